@@ -1,0 +1,72 @@
+// A reference table that answers fuzzy lookups.
+
+#ifndef AKIN_INDEX_INDEX_H_
+#define AKIN_INDEX_INDEX_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "index/answer.h"
+#include "index/definition.h"
+#include "index/rows.h"
+#include "index/work.h"
+
+namespace akin {
+
+class TokenIndex;
+
+// Immutable, and safe to use from any number of threads. No answer depends on the order of the
+// reference rows, on the other inputs or on the number of threads.
+class Index {
+ public:
+  // Changes whenever an image of one release must not be opened by the next.
+  static constexpr uint32_t kImageVersion = 1;
+
+  // Each row has a cell for each name in the header. INVALID_ARGUMENT names a row that does not, or
+  // whose compared value is too long or is not UTF-8.
+  static absl::StatusOr<std::shared_ptr<const Index>> Build(Definition definition, Rows rows,
+                                                            const Work& work = {});
+
+  // Serves `image` in place, and holds `owner` for as long. `image` is what Image() gave, joined
+  // and aligned to 64 bytes; the caller has checked that it is intact. `definition` is the one that
+  // it was built with, but for the calibration.
+  static absl::StatusOr<std::shared_ptr<const Index>> Open(Definition definition,
+                                                           std::span<const std::byte> image,
+                                                           std::shared_ptr<const void> owner);
+
+  ~Index();
+
+  // The whole index, rows included, as pieces to write one after another. Valid while it lives.
+  std::vector<std::span<const std::byte>> Image() const;
+
+  // The same index with another calibration. It shares this one's memory.
+  std::shared_ptr<const Index> With(Calibration calibration) const;
+
+  const Definition& definition() const { return definition_; }
+  size_t size() const;
+  Row row(size_t i) const;
+
+  // Each input has a cell for each of Definition::columns. Gives an answer for each input, valid
+  // while the index lives.
+  absl::StatusOr<std::vector<Answer>> Lookup(const Rows& inputs, const LookupOptions& options,
+                                             const Work& work = {}) const;
+
+  const TokenIndex& tokens() const { return *tokens_; }
+
+ private:
+  class Searchers;
+
+  Index(Definition definition, std::shared_ptr<const TokenIndex> tokens);
+
+  Definition definition_;
+  std::shared_ptr<const TokenIndex> tokens_;
+  std::unique_ptr<Searchers> searchers_;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_INDEX_H_
