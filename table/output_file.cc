@@ -1,0 +1,58 @@
+#include "table/output_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <filesystem>
+#include <random>
+
+#include "base/status.h"
+
+namespace akin {
+
+OutputFile::~OutputFile() {
+  if (file_ >= 0) close(file_);
+  if (!draft_.empty()) unlink(draft_.c_str());
+}
+
+absl::Status OutputFile::Open(const std::string& path) {
+  name_ = path == "-" ? "standard output" : path;
+  struct stat old{};
+  const bool exists = stat(path.c_str(), &old) == 0;
+  if (path == "-") {
+    file_ = dup(STDOUT_FILENO);
+  } else if (exists && !S_ISREG(old.st_mode)) {
+    file_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
+  } else {
+    std::error_code error;
+    target_ = std::filesystem::weakly_canonical(path, error);  // A symbolic link stays one.
+    if (error) return SystemError("write", name_, error.value());
+    const std::string draft = fmt::format("{}.{:08x}.partial", target_, std::random_device()());
+    const mode_t mode = exists ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
+    file_ = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    if (file_ >= 0) draft_ = draft;
+  }
+  return file_ < 0 ? SystemError("write", name_) : absl::OkStatus();
+}
+
+absl::Status OutputFile::Write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = TEMP_FAILURE_RETRY(write(file_, bytes.data(), bytes.size()));
+    if (written < 0) return SystemError("write", name_);
+    bytes.remove_prefix(written);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status OutputFile::Commit() {
+  if (draft_.empty()) return absl::OkStatus();
+  if (fsync(file_) != 0 || std::rename(draft_.c_str(), target_.c_str()) != 0) {
+    return SystemError("write", name_);
+  }
+  draft_.clear();
+  return absl::OkStatus();
+}
+
+}  // namespace akin
