@@ -19,8 +19,10 @@ find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(Threads REQUIRED)
 
 add_subdirectory(base)
+add_subdirectory(matcher)
 add_subdirectory(index)
 add_subdirectory(table)
+add_subdirectory(tools)
 
 if(AKIN_TESTS)
   include(cmake/test.cmake)

@@ -4,41 +4,56 @@
 #include <cmath>
 #include <set>
 
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "base/status.h"
 
 namespace akin {
 namespace {
 
 absl::Status RequireColumn(const Definition& definition, const std::string& name) {
   if (std::ranges::count(definition.header, name) > 0) return absl::OkStatus();
-  return absl::InvalidArgumentError(
-      absl::StrCat("the table has no column \"", name,
-                   "\". Its columns are: ", absl::StrJoin(definition.header, ", "), "."));
+  return Invalid("the table has no column \"{}\". Its columns are: {}.", name,
+                 absl::StrJoin(definition.header, ", "));
 }
 
 }  // namespace
 
 absl::Status Validate(const Definition& definition) {
   if (definition.columns.empty() || definition.columns.size() > kMaxComparedColumns) {
-    return absl::InvalidArgumentError(absl::StrCat("columns: compare 1 to ", kMaxComparedColumns,
-                                                   " columns, not ", definition.columns.size(),
-                                                   "."));
+    return Invalid("columns: compare 1 to {} columns, not {}.", kMaxComparedColumns,
+                   definition.columns.size());
   }
   std::set<std::string> seen;
   for (const std::string& name : definition.header) {
-    if (!seen.insert(name).second) {
-      return absl::InvalidArgumentError(absl::StrCat("header: \"", name, "\" appears twice."));
-    }
+    if (!seen.insert(name).second) return Invalid("header: \"{}\" appears twice.", name);
   }
   for (const Column& column : definition.columns) {
-    if (absl::Status found = RequireColumn(definition, column.name); !found.ok()) return found;
+    AKIN_RETURN_IF_ERROR(RequireColumn(definition, column.name));
     if (!std::isfinite(column.weight) || column.weight <= 0) {
-      return absl::InvalidArgumentError(absl::StrCat(
-          "weight of \"", column.name, "\": give a positive number, not ", column.weight, "."));
+      return Invalid("weight of \"{}\": give a positive number, not {}.", column.name,
+                     column.weight);
     }
   }
   return definition.key.empty() ? absl::OkStatus() : RequireColumn(definition, definition.key);
+}
+
+absl::Status ValidateScore(std::string_view field, double score) {
+  if (score >= 0 && score <= 1) return absl::OkStatus();
+  return Invalid("{}: give a number from 0 to 1, not {}.", field, score);
+}
+
+absl::Status ValidateLimits(std::optional<double> threshold,
+                            const std::vector<double>& column_thresholds,
+                            std::optional<double> min_confidence, const Definition& definition) {
+  if (!column_thresholds.empty() && column_thresholds.size() != definition.columns.size()) {
+    return Invalid("column_thresholds: give one for each of the {} compared columns, not {}.",
+                   definition.columns.size(), column_thresholds.size());
+  }
+  for (const double score : column_thresholds) {
+    AKIN_RETURN_IF_ERROR(ValidateScore("column_thresholds", score));
+  }
+  AKIN_RETURN_IF_ERROR(ValidateScore("threshold", threshold.value_or(0)));
+  return ValidateScore("min_confidence", min_confidence.value_or(0));
 }
 
 std::vector<size_t> ComparedPositions(const Definition& definition) {

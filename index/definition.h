@@ -5,7 +5,9 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -48,6 +50,14 @@ struct Definition {
 
 // INVALID_ARGUMENT, naming the cause, unless `definition` is usable.
 absl::Status Validate(const Definition& definition);
+
+// INVALID_ARGUMENT, naming the field, unless `score` is from 0 to 1.
+absl::Status ValidateScore(std::string_view field, double score);
+
+// The same for the limits that lookup and grouping both take.
+absl::Status ValidateLimits(std::optional<double> threshold,
+                            const std::vector<double>& column_thresholds,
+                            std::optional<double> min_confidence, const Definition& definition);
 
 // Where each compared column is in the header of a valid definition.
 std::vector<size_t> ComparedPositions(const Definition& definition);

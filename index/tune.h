@@ -16,6 +16,7 @@
 namespace akin {
 
 inline constexpr size_t kMinTuningInputs = 20;
+inline constexpr size_t kMaxTuningInputs = 50'000;
 
 struct Tuning {
   // What one value of LookupOptions::accept gives on the sample.
@@ -37,7 +38,7 @@ struct Tuning {
 };
 
 // `keys[i]` is the key of the row that `inputs[i]` means, or empty if it means none. The index has
-// a key column. INVALID_ARGUMENT for too few inputs, or for a key that no row has.
+// a key column. INVALID_ARGUMENT for too few or too many inputs, or for a key that no row has.
 absl::StatusOr<Tuning> Tune(const Index& index, const Rows& inputs,
                             const std::vector<std::string>& keys, const Work& work = {});
 

@@ -1,0 +1,141 @@
+#include "index/explain.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "matcher/similarity.h"
+
+namespace akin {
+namespace {
+
+// Better a word too many in the rest than a detail lost.
+bool IsAccountedFor(const Word& word, const Cover& cover) {
+  constexpr float kLeastTrust = 0.5F;
+  return cover.whole() && cover.trust >= kLeastTrust && !IsUnconfirmedNumber(word, cover);
+}
+
+// Calls `visit(first, last)` for each run of words, within a column, that `belongs`.
+template <typename Belongs, typename Visit>
+void ForEachRun(const Wording& row, Belongs belongs, Visit visit) {
+  for (const Wording::Field& field : row.fields) {
+    for (size_t first = field.begin; first < field.end; ++first) {
+      if (!belongs(first)) continue;
+      size_t last = first;
+      while (last + 1 < field.end && belongs(last + 1)) ++last;
+      visit(first, last);
+      first = last;
+    }
+  }
+}
+
+// A run of words ends before the bracket that closes after its last word.
+void Balance(std::string& text) {
+  for (const auto& [open, close] : {std::pair('(', ')'), std::pair('[', ']')}) {
+    const ptrdiff_t unclosed = std::ranges::count(text, open) - std::ranges::count(text, close);
+    if (unclosed > 0) text.append(unclosed, close);
+    if (unclosed < 0) text.insert(0, -unclosed, open);
+  }
+}
+
+std::vector<Explanation::Pair> PairsOf(Searcher& searcher, RecordId record) {
+  const TokenIndex& index = searcher.index();
+  const RowReader& input = searcher.reader();
+  RowReader row(searcher.definition(), RowReader::Cells::kWholeHeader);
+  row.Read(index.row(index.RowsOf(record).front()), 1).IgnoreError();  // It was read for the index.
+  const Alignment& alignment = searcher.AlignWith(record);
+
+  std::vector<Link> links = alignment.links;
+  std::ranges::stable_sort(links, {}, [](const Link& link) { return link.a.first; });
+  std::vector<Explanation::Pair> pairs;
+  pairs.reserve(links.size());
+  for (const Link& link : links) {
+    pairs.push_back(
+        {input.ColumnName(link.a.first), std::string(input.Source(link.a.first, link.a.last)),
+         row.ColumnName(link.b.first), std::string(row.Source(link.b.first, link.b.last)),
+         std::string(NameOf(link.relation)), RoundScore(link.quality)});
+  }
+  ForEachRun(
+      input.wording(), [&](size_t i) { return alignment.a[i].open(); },
+      [&](size_t first, size_t last) {
+        pairs.push_back({.input_column = input.ColumnName(first),
+                         .input = std::string(input.Source(first, last))});
+      });
+  ForEachRun(
+      row.wording(), [&](size_t i) { return alignment.b[i].open(); },
+      [&](size_t first, size_t last) {
+        pairs.push_back({.reference_column = row.ColumnName(first),
+                         .reference = std::string(row.Source(first, last))});
+      });
+  return pairs;
+}
+
+double LogOdds(double probability) {
+  const double bounded = std::clamp(probability, 1e-9, 1 - 1e-9);
+  return std::log(bounded / (1 - bounded));
+}
+
+// They add up to the log-odds of `confidence`. What is not down to a signal is down to the rivals.
+std::vector<Explanation::Contribution> ContributionsOf(const Signals& signals, double confidence,
+                                                       const Signals& weights) {
+  std::vector<Explanation::Contribution> contributions;
+  double total = 0;
+  for (size_t i = 0; i < kSignalNames.size(); ++i) {
+    const double added = signals.values[i] * weights.values[i];
+    if (added != 0)
+      contributions.push_back({std::string(kSignalNames[i]), signals.values[i], added});
+    total += added;
+  }
+  contributions.push_back(
+      {"rivals", std::max(0.0, 1 - confidence / Logistic(total)), LogOdds(confidence) - total});
+  std::ranges::stable_sort(contributions, std::greater(),
+                           [](const auto& entry) { return std::abs(entry.log_odds); });
+  return contributions;
+}
+
+}  // namespace
+
+std::vector<std::string> RestOf(Searcher& searcher, RecordId record) {
+  const RowReader& input = searcher.reader();
+  const std::vector<Word>& words = input.wording().words;
+  const Alignment& alignment = searcher.AlignWith(record);
+  std::vector<std::string> rest(input.wording().fields.size());
+  ForEachRun(
+      input.wording(), [&](size_t i) { return !IsAccountedFor(words[i], alignment.a[i]); },
+      [&](size_t first, size_t last) {
+        std::string run(input.Source(first, last));
+        Balance(run);
+        std::string& text = rest[words[first].column];
+        text.append(text.empty() ? "" : " ").append(run);
+      });
+  return rest;
+}
+
+Explanation Explain(Searcher& searcher, const Finding& finding, std::span<const Finding> findings) {
+  const TokenIndex& index = searcher.index();
+  const auto share = [&](const Finding& of) {
+    return of.confidence / static_cast<double>(index.RowsOf(of.record).size());
+  };
+  Explanation explanation{.pairs = PairsOf(searcher, finding.record)};
+  if (finding.record != searcher.exact_copy()) {
+    explanation.contributions =
+        ContributionsOf(finding.signals, share(finding), searcher.model().match);
+  }
+
+  const Finding* rival = nullptr;
+  for (const Finding& other : findings) {
+    if (other.record == finding.record || other.similarity == 0) continue;
+    if (rival == nullptr ||
+        std::pair(share(other), other.similarity) > std::pair(share(*rival), rival->similarity)) {
+      rival = &other;
+    }
+  }
+  const bool has_twin = index.RowsOf(finding.record).size() > 1;
+  if (has_twin && (rival == nullptr || share(*rival) <= share(finding))) rival = &finding;
+  if (rival != nullptr) {
+    explanation.rival = {index.row(index.RowsOf(rival->record)[rival == &finding ? 1 : 0]),
+                         RoundScore(rival->similarity), RoundScore(share(*rival))};
+  }
+  return explanation;
+}
+
+}  // namespace akin

@@ -1,0 +1,72 @@
+// The compared pairs of a table's records, and what was found of each.
+
+#ifndef AKIN_INDEX_GROUPING_GRAPH_H_
+#define AKIN_INDEX_GROUPING_GRAPH_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "index/flat.h"
+#include "index/grouping/neighbours.h"
+#include "index/token_index.h"
+#include "index/work.h"
+#include "matcher/aligner.h"
+#include "matcher/alignment.h"
+
+namespace akin {
+
+// What two rows must pass to be put together.
+struct Limits {
+  bool Allow(const Alignment& alignment) const;
+  // Whether numbers, at least, do not keep them apart.
+  bool AllowNumbers(const Alignment& alignment) const;
+
+  double threshold = 0;
+  // For each fuzzy column.
+  std::vector<double> column_thresholds;
+  std::vector<bool> numbers_must_agree;
+};
+
+struct Edge {
+  RecordId Other(RecordId record) const { return record == pair.a ? pair.b : pair.a; }
+
+  Pair pair;
+  float similarity = 0;
+  // The log-odds of a duplicate, by the fitted weights alone.
+  float prior = 0;
+  // The probability of a duplicate, by all that is known.
+  float probability = 0;
+  bool allowed = true;
+};
+
+// How far one column of a pair agrees.
+struct Agreement {
+  enum Level : uint8_t { kBlank, kDifferent, kPartial, kClose, kEqual, kLevels };
+
+  Level level = kBlank;
+  // Of the words that agree, in quarters of a nat.
+  uint8_t rarity = 0;
+};
+
+struct Graph {
+  static absl::StatusOr<Graph> Of(const TokenIndex& index, std::span<const FuzzyColumn> columns,
+                                  std::span<const Pair> pairs, const Limits& limits,
+                                  const Work& work);
+
+  std::span<const Agreement> AgreementsOf(size_t edge) const {
+    return std::span(agreements).subspan(edge * columns, columns);
+  }
+
+  size_t columns = 0;
+  std::vector<Edge> edges;
+  std::vector<Agreement> agreements;
+  // For each record, its edges, in the order of their other records.
+  Lists<uint32_t> incident;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_GROUPING_GRAPH_H_

@@ -1,0 +1,103 @@
+#include "index/grouping/linkage.h"
+
+#include <algorithm>
+#include <cmath>
+#include <queue>
+#include <tuple>
+
+#include "absl/container/flat_hash_map.h"
+#include "index/grouping/partition.h"
+
+namespace akin {
+namespace {
+
+constexpr float kLeastAverage = 0.5F;
+constexpr float kMissing = 0.3F;
+constexpr float kReach = 6;
+
+// The compared pairs between two groups.
+struct Bond {
+  float sum = 0;
+  float count = 0;
+};
+
+class Linker {
+ public:
+  Linker(const Graph& graph, NumberGuard& guard)
+      : guard_(guard), groups_(graph.incident.size()), bonds_(graph.incident.size()) {}
+
+  void Add(const Edge& edge) {
+    const Bond bond{edge.allowed ? edge.probability : 0, 1};
+    bonds_[edge.pair.a][edge.pair.b] = bonds_[edge.pair.b][edge.pair.a] = bond;
+    Propose(edge.pair.a, edge.pair.b, bond);
+  }
+
+  void Link() {
+    while (!proposals_.empty()) {
+      auto [promised, a, b] = proposals_.top();
+      proposals_.pop();
+      const auto bond = bonds_[a].find(b);
+      if (bond == bonds_[a].end()) continue;
+      if (Average(a, b, bond->second) < promised) {
+        Propose(a, b, bond->second);
+      } else if (guard_.Allows(a, b)) {
+        bonds_[a].size() >= bonds_[b].size() ? Join(a, b) : Join(b, a);
+      }
+    }
+  }
+
+  Labels Heads() { return groups_.Heads(); }
+
+ private:
+  // A pair that was not compared is probably no duplicate, but in a large group most pairs are not
+  // compared simply because each record has only so many neighbours.
+  float Average(RecordId a, RecordId b, Bond bond) const {
+    const auto [few, many] = std::minmax({groups_.SizeOf(a), groups_.SizeOf(b)});
+    const float expected = static_cast<float>(few) * std::min(static_cast<float>(many), kReach);
+    return bond.sum / (bond.count + kMissing * std::max(0.0F, expected - bond.count));
+  }
+
+  void Propose(RecordId a, RecordId b, Bond bond) {
+    const float average = Average(a, b, bond);
+    if (average >= kLeastAverage) proposals_.emplace(average, std::min(a, b), std::max(a, b));
+  }
+
+  void Join(RecordId head, RecordId other) {
+    guard_.Join(head, other);
+    groups_.Join(head, other);
+    for (const auto& [third, bond] : std::exchange(bonds_[other], {})) {
+      bonds_[third].erase(other);
+      if (third == head) continue;
+      Bond& joint = bonds_[head][third];
+      joint = {joint.sum + bond.sum, joint.count + bond.count};
+      bonds_[third][head] = joint;
+      Propose(head, third, joint);
+    }
+  }
+
+  NumberGuard& guard_;
+  Partition groups_;
+  std::vector<absl::flat_hash_map<RecordId, Bond>> bonds_;
+  std::priority_queue<std::tuple<float, RecordId, RecordId>> proposals_;
+};
+
+}  // namespace
+
+Labels LinkByAverage(const Graph& graph, NumberGuard& guard) {
+  // No group can reach beyond the records that likely pairs connect, so other pairs are left out.
+  Partition components(graph.incident.size());
+  for (const Edge& edge : graph.edges) {
+    if (edge.probability < kLeastAverage) continue;
+    const RecordId a = components.HeadOf(edge.pair.a);
+    const RecordId b = components.HeadOf(edge.pair.b);
+    if (a != b) components.Join(a, b);
+  }
+  Linker linker(graph, guard);
+  for (const Edge& edge : graph.edges) {
+    if (components.HeadOf(edge.pair.a) == components.HeadOf(edge.pair.b)) linker.Add(edge);
+  }
+  linker.Link();
+  return linker.Heads();
+}
+
+}  // namespace akin

@@ -1,0 +1,41 @@
+// Finds the pairs of records that are worth comparing.
+
+#ifndef AKIN_INDEX_GROUPING_NEIGHBOURS_H_
+#define AKIN_INDEX_GROUPING_NEIGHBOURS_H_
+
+#include <compare>
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "index/token_index.h"
+#include "index/work.h"
+#include "matcher/aligner.h"
+
+namespace akin {
+
+// a < b.
+struct Pair {
+  auto operator<=>(const Pair&) const = default;
+
+  RecordId a = 0;
+  RecordId b = 0;
+};
+
+struct NeighbourSearch {
+  // Compare each record with every other to find its neighbours.
+  bool exhaustive = false;
+  // Rows are to be grouped by their text, so pairs with only common words in common matter too.
+  bool by_text = false;
+};
+
+// Each record brings a bounded number of its nearest neighbours, so that no common value can make
+// the work quadratic. The pairs are distinct, and in order.
+absl::StatusOr<std::vector<Pair>> FindNeighbours(const TokenIndex& index,
+                                                 std::span<const FuzzyColumn> columns,
+                                                 NeighbourSearch search, const Work& work);
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_GROUPING_NEIGHBOURS_H_

@@ -1,0 +1,46 @@
+// Keeps rows with conflicting numbers out of one group, even when a third row is like both.
+
+#ifndef AKIN_INDEX_GROUPING_NUMBER_GUARD_H_
+#define AKIN_INDEX_GROUPING_NUMBER_GUARD_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/container/inlined_vector.h"
+#include "index/grouping/comparer.h"
+#include "index/grouping/graph.h"
+#include "index/token_index.h"
+
+namespace akin {
+
+// Remembers, for each group, a member for each way in which its members are numbered. Groups are
+// named by their heads. Not thread-safe.
+class NumberGuard {
+ public:
+  // All three outlive the guard.
+  NumberGuard(const TokenIndex& index, std::span<const FuzzyColumn> columns, const Limits& limits);
+
+  bool Allows(RecordId head, RecordId other);
+  void Join(RecordId head, RecordId other);
+
+ private:
+  struct Witness {
+    RecordId record = 0;
+    uint64_t numbers = 0;
+  };
+  using Witnesses = absl::InlinedVector<Witness, 2>;
+
+  Witnesses WitnessesOf(RecordId head) const;
+
+  const TokenIndex& index_;
+  const Limits& limits_;
+  Comparer comparer_;
+  bool active_;
+  // Of the groups that have several records.
+  absl::flat_hash_map<RecordId, Witnesses> witnesses_;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_GROUPING_NUMBER_GUARD_H_

@@ -1,0 +1,24 @@
+// Grouping by a threshold.
+
+#ifndef AKIN_INDEX_GROUPING_STARS_H_
+#define AKIN_INDEX_GROUPING_STARS_H_
+
+#include <span>
+
+#include "absl/status/statusor.h"
+#include "index/grouping/canonical.h"
+#include "index/grouping/graph.h"
+#include "index/token_index.h"
+#include "index/work.h"
+
+namespace akin {
+
+// Joins groups, the most similar records first, for as long as one record of the two groups passes
+// `limits` with every other. So groups cannot chain. Each label is that canonical record.
+absl::StatusOr<Labels> GroupIntoStars(const TokenIndex& index, std::span<const FuzzyColumn> columns,
+                                      const Graph& graph, const Limits& limits,
+                                      Preference& preference, const Work& work);
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_GROUPING_STARS_H_

@@ -1,0 +1,90 @@
+#include "index/lookup.h"
+
+#include <algorithm>
+
+#include "absl/container/inlined_vector.h"
+#include "index/explain.h"
+
+namespace akin {
+namespace {
+
+// Without limits from the user, nobody is asked to review a best candidate below this.
+constexpr double kPlausible = 0.1;
+
+struct Choice {
+  const Finding* finding = nullptr;
+  Row first_row;
+  // The rows of one record share its confidence.
+  double confidence = 0;
+};
+using Choices = absl::InlinedVector<Choice, 16>;
+
+Choices Choose(const std::vector<Finding>& findings, const Searcher& searcher,
+               const LookupOptions& options) {
+  const TokenIndex& index = searcher.index();
+  Choices choices;
+  for (const Finding& finding : findings) {
+    if (!PassesThresholds(finding, searcher.definition(), options)) continue;
+    const std::span<const uint32_t> rows = index.RowsOf(finding.record);
+    const double confidence = finding.confidence / static_cast<double>(rows.size());
+    if (RoundScore(confidence) < options.min_confidence.value_or(0)) continue;
+    // A row with nothing in common is an answer only to someone who asks for a similarity of 0.
+    if (!options.threshold && finding.similarity == 0 && finding.confidence == 0) continue;
+    choices.push_back({&finding, index.row(rows.front()), confidence});
+  }
+  std::ranges::sort(choices, [](const Choice& a, const Choice& b) {
+    const auto scores = [](const Choice& choice) {
+      return std::pair(RoundScore(choice.confidence), RoundScore(choice.finding->similarity));
+    };
+    return scores(a) != scores(b) ? scores(a) > scores(b) : a.first_row.Precedes(b.first_row);
+  });
+  return choices;
+}
+
+size_t CountRows(const Choices& choices, const TokenIndex& index) {
+  size_t rows = 0;
+  for (const Choice& choice : choices) rows += index.RowsOf(choice.finding->record).size();
+  return rows;
+}
+
+}  // namespace
+
+Answer LookUp(Searcher& searcher, const LookupOptions& options) {
+  const auto wanted = static_cast<size_t>(options.max_matches);
+  const std::vector<Finding>& findings = searcher.Judge(options.exhaustive);
+  const bool has_thresholds = options.threshold || !options.column_thresholds.empty();
+  const auto plausible = [](const Finding& finding) { return finding.confidence >= kPlausible; };
+  if (!has_thresholds && !options.min_confidence && std::ranges::none_of(findings, plausible)) {
+    return {};
+  }
+
+  Choices choices = Choose(findings, searcher, options);
+  const bool falls_short = CountRows(choices, searcher.index()) < wanted;
+  if ((falls_short && (has_thresholds || wanted > 1)) || options.explain) {
+    choices = Choose(searcher.JudgeMore(wanted, options), searcher, options);
+  }
+
+  Answer answer;
+  for (const auto& [finding, first_row, confidence] : choices) {
+    if (answer.size() == wanted) break;
+    const std::span<const uint32_t> rows = searcher.index().RowsOf(finding->record);
+    Match match{.row = first_row,
+                .similarity = RoundScore(finding->similarity),
+                .confidence = RoundScore(confidence)};
+    if (rows.size() == 1 && match.confidence >= options.accept) match.verdict = Verdict::kMatch;
+    match.column_similarities.assign(finding->column_similarities.begin(),
+                                     finding->column_similarities.end());
+    for (double& similarity : match.column_similarities) similarity = RoundScore(similarity);
+    if (options.rest) match.rest = RestOf(searcher, finding->record);
+    if (options.explain) match.explanation = Explain(searcher, *finding, findings);
+
+    const size_t first = answer.size();
+    answer.push_back(std::move(match));
+    for (const uint32_t row : rows.subspan(1, std::min(rows.size() - 1, wanted - answer.size()))) {
+      answer.emplace_back(answer[first]).row = searcher.index().row(row);
+    }
+  }
+  return answer;
+}
+
+}  // namespace akin

@@ -1,0 +1,92 @@
+// Finds the records that earn the most from an input's clues, without reading them all.
+
+#ifndef AKIN_INDEX_RETRIEVER_H_
+#define AKIN_INDEX_RETRIEVER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "index/clues.h"
+#include "index/token_index.h"
+
+namespace akin {
+
+struct Candidate {
+  RecordId record = 0;
+  float score = 0;
+};
+
+struct SearchLimits {
+  size_t candidates = 0;
+  // A record is of no interest if its score is below `floor`, or trails the best by more than
+  // `margin` plus `slack` times what the best leaves of the input's weight.
+  float floor = 0;
+  float margin = 0;
+  float slack = 0;
+  // The bounds on work: postings read, and records visited. Within them, the result is exact.
+  size_t postings = 0;
+  size_t visits = 0;
+};
+
+// Reads the shortest posting lists first, and stops when the unread ones cannot lift a new record
+// over the bar (MaxScore). A posting's signature bounds its record's score, and records are visited
+// in the order of those bounds. Not thread-safe.
+class Retriever {
+ public:
+  explicit Retriever(const TokenIndex& index);
+
+  // Best first, among `range` and but for `except`. Valid until the next call.
+  std::span<const Candidate> Find(const Clues& clues, RecordRange range, const SearchLimits& limits,
+                                  RecordId except = UINT32_MAX);
+
+  // What `record` earns from the clues of the last Find(), less for its own other words.
+  float Score(RecordId record);
+
+  // What the unread lists of one clue can still add to a record whose signature meets `terms`.
+  struct Prospect {
+    Signature terms = 0;
+    float gain = 0;
+  };
+
+ private:
+  struct List {
+    TermId term = kNoTerm;
+    TokenIndex::Postings postings;
+  };
+  struct Slot {
+    TermId term = kNoTerm;
+    uint32_t lead = 0;
+  };
+
+  void Prepare(const Clues& clues, RecordRange range);
+  size_t SlotOf(TermId term) const;
+  float Retire(TermId term);
+  void Read(TokenIndex::Postings postings, float gain);
+  void Visit(size_t most);
+  void Admit(Candidate candidate);
+
+  const TokenIndex& index_;
+  const Clues* clues_ = nullptr;
+  SearchLimits limits_;
+  float bar_ = 0;
+  std::vector<Candidate> best_;
+
+  std::vector<List> lists_;
+  // A hash table from a term to its first lead, and for each lead the next of the same term.
+  std::vector<Slot> slots_;
+  std::vector<uint32_t> next_leads_;
+  std::vector<uint8_t> retired_;
+  std::vector<Prospect> prospects_;
+  std::vector<float> earned_;
+
+  // Records whose bound was over the bar, and a bit for each that has been queued.
+  std::vector<Candidate> queue_;
+  std::vector<uint64_t> seen_;
+  std::vector<RecordId> touched_;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_RETRIEVER_H_

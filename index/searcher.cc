@@ -1,0 +1,160 @@
+#include "index/searcher.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "base/status.h"
+#include "matcher/evidence.h"
+
+namespace akin {
+namespace {
+
+constexpr size_t kContestants = 12;
+
+SearchLimits ContestLimits(float unique_rarity) {
+  return {.candidates = kContestants,
+          .margin = 0.6F * unique_rarity,
+          .slack = 0.5F,
+          .postings = 60'000,
+          .visits = 600};
+}
+
+}  // namespace
+
+bool PassesThresholds(const Finding& finding, const Definition& definition,
+                      const LookupOptions& options) {
+  size_t fuzzy = 0;
+  for (size_t i = 0; i < options.column_thresholds.size(); ++i) {
+    if (definition.columns[i].exact) continue;
+    if (RoundScore(finding.column_similarities[fuzzy++]) < options.column_thresholds[i])
+      return false;
+  }
+  return RoundScore(finding.similarity) >= options.threshold.value_or(0);
+}
+
+Searcher::Searcher(const Definition& definition, const TokenIndex& index,
+                   std::span<const FuzzyColumn> columns)
+    : definition_(definition),
+      index_(index),
+      columns_(columns),
+      model_(definition.calibration),
+      reader_(definition, RowReader::Cells::kComparedOnly),
+      clue_finder_(index.vocabulary(), columns),
+      retriever_(index),
+      aligner_(columns) {}
+
+absl::Status Searcher::Read(Row input, size_t number) {
+  AKIN_RETURN_IF_ERROR(reader_.Read(input, number));
+  range_ = reader_.blank() ? RecordRange() : index_.Passing(reader_.key().exact);
+  exact_copy_ = index_.Find(reader_.key(), range_);
+  index_.Annotate(reader_.wording(), terms_);
+  WeighWords(reader_.wording(), columns_, weights_);
+  return absl::OkStatus();
+}
+
+const Alignment& Searcher::AlignWith(RecordId record) {
+  index_.Unpack(record, row_);
+  return aligner_.Align(reader_.wording(), row_);
+}
+
+Finding Searcher::Describe(RecordId record, const Alignment& alignment) {
+  WeighWords(row_, columns_, row_weights_);
+  Finding finding{.record = record,
+                  .similarity = alignment.similarity,
+                  .signals = GatherEvidence({reader_.wording(), weights_}, {row_, row_weights_},
+                                            alignment, index_.unique_rarity())};
+  for (const Alignment::Column& column : alignment.columns) {
+    finding.column_similarities.push_back(column.similarity);
+  }
+  return finding;
+}
+
+std::span<const Candidate> Searcher::Retrieve(Reach reach, const SearchLimits& limits) {
+  return retriever_.Find(clue_finder_.Find(reader_.wording(), terms_, weights_, reach), range_,
+                         limits);
+}
+
+// The best of all records. With `options`, of those that pass its thresholds.
+std::span<const Candidate> Searcher::Scan(size_t wanted, const LookupOptions* options) {
+  scanned_.clear();
+  const auto keep_best = [&] {
+    std::ranges::stable_sort(scanned_, std::greater(), &Candidate::score);
+    scanned_.resize(std::min(scanned_.size(), wanted));
+  };
+  for (RecordId record = range_.begin; record < range_.end; ++record) {
+    const Alignment& alignment = AlignWith(record);
+    if (alignment.forbidden || (options == nullptr && alignment.links.empty())) continue;
+    const Finding finding = Describe(record, alignment);
+    if (options != nullptr && !PassesThresholds(finding, definition_, *options)) continue;
+    scanned_.push_back({record, model_.rank.Dot(finding.signals)});
+    if (scanned_.size() > 4 * wanted) keep_best();
+  }
+  keep_best();
+  return scanned_;
+}
+
+void Searcher::HoldContest(std::span<const Candidate> candidates) {
+  findings_.clear();
+  contest_.Reset(weights_, index_.unique_rarity());
+  for (const Candidate& candidate : candidates) {
+    const Alignment& alignment = AlignWith(candidate.record);
+    if (alignment.forbidden || alignment.links.empty()) continue;
+    findings_.push_back(Describe(candidate.record, alignment));
+    contest_.Enter(findings_.back().signals, alignment.a);
+  }
+  contest_.Decide(model_);
+  for (size_t i = 0; i < findings_.size(); ++i) {
+    findings_[i].signals = contest_.entries()[i].signals;
+    findings_[i].confidence = contest_.entries()[i].confidence;
+  }
+}
+
+// Whether the winner explains so much that no farther search could find a better one.
+bool Searcher::IsSettled() const {
+  if (findings_.empty()) return false;
+  const Signals& winner = findings_[contest_.winner()].signals;
+  return winner["input_covered"] >= 0.75F && winner["row_covered"] >= 0.75F &&
+         winner["uniqueness"] >= 1.5F;
+}
+
+const std::vector<Finding>& Searcher::Judge(bool exhaustive) {
+  if (exact_copy_) {
+    HoldContest({});
+    Finding& copy = findings_.emplace_back();
+    copy.record = *exact_copy_;
+    copy.similarity = copy.confidence = 1;
+    copy.column_similarities.assign(columns_.size(), 1);
+  } else if (exhaustive) {
+    HoldContest(Scan(kContestants, nullptr));
+  } else {
+    HoldContest(Retrieve(Reach::kNear, ContestLimits(index_.unique_rarity())));
+    if (!IsSettled()) HoldContest(Retrieve(Reach::kFar, ContestLimits(index_.unique_rarity())));
+  }
+  return findings_;
+}
+
+const std::vector<Finding>& Searcher::JudgeMore(size_t wanted, const LookupOptions& options) {
+  // So few records are quicker to compare than to search, and then none can be missed.
+  constexpr size_t kFewRecords = 32;
+  const size_t candidates = 4 * kContestants + 2 * wanted;
+  const SearchLimits limits = {.candidates = candidates,
+                               .margin = std::numeric_limits<float>::infinity(),
+                               .postings = 200'000,
+                               .visits = 20 * candidates};
+  const size_t judged = findings_.size();
+  for (const Candidate& candidate : options.exhaustive || range_.size() <= kFewRecords
+                                        ? Scan(candidates, &options)
+                                        : Retrieve(Reach::kFar, limits)) {
+    const auto earlier = std::span(findings_).first(judged);
+    if (std::ranges::count(earlier, candidate.record, &Finding::record) > 0) continue;
+    const Alignment& alignment = AlignWith(candidate.record);
+    if (alignment.forbidden) continue;
+    Finding& finding = findings_.emplace_back(Describe(candidate.record, alignment));
+    const Contest::Entry entry = contest_.JudgeLate(finding.signals, alignment.a, model_);
+    finding.signals = entry.signals;
+    finding.confidence = entry.confidence;
+  }
+  return findings_;
+}
+
+}  // namespace akin

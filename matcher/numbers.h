@@ -1,0 +1,28 @@
+// Reads a number whole, however it is written.
+
+#ifndef AKIN_MATCHER_NUMBERS_H_
+#define AKIN_MATCHER_NUMBERS_H_
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "matcher/normalizer.h"
+
+namespace akin {
+
+// If a number starts at `begin`, where a word could, appends its standard form to `out` and returns
+// its end. Otherwise returns `begin`. The standard form has the number's parts and marks, and not
+// its unit, and is at most four times as long as what was read:
+//
+//   12/3, 12번지 3호, 12番3号 -> 12-3      산 12-3 -> 산12-3      37A -> 37a
+//   52nd -> 52                            二十三丁目 -> 23        XIV -> 14
+size_t ReadNumber(const NormalText& text, size_t begin, std::u16string& out);
+
+// The value of a standard form that is one whole or decimal number.
+std::optional<double> AmountOf(std::u16string_view number);
+
+}  // namespace akin
+
+#endif  // AKIN_MATCHER_NUMBERS_H_

@@ -1,0 +1,81 @@
+#include "matcher/similarity.h"
+
+#include <algorithm>
+#include <span>
+#include <utility>
+
+#include "matcher/likeness.h"
+
+namespace akin {
+namespace {
+
+// A word counts by its length. A Han character says as much as a few letters do.
+float Mass(const Word& word) {
+  return word.spelling.script == Script::kHan ? 3 : static_cast<float>(word.spelling.length + 1);
+}
+
+float Mass(std::span<const Word> words) {
+  float mass = 0;
+  for (const Word& word : words) mass += Mass(word);
+  return mass;
+}
+
+float Mass(const Wording& row, const Link::End& end) {
+  return end.share * Mass(std::span(row.words).subspan(end.first, end.last - end.first + 1));
+}
+
+auto Position(const Link::End& end) { return std::pair(end.first, end.offset); }
+
+struct Numbers {
+  bool unconfirmed = false;
+  bool partly_confirmed = false;
+};
+
+Numbers NumbersOf(size_t column, const Wording& row, std::span<const Cover> covers) {
+  Numbers numbers;
+  for (size_t i = row.fields[column].begin; i < row.fields[column].end; ++i) {
+    if (!IsUnconfirmedNumber(row.words[i], covers[i])) continue;
+    numbers.unconfirmed = true;
+    numbers.partly_confirmed |= !covers[i].open();
+  }
+  return numbers;
+}
+
+bool Differ(const Word& a, const Word& b) {
+  return a.is_number() && b.is_number() && a.hash != b.hash &&
+         Compare(a.spelling, b.spelling).relation != Relation::kSameNumber;
+}
+
+}  // namespace
+
+Alignment::Column ScoreColumn(size_t column, size_t first_link, const Wording& a, const Wording& b,
+                              Alignment& alignment) {
+  constexpr float kCostOfDisorder = 0.08F;
+  constexpr float kCostOfPunctuation = 0.01F;
+  const std::span<Link> links = std::span(alignment.links).subspan(first_link);
+  std::ranges::sort(links, {}, [](const Link& link) { return Position(link.a); });
+
+  float linked = 0;
+  float reversals = 0;
+  for (size_t i = 0; i < links.size(); ++i) {
+    linked += links[i].quality * (Mass(a, links[i].a) + Mass(b, links[i].b));
+    if (i > 0 && Position(links[i].b) < Position(links[i - 1].b)) ++reversals;
+  }
+  const float disorder = reversals > 0 ? reversals / static_cast<float>(links.size() - 1) : 0;
+  const float share = linked / (Mass(a.WordsOf(column)) + Mass(b.WordsOf(column)));
+  const Numbers x = NumbersOf(column, a, alignment.a);
+  const Numbers y = NumbersOf(column, b, alignment.b);
+  return {.similarity = std::min(share * (1 - kCostOfDisorder * disorder), 1 - kCostOfPunctuation),
+          .disorder = disorder,
+          .numbers_conflict =
+              (x.unconfirmed && y.unconfirmed) || x.partly_confirmed || y.partly_confirmed};
+}
+
+bool NumeralsForbid(Numerals numerals, size_t column, const Wording& a, const Wording& b) {
+  const bool leading = numerals == Numerals::kLeading || numerals == Numerals::kBoth;
+  const bool trailing = numerals == Numerals::kTrailing || numerals == Numerals::kBoth;
+  return (leading && Differ(a.WordsOf(column).front(), b.WordsOf(column).front())) ||
+         (trailing && Differ(a.WordsOf(column).back(), b.WordsOf(column).back()));
+}
+
+}  // namespace akin
