@@ -1,0 +1,59 @@
+// SQLite, with statuses and ownership. For one thread at a time.
+
+#ifndef AKIN_INDEX_STORE_DATABASE_H_
+#define AKIN_INDEX_STORE_DATABASE_H_
+
+#include <sqlite3.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+
+namespace akin {
+
+class Statement {
+ public:
+  explicit Statement(sqlite3_stmt* statement) : statement_(statement, sqlite3_finalize) {}
+
+  // Each binds the next parameter. The bytes must live until Step().
+  void BindInteger(uint64_t value);
+  void BindText(std::string_view text);
+  void BindBlob(std::string_view bytes);
+
+  // True at a row. False at the end, when the statement is ready to be bound again.
+  absl::StatusOr<bool> Step();
+
+  // Of the present row.
+  uint64_t Integer(int column) const;
+  std::string_view Bytes(int column) const;
+
+ private:
+  std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)> statement_;
+  int bound_ = 0;
+};
+
+// A file that SQLite cannot make sense of gives DATA_LOSS.
+class Database {
+ public:
+  static absl::StatusOr<Database> Open(const std::filesystem::path& path, bool create = false);
+
+  absl::Status Execute(const std::string& sql);
+  absl::StatusOr<Statement> Prepare(const std::string& sql);
+
+ private:
+  explicit Database(sqlite3* database) : database_(database, sqlite3_close_v2) {}
+
+  std::unique_ptr<sqlite3, decltype(&sqlite3_close_v2)> database_;
+};
+
+// DATA_LOSS, with the cure.
+absl::Status Damaged(std::string_view path, std::string_view symptom);
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_STORE_DATABASE_H_

@@ -1,0 +1,21 @@
+// A definition as it is stored. Every name in the JSON is part of the format in docs/storage.md.
+
+#ifndef AKIN_INDEX_STORE_DEFINITION_JSON_H_
+#define AKIN_INDEX_STORE_DEFINITION_JSON_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "index/definition.h"
+
+namespace akin {
+
+// Equal definitions give equal text.
+std::string ToJson(const Definition& definition);
+
+absl::StatusOr<Definition> DefinitionFromJson(std::string_view json);
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_STORE_DEFINITION_JSON_H_
