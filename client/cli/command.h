@@ -1,0 +1,81 @@
+// Declares a command's arguments and runs it. Only command.cc includes CLI11, which is slow to
+// compile.
+
+#ifndef AKIN_CLIENT_CLI_COMMAND_H_
+#define AKIN_CLIENT_CLI_COMMAND_H_
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+
+namespace CLI {
+class App;
+}  // namespace CLI
+
+namespace akin::cli {
+
+// A handle, passed by value. What is bound to it must live until the command has run.
+class Command {
+ public:
+  struct Help {
+    std::string name;
+    std::string summary;
+    std::vector<std::string> examples;
+  };
+
+  struct Parameter {
+    // "--index", "-o,--output", or a bare word for a positional argument, which is required.
+    std::string name;
+    // What the help calls its value.
+    std::string value;
+    std::string help;
+    bool required = false;
+  };
+
+  // Builds the program's commands with `declare`, runs the one asked for, and reports a failure on
+  // standard error. Gives the exit code: 0, 1 for a failure, 2 for a wrong command line.
+  static int Main(const Help& help, const std::function<void(Command)>& declare, int argc,
+                  char** argv);
+
+  // A command that only holds others.
+  Command AddFamily(const Help& help);
+
+  // The constructor of T takes the new command and declares its parameters; T::Run() does the work.
+  template <typename T>
+  void Add(const Help& help) {
+    Command command = AddFamily(help);
+    command.OnRun([action = std::make_shared<T>(command)] { return action->Run(); });
+  }
+
+  // May be given once.
+  void Bind(const Parameter& parameter, std::string& value);
+  void Bind(const Parameter& parameter, int& count);
+  void Bind(const Parameter& parameter, bool& given);
+  // Gathers every value. An option can be repeated, unless it is `single`.
+  void Bind(const Parameter& parameter, std::vector<std::string>& values, bool single = false);
+
+ private:
+  Command(CLI::App* app, absl::Status* result) : app_(app), result_(result) {}
+
+  void OnRun(std::function<absl::Status()> run);
+
+  CLI::App* app_;
+  absl::Status* result_;
+};
+
+// The items of lists such as "a,b", from an option that was given any number of times.
+std::vector<std::string> Items(const std::vector<std::string>& lists);
+
+// The two sides of "a=b". A bare "a" is both.
+std::pair<std::string, std::string> SplitAlias(const std::string& item);
+
+// Prints a line for the user on standard error, which leaves standard output to the results.
+void Tell(const std::string& message);
+
+}  // namespace akin::cli
+
+#endif  // AKIN_CLIENT_CLI_COMMAND_H_

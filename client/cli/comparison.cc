@@ -1,0 +1,101 @@
+#include "client/cli/comparison.h"
+
+#include <algorithm>
+
+#include "base/status.h"
+#include "table/open.h"
+
+namespace akin::cli {
+namespace {
+
+Command WithColumnsFirst(Command command, std::vector<std::string>& on) {
+  command.Bind({"--on", "COLUMNS",
+                "The columns to compare, as in name,town=city: INPUT=REFERENCE where they differ."},
+               on);
+  return command;
+}
+
+bool NamesTable(const std::string& source) {
+  return source == "-" || source.find_first_of("./:") != std::string::npos;
+}
+
+absl::Status AddSynonymTable(const std::string& source, v1::Definition& definition) {
+  AKIN_ASSIGN_OR_RETURN(Table table, ReadTable(source));
+  const int before = definition.synonyms_size();
+  for (std::vector<std::string>& phrases : table.rows) {
+    std::erase(phrases, "");
+    if (phrases.size() < 2) continue;
+    definition.add_synonyms()->mutable_phrases()->Add(phrases.begin(), phrases.end());
+  }
+  if (definition.synonyms_size() > before) return absl::OkStatus();
+  return Invalid(
+      "{} has no synonyms. Below its header, give each set a row with one alternative in each "
+      "column.",
+      source);
+}
+
+}  // namespace
+
+Comparison::Comparison(Command command)
+    : column_flags_(WithColumnsFirst(command, on_), *v1::Column::descriptor(), {"name"},
+                    Flags::Scope::kColumn),
+      table_flags_(command, *v1::Definition::descriptor(),
+                   {"header", "key", "columns", "synonyms", "synonym_lists"}) {
+  command.Bind({"--synonyms", "TABLE|NAME",
+                "A table with a header and then a set of alternatives in each row, or a built-in\n"
+                "list: korean-addresses, english-addresses or companies. May be repeated."},
+               synonyms_);
+}
+
+absl::Status Comparison::Shape(v1::Definition& definition, const TableReader* table) const {
+  const ColumnMap map = columns();
+  if (!map.pairs().empty()) {
+    v1::Definition fresh;
+    *fresh.mutable_header() = definition.header();
+    fresh.set_key(definition.key());
+    for (const ColumnMap::Pair& pair : map.pairs()) fresh.add_columns()->set_name(pair.reference);
+    definition = std::move(fresh);
+  }
+  if (definition.columns().empty()) return Invalid("name the columns to compare with --on.");
+  if (table != nullptr) {
+    definition.mutable_header()->Assign(table->header().begin(), table->header().end());
+    for (const v1::Column& column : definition.columns()) {
+      AKIN_RETURN_IF_ERROR(table->Find(column.name()).status());
+    }
+    if (!definition.key().empty()) AKIN_RETURN_IF_ERROR(table->Find(definition.key()).status());
+  }
+  AKIN_RETURN_IF_ERROR(column_flags_.ApplyToColumns(
+      [&](const std::string& name) -> absl::StatusOr<google::protobuf::Message*> {
+        for (v1::Column& column : *definition.mutable_columns()) {
+          if (column.name() == map.ReferenceName(name)) return &column;
+        }
+        return Invalid("\"{}\" is not a compared column. Name it in --on too.", name);
+      }));
+  AKIN_RETURN_IF_ERROR(table_flags_.ApplyTo(definition));
+  return AddSynonyms(definition);
+}
+
+absl::Status Comparison::AddSynonyms(v1::Definition& definition) const {
+  if (!synonyms_.empty()) definition.clear_synonyms();
+  for (const std::string& source : synonyms_) {
+    if (NamesTable(source)) {
+      AKIN_RETURN_IF_ERROR(AddSynonymTable(source, definition));
+    } else {
+      definition.add_synonym_lists(source);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Comparison::CheckNoneFor(const std::string& index) const {
+  for (const std::string& flag : {column_flags_.AnyGiven(), table_flags_.AnyGiven(),
+                                  std::string(synonyms_.empty() ? "" : "--synonyms")}) {
+    if (flag.empty()) continue;
+    return Invalid(
+        "{0} is part of a stored index. Change it with `akin index rebuild {1} {0} ...`.", flag,
+        index);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace akin::cli

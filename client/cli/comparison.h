@@ -1,0 +1,42 @@
+// The options that shape an index: which columns are compared, and how.
+
+#ifndef AKIN_CLIENT_CLI_COMPARISON_H_
+#define AKIN_CLIENT_CLI_COMPARISON_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "akin/v1/table.pb.h"
+#include "client/cli/column_map.h"
+#include "client/cli/command.h"
+#include "client/cli/flags.h"
+#include "table/table.h"
+
+namespace akin::cli {
+
+class Comparison {
+ public:
+  explicit Comparison(Command command);
+
+  ColumnMap columns() const { return ColumnMap(on_); }
+
+  // With --on, these options replace those of `definition`; without it, they amend them. If there
+  // is a `table`, it gives the header and must have the columns.
+  absl::Status Shape(v1::Definition& definition, const TableReader* table) const;
+
+  // Fails if there are options that a stored index cannot follow.
+  absl::Status CheckNoneFor(const std::string& index) const;
+
+ private:
+  absl::Status AddSynonyms(v1::Definition& definition) const;
+
+  std::vector<std::string> on_;
+  std::vector<std::string> synonyms_;
+  Flags column_flags_;
+  Flags table_flags_;
+};
+
+}  // namespace akin::cli
+
+#endif  // AKIN_CLIENT_CLI_COMPARISON_H_

@@ -1,0 +1,108 @@
+#include "base/status.h"
+#include "client/cli/commands.h"
+#include "client/cli/comparison.h"
+#include "client/cli/connection.h"
+#include "client/cli/input.h"
+#include "client/cli/output.h"
+#include "client/cli/text.h"
+#include "table/open.h"
+
+namespace akin::cli {
+namespace {
+
+Output::Layout MemberLayout(const v1::Definition& table) {
+  Output::Layout layout{.before = {"_key_in", "_key_out", "_score"},
+                        .input = {table.header().begin(), table.header().end()}};
+  for (const v1::Column& column : table.columns()) layout.after.push_back(column.name() + "_clean");
+  for (const v1::Column& column : table.columns()) {
+    if (!column.exact()) layout.after.push_back("_Similarity_" + column.name());
+  }
+  layout.after.emplace_back("_Confidence");
+  return layout;
+}
+
+Output::Layout MergedLayout(const v1::Definition& table) {
+  return {.before = {"_key_out", "_size"}, .input = {table.header().begin(), table.header().end()}};
+}
+
+class Group {
+ public:
+  explicit Group(Command command)
+      : comparison_(command),
+        options_(command, *v1::GroupOptions::descriptor()),
+        output_(command),
+        connection_(command) {
+    command.Bind({"INPUT", "TABLE", "The rows to group: a .csv or .tsv file, or -."}, table_);
+  }
+
+  absl::Status Run() {
+    AKIN_ASSIGN_OR_RETURN(const auto input, OpenReader(table_));
+    const ColumnMap columns = comparison_.columns();
+    for (const ColumnMap::Pair& pair : columns.pairs()) {
+      if (pair.input != pair.reference) {
+        return Invalid("--on: grouping has one table. Give \"{}\" without the \"=\".", pair.input);
+      }
+      AKIN_ASSIGN_OR_RETURN(compared_.emplace_back(), input->Find(pair.input));
+    }
+    v1::GroupRequest::Start start;
+    AKIN_RETURN_IF_ERROR(comparison_.Shape(*start.mutable_definition(), input.get()));
+    AKIN_RETURN_IF_ERROR(options_.ApplyTo(*start.mutable_options()));
+    const auto layout = start.options().merge() ? MergedLayout : MemberLayout;
+    AKIN_RETURN_IF_ERROR(output_.Open(layout(start.definition()), {table_}));
+
+    const GroupSinks sinks{std::bind_front(&Group::WriteMember, this),
+                           std::bind_front(&Group::WriteMerged, this)};
+    AKIN_RETURN_IF_ERROR(connection_.Use(Stored::kUnused, [&](const Client& client) {
+      return Locate(client.Group(start, RowsOf(*input), sinks), input.get(), nullptr);
+    }));
+    return output_.Finish(fmt::format("{} in {}.", Count(rows_, "row"), Count(groups_, "group")));
+  }
+
+ private:
+  absl::Status WriteMember(Cells input, Cells canonical, const v1::Member& member) {
+    ++rows_;
+    groups_ += member.key_in() == member.key_out();
+    const std::string key_in = std::to_string(member.key_in());
+    const std::string key_out = std::to_string(member.key_out());
+    row_ = {key_in, key_out, ScoreText(member.similarity())};
+    row_.insert(row_.end(), input.begin(), input.end());
+    for (const size_t column : compared_) row_.push_back(canonical[column]);
+    for (const double score : member.column_similarities()) row_.push_back(ScoreText(score));
+    row_.push_back(ScoreText(member.confidence()));
+    return output_.Write(row_);
+  }
+
+  absl::Status WriteMerged(const v1::MergedGroup& group) {
+    rows_ += group.size();
+    ++groups_;
+    const std::string key_out = std::to_string(group.key_out());
+    const std::string size = std::to_string(group.size());
+    row_ = {key_out, size};
+    row_.insert(row_.end(), group.row().values().begin(), group.row().values().end());
+    return output_.Write(row_);
+  }
+
+  std::string table_;
+  Comparison comparison_;
+  Flags options_;
+  Output output_;
+  Connection connection_;
+
+  std::vector<size_t> compared_;
+  std::vector<std::string_view> row_;
+  size_t rows_ = 0;
+  size_t groups_ = 0;
+};
+
+}  // namespace
+
+void AddGroup(Command parent) {
+  parent.Add<Group>(
+      {"group",
+       "Find the rows of a table that are the same thing.",
+       {"akin group customers.csv --on name,address -o grouped.csv",
+        "akin group titles.csv --on title --threshold 0.7",
+        "akin group customers.csv --on name --merge --canonical highest --canonical-column seen"}});
+}
+
+}  // namespace akin::cli

@@ -1,0 +1,93 @@
+// The C++ client. It hides batching and streaming: rows come from one function and results go to
+// another. What the messages mean is in proto/akin/v1.
+
+#ifndef AKIN_CLIENT_CLIENT_H_
+#define AKIN_CLIENT_CLIENT_H_
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "akin/v1/admin.pb.h"
+#include "akin/v1/matching.pb.h"
+
+namespace grpc {
+class Channel;
+}  // namespace grpc
+
+namespace akin {
+
+// One row, in UTF-8.
+using Cells = std::span<const std::string_view>;
+
+// Gives the next row, valid until it is called again, or no cells at the end. An error from a
+// source or a sink cancels the call, which then changes nothing, and is returned as it is.
+using RowSource = std::function<absl::StatusOr<Cells>()>;
+
+// What a bulk lookup needs to know once the index has been described.
+struct LookupPlan {
+  // For each of the index's compared columns, where its value is in an input row.
+  std::vector<size_t> positions;
+  // Gets each whole input row with its answer, in order, on the calling thread.
+  std::function<absl::Status(Cells input, const v1::Answer& answer)> sink;
+};
+
+struct BulkLookup {
+  v1::StreamLookupRequest::Start start;
+  // The rows of a temporary index. Unused for a stored one.
+  RowSource reference;
+  // Called on another thread, so that reading, matching and writing overlap. Only the compared
+  // cells are sent.
+  RowSource inputs;
+  // Called once, before any row is read.
+  std::function<absl::StatusOr<LookupPlan>(const v1::Definition& index)> plan;
+};
+
+// Only one is called, and only it need be set: `group` if the options ask to merge.
+struct GroupSinks {
+  std::function<absl::Status(Cells row, Cells canonical, const v1::Member& member)> member;
+  std::function<absl::Status(const v1::MergedGroup& group)> group;
+};
+
+// Cheap to copy, and safe to use from any number of threads.
+class Client {
+ public:
+  // To HOST:PORT, in plain text. It connects on the first call.
+  static Client Connect(const std::string& address);
+
+  explicit Client(const std::shared_ptr<grpc::Channel>& channel);
+
+  absl::StatusOr<v1::LookupResponse> Lookup(const v1::LookupRequest& request) const;
+
+  // Takes constant memory, however many inputs there are.
+  absl::Status Lookup(const BulkLookup& lookup) const;
+
+  // Keeps a copy of the rows until their results arrive, unless they are merged.
+  absl::Status Group(const v1::GroupRequest::Start& start, const RowSource& rows,
+                     const GroupSinks& sinks) const;
+
+  absl::StatusOr<v1::Index> CreateIndex(const v1::CreateIndexRequest::Start& start,
+                                        const RowSource& rows) const;
+  // `rows` is read only if `start` asks to replace them.
+  absl::StatusOr<v1::Index> RebuildIndex(const v1::RebuildIndexRequest::Start& start,
+                                         const RowSource& rows = {}) const;
+  absl::StatusOr<v1::Index> GetIndex(const std::string& name) const;
+  // All the pages.
+  absl::StatusOr<std::vector<v1::Index>> ListIndexes() const;
+  absl::StatusOr<v1::TuneIndexResponse> TuneIndex(const v1::TuneIndexRequest& request) const;
+  absl::Status DeleteIndex(const std::string& name) const;
+
+ private:
+  struct Stubs;
+
+  std::shared_ptr<Stubs> stubs_;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_CLIENT_CLIENT_H_

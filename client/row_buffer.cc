@@ -1,0 +1,40 @@
+#include "client/row_buffer.h"
+
+namespace akin {
+
+void RowBuffer::Add(std::span<const std::string_view> row) {
+  for (const std::string_view cell : row) offsets_.push_back(text_.append(cell).size());
+  ++size_;
+}
+
+void RowBuffer::Get(size_t row, std::vector<std::string_view>& cells) const {
+  const size_t width = (offsets_.size() - 1) / size_;
+  cells.clear();
+  for (size_t i = row * width; i < (row + 1) * width; ++i) {
+    cells.emplace_back(text_.data() + offsets_[i], offsets_[i + 1] - offsets_[i]);
+  }
+}
+
+bool BatchQueue::Push(RowBuffer batch) {
+  std::unique_lock lock(mutex_);
+  room_.wait(lock, [this] { return closed_ || batches_.size() < kCapacity; });
+  if (!closed_) batches_.push_back(std::move(batch));
+  return !closed_;
+}
+
+std::optional<RowBuffer> BatchQueue::Pop() {
+  const std::scoped_lock lock(mutex_);
+  if (batches_.empty()) return std::nullopt;
+  RowBuffer batch = std::move(batches_.front());
+  batches_.pop_front();
+  room_.notify_one();
+  return batch;
+}
+
+void BatchQueue::Close() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  room_.notify_one();
+}
+
+}  // namespace akin

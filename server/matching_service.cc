@@ -1,0 +1,205 @@
+#include <algorithm>
+
+#include "akin/v1/matching.grpc.pb.h"
+#include "index/group.h"
+#include "index/index.h"
+#include "server/replies.h"
+#include "server/requests.h"
+#include "server/services.h"
+
+namespace akin {
+namespace {
+
+using absl::StatusCode;
+using grpc::ServerContext;
+using LookupStream = grpc::ServerReaderWriter<v1::StreamLookupResponse, v1::StreamLookupRequest>;
+using GroupStream = grpc::ServerReaderWriter<v1::GroupResponse, v1::GroupRequest>;
+
+// The most matches that a call holds at once.
+constexpr size_t kMaxMatchesHeld = 10'000;
+// What a client accepts unless it is told otherwise.
+constexpr size_t kMaxReplyBytes = 4 << 20;
+constexpr size_t kStreamedReplyBytes = 256 << 10;
+
+// Gathers results into replies of a size that any client accepts.
+template <typename Response, typename Request>
+class ReplyBatcher {
+ public:
+  explicit ReplyBatcher(grpc::ServerReaderWriter<Response, Request>& stream) : stream_(stream) {}
+
+  // Adds to the reply's repeated field, through its `add` method, what ToProto() makes of `result`.
+  absl::Status Add(auto add, const auto&... result) {
+    auto& message = *(reply_.*add)();
+    ToProto(result..., message);
+    bytes_ += message.ByteSizeLong();
+    return bytes_ < kStreamedReplyBytes ? absl::OkStatus() : Flush();
+  }
+
+  absl::Status Flush() {
+    if (bytes_ == 0) return absl::OkStatus();
+    if (!stream_.Write(reply_)) return absl::CancelledError("the client has gone.");
+    reply_.Clear();
+    bytes_ = 0;
+    return absl::OkStatus();
+  }
+
+ private:
+  grpc::ServerReaderWriter<Response, Request>& stream_;
+  Response reply_;
+  size_t bytes_ = 0;
+};
+
+absl::StatusOr<Store::Version> Pin(const Resources& resources, const std::string& name,
+                                   const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(Store* const store, resources.RequireStore());
+  return store->Get(name, work);
+}
+
+absl::Status ServeLookup(const Resources& resources, ServerContext& call,
+                         const v1::LookupRequest& request, v1::LookupResponse& response) {
+  const Work work = resources.WorkFor(call, request.options().threads());
+  AKIN_ASSIGN_OR_RETURN(const Store::Version version, Pin(resources, request.index(), work));
+  const Definition& definition = version.index->definition();
+  AKIN_ASSIGN_OR_RETURN(const LookupOptions options, FromProto(request.options(), definition));
+  if (const size_t most = kMaxMatchesHeld / options.max_matches;
+      std::cmp_greater(request.rows_size(), most)) {
+    return Invalid("rows: give at most {}, or use StreamLookup.", most);
+  }
+  Rows inputs;
+  AKIN_RETURN_IF_ERROR(RowIntake::ForLookups(definition).Add(request.rows(), inputs));
+  AKIN_ASSIGN_OR_RETURN(const auto answers, version.index->Lookup(inputs, options, work));
+
+  response.set_version(version.number);
+  response.mutable_header()->Add(definition.header.begin(), definition.header.end());
+  size_t bytes = response.ByteSizeLong();
+  for (const Answer& answer : answers) {
+    v1::Answer& message = *response.add_answers();
+    ToProto(answer, message);
+    bytes += message.ByteSizeLong() + sizeof(uint64_t);  // With room for its tag and length.
+    if (bytes > kMaxReplyBytes) {
+      return Error(StatusCode::kResourceExhausted,
+                   "rows: the answers pass {} bytes. Send fewer, or use StreamLookup.",
+                   kMaxReplyBytes);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::shared_ptr<const Index>> BuildTemporaryIndex(LookupStream& stream,
+                                                                 v1::StreamLookupRequest& request,
+                                                                 const Definition& definition,
+                                                                 const Work& work) {
+  RowIntake intake = RowIntake::ForTable("reference", definition);
+  Rows rows;
+  AKIN_RETURN_IF_ERROR(ReadBatches(
+      stream, request, &v1::StreamLookupRequest::reference, [&](const v1::RowBatch& batch) {
+        if (batch.last() || !request.has_inputs()) return intake.Add(batch.rows(), rows);
+        return Invalid("inputs: they must wait for the last batch of the reference.");
+      }));
+  request.clear_reference();
+  return Index::Build(definition, std::move(rows), work);
+}
+
+absl::Status AnswerInputs(LookupStream& stream, v1::StreamLookupRequest& request,
+                          const Index& index, const LookupOptions& options, const Work& work) {
+  RowIntake intake = RowIntake::ForLookups(index.definition());
+  ReplyBatcher replies(stream);
+  const auto answer_batch = [&](const v1::RowBatch& batch) -> absl::Status {
+    if (request.has_reference()) {
+      return Invalid("reference: only a temporary index takes it, and only before the inputs.");
+    }
+    for (auto row = batch.rows().begin(); row != batch.rows().end();) {
+      Rows inputs;
+      while (row != batch.rows().end() && inputs.size() < kMaxMatchesHeld / options.max_matches) {
+        AKIN_RETURN_IF_ERROR(intake.Add(*row++, inputs));
+      }
+      AKIN_ASSIGN_OR_RETURN(const auto answers, index.Lookup(inputs, options, work));
+      for (const Answer& answer : answers) {
+        AKIN_RETURN_IF_ERROR(replies.Add(&v1::StreamLookupResponse::add_answers, answer));
+      }
+    }
+    return replies.Flush();
+  };
+  return ReadBatches(stream, request, &v1::StreamLookupRequest::inputs, answer_batch);
+}
+
+absl::Status ServeStreamLookup(const Resources& resources, ServerContext& call,
+                               LookupStream& stream) {
+  v1::StreamLookupRequest request;
+  AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
+  const Work work = resources.WorkFor(call, start.options().threads());
+  Store::Version version;
+  Definition definition;
+  if (start.has_index()) {
+    AKIN_ASSIGN_OR_RETURN(version, Pin(resources, start.index(), work));
+    definition = version.index->definition();
+  } else if (start.has_definition()) {
+    AKIN_ASSIGN_OR_RETURN(definition, FromProto(start.definition()));
+  } else {
+    return Invalid("start: give an index or a definition.");
+  }
+  AKIN_ASSIGN_OR_RETURN(const LookupOptions options, FromProto(start.options(), definition));
+
+  v1::StreamLookupResponse description;
+  description.set_version(version.number);
+  ToProto(definition, *description.mutable_definition());
+  description.mutable_definition()->clear_synonyms();
+  if (!stream.Write(description)) return absl::CancelledError("the client has gone.");
+
+  if (start.has_definition()) {
+    AKIN_ASSIGN_OR_RETURN(version.index, BuildTemporaryIndex(stream, request, definition, work));
+  }
+  return AnswerInputs(stream, request, *version.index, options, work);
+}
+
+absl::Status ServeGroup(const Resources& resources, ServerContext& call, GroupStream& stream) {
+  v1::GroupRequest request;
+  AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
+  const Work work = resources.WorkFor(call, start.options().threads());
+  AKIN_ASSIGN_OR_RETURN(const Definition definition, FromProto(start.definition()));
+  AKIN_ASSIGN_OR_RETURN(const GroupOptions options, FromProto(start.options(), definition));
+  AKIN_ASSIGN_OR_RETURN(Rows rows, ReadWholeTable(stream, request, &v1::GroupRequest::inputs,
+                                                  RowIntake::ForTable("input", definition)));
+  AKIN_ASSIGN_OR_RETURN(const auto table, Index::Build(definition, std::move(rows), work));
+  AKIN_ASSIGN_OR_RETURN(const Grouping grouping, Group(*table, options, work));
+
+  ReplyBatcher replies(stream);
+  if (start.options().merge()) {
+    const MergedGroups merged = Merge(*table, grouping);
+    for (size_t group = 0; group < merged.rows.size(); ++group) {
+      AKIN_RETURN_IF_ERROR(replies.Add(&v1::GroupResponse::add_groups, merged, group));
+    }
+  } else {
+    for (size_t row = 0; row < grouping.members.size(); ++row) {
+      AKIN_RETURN_IF_ERROR(replies.Add(&v1::GroupResponse::add_members, grouping, row));
+    }
+  }
+  return replies.Flush();
+}
+
+class MatchingService final : public v1::MatchingService::Service {
+ public:
+  explicit MatchingService(Resources resources) : resources_(resources) {}
+
+  grpc::Status Lookup(ServerContext* call, const v1::LookupRequest* request,
+                      v1::LookupResponse* response) override {
+    return ToGrpc(ServeLookup(resources_, *call, *request, *response));
+  }
+  grpc::Status StreamLookup(ServerContext* call, LookupStream* stream) override {
+    return ToGrpc(ServeStreamLookup(resources_, *call, *stream));
+  }
+  grpc::Status Group(ServerContext* call, GroupStream* stream) override {
+    return ToGrpc(ServeGroup(resources_, *call, *stream));
+  }
+
+ private:
+  const Resources resources_;
+};
+
+}  // namespace
+
+std::unique_ptr<grpc::Service> NewMatchingService(Resources resources) {
+  return std::make_unique<MatchingService>(resources);
+}
+
+}  // namespace akin

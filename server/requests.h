@@ -1,0 +1,51 @@
+// Turns the parts of requests into the engine's types. INVALID_ARGUMENT names the field at fault.
+
+#ifndef AKIN_SERVER_REQUESTS_H_
+#define AKIN_SERVER_REQUESTS_H_
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "akin/v1/matching.pb.h"
+#include "index/answer.h"
+#include "index/definition.h"
+#include "index/group.h"
+#include "index/rows.h"
+
+namespace akin {
+
+// Of a table that is held whole: a reference, or the input of a grouping.
+inline constexpr size_t kMaxTableRows = 100'000'000;
+
+// The result is valid.
+absl::StatusOr<Definition> FromProto(const v1::Definition& message);
+
+absl::StatusOr<LookupOptions> FromProto(const v1::LookupOptions& message,
+                                        const Definition& definition);
+absl::StatusOr<GroupOptions> FromProto(const v1::GroupOptions& message,
+                                       const Definition& definition);
+
+// Checks rows as they arrive, counting them so that an error can name one.
+class RowIntake {
+ public:
+  // For rows with a value for each name in the header. `role` is "reference" or "input".
+  static RowIntake ForTable(std::string_view role, const Definition& definition);
+  // For rows with a value for each compared column.
+  static RowIntake ForLookups(const Definition& definition);
+
+  absl::Status Add(const v1::Row& row, Rows& rows);
+  absl::Status Add(const google::protobuf::RepeatedPtrField<v1::Row>& batch, Rows& rows);
+
+ private:
+  std::string role_;
+  std::vector<std::string> columns_;
+  std::vector<size_t> compared_;
+  size_t count_ = 0;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_SERVER_REQUESTS_H_

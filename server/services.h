@@ -1,0 +1,18 @@
+// The services of proto/akin/v1. They check requests, call the engine and write replies.
+
+#ifndef AKIN_SERVER_SERVICES_H_
+#define AKIN_SERVER_SERVICES_H_
+
+#include <memory>
+
+#include "grpcpp/impl/service_type.h"
+#include "server/call.h"
+
+namespace akin {
+
+std::unique_ptr<grpc::Service> NewMatchingService(Resources resources);
+std::unique_ptr<grpc::Service> NewAdminService(Resources resources);
+
+}  // namespace akin
+
+#endif  // AKIN_SERVER_SERVICES_H_

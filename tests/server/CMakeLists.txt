@@ -1,0 +1,1 @@
+akin_test(service_test SOURCES service_test.cc LIBRARIES akin_client akin_health_proto akin_server)

@@ -1,0 +1,254 @@
+// The API as a caller meets it: through the client library, and through bare stubs for what the
+// library never sends.
+
+#include <gtest/gtest.h>
+
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "akin/v1/admin.grpc.pb.h"
+#include "akin/v1/matching.grpc.pb.h"
+#include "client/client.h"
+#include "google/protobuf/text_format.h"
+#include "grpc/health/v1/health.pb.h"
+#include "grpcpp/generic/generic_stub.h"
+#include "grpcpp/grpcpp.h"
+#include "server/server.h"
+#include "tests/support.h"
+
+namespace akin {
+namespace {
+
+using absl::StatusCode;
+using ::testing::ElementsAre;
+
+const std::string kFirms = R"(header: ["id", "name"] key: "id" columns {name: "name"})";
+
+template <typename Message>
+Message Parse(const std::string& text) {
+  Message message;
+  EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &message)) << text;
+  return message;
+}
+
+// Rows {"0", name}, {"1", name}... and then `end`.
+RowSource Numbered(int count, std::string name, absl::Status end = {}) {
+  return [=, next = 0, id = std::string(),
+          row = std::array<std::string_view, 2>()]() mutable -> absl::StatusOr<Cells> {
+    if (next == count) return end.ok() ? absl::StatusOr<Cells>(Cells()) : end;
+    id = std::to_string(next++);
+    row = {id, name};
+    return row;
+  };
+}
+
+auto Refuses(const std::string& words) { return Fails(StatusCode::kInvalidArgument, words); }
+
+absl::Status FromGrpc(const grpc::Status& status) {
+  return {static_cast<StatusCode>(status.error_code()), status.error_message()};
+}
+
+// Each test runs over a socket and inside the process, whose transports fail in different ways.
+class ServiceTest : public testing::TestWithParam<bool> {
+ protected:
+  void SetUp() override { ASSERT_THAT(Create("firms", Numbered(1, "Tern Freight")), IsOk()); }
+
+  absl::StatusOr<v1::Index> Create(const std::string& name, const RowSource& rows,
+                                   const std::string& definition = kFirms) const {
+    return client_.CreateIndex(Parse<v1::CreateIndexRequest::Start>(
+                                   "name: '" + name + "' definition {" + definition + "}"),
+                               rows);
+  }
+
+  absl::StatusOr<v1::LookupResponse> Lookup(const std::string& request) const {
+    return client_.Lookup(Parse<v1::LookupRequest>(request));
+  }
+
+  absl::Status LookUpAll(const std::string& index, const RowSource& inputs,
+                         const decltype(LookupPlan::sink)& sink) const {
+    BulkLookup lookup{.inputs = inputs, .plan = [&](const auto&) { return LookupPlan{{1}, sink}; }};
+    lookup.start.set_index(index);
+    return client_.Lookup(lookup);
+  }
+
+  absl::Status StreamLookup(const std::vector<std::string>& requests) const {
+    grpc::ClientContext call;
+    const auto stream = v1::MatchingService::NewStub(channel_)->StreamLookup(&call);
+    std::jthread reader([&] {
+      for (v1::StreamLookupResponse response; stream->Read(&response);) continue;
+    });
+    for (const auto& request : requests) stream->Write(Parse<v1::StreamLookupRequest>(request));
+    stream->WritesDone();
+    reader.join();
+    return FromGrpc(stream->Finish());
+  }
+
+  Scratch folder_;
+  std::unique_ptr<Server> server_ =
+      Server::Start({.data_dir = folder_.Path(), .listen = "127.0.0.1:0"}).value();
+  std::shared_ptr<grpc::Channel> channel_ =
+      GetParam() ? grpc::CreateChannel(server_->address(), grpc::InsecureChannelCredentials())
+                 : server_->InProcessChannel();
+  Client client_{channel_};
+};
+
+INSTANTIATE_TEST_SUITE_P(OverASocket, ServiceTest, testing::Bool());
+
+TEST_P(ServiceTest, AnswersABatch) {
+  const v1::LookupResponse response =
+      Lookup("index: 'firms' rows {values: 'TERN FREIGHT'} rows {values: 'zzzz'}").value();
+  EXPECT_EQ(response.version(), 1);
+  EXPECT_THAT(response.header(), ElementsAre("id", "name"));
+  ASSERT_EQ(response.answers_size(), 2);
+  ASSERT_EQ(response.answers(0).verdict(), v1::VERDICT_MATCH);
+  EXPECT_THAT(response.answers(0).matches(0).row().values(), ElementsAre("0", "Tern Freight"));
+  EXPECT_THAT(response.answers(0).matches(0).column_similarities(), ElementsAre(1));
+  EXPECT_EQ(response.answers(1).verdict(), v1::VERDICT_NONE);
+}
+
+TEST_P(ServiceTest, NamesTheFieldAtFault) {
+  EXPECT_THAT(Lookup("index: 'nobody'"), Fails(StatusCode::kNotFound, "nobody"));
+  EXPECT_THAT(Lookup("index: '../firms'"), Refuses("index name"));
+  EXPECT_THAT(Lookup("index: 'firms' rows {values: 'a'} rows {}"), Refuses("input row 2"));
+  EXPECT_THAT(Lookup("index: 'firms' rows {values: '" + std::string(65'537, 'a') + "'}"),
+              Refuses("\"name\" has 65537 bytes"));
+  for (const std::string option :
+       {"threshold: 1.5", "min_confidence: nan", "accept: -1", "max_matches: 0",
+        "max_matches: 1001", "column_threshold: {key: 'id' value: 0.5}"}) {
+    EXPECT_THAT(Lookup("index: 'firms' options {" + option + "}"),
+                Refuses(option.substr(0, option.find(':') + 1)));
+  }
+  const RowSource none = Numbered(0, "");
+  EXPECT_THAT(Create("new", none, "header: 'a' columns {name: 'a'}"), Refuses("key:"));
+  EXPECT_THAT(Create("new", none, kFirms + "columns {name: 'name'}"), Refuses("compared twice"));
+  EXPECT_THAT(Create("new", none, kFirms + "columns {name: 'id' numerals: 9}"),
+              Refuses("numerals"));
+  EXPECT_THAT(Create("new", none, kFirms + "synonym_lists: 'x'"), Refuses("korean-addresses"));
+  EXPECT_THAT(client_.TuneIndex(Parse<v1::TuneIndexRequest>("name: 'firms' keys: '0'")),
+              Refuses("keys:"));
+}
+
+TEST_P(ServiceTest, RefusesAStreamOutOfOrder) {
+  const std::string stored = "start {index: 'firms'}";
+  const std::string temporary = "start {definition {" + kFirms + "}}";
+  const std::string inputs = "inputs {rows {values: 'a'} last: true}";
+  EXPECT_THAT(StreamLookup({temporary + "reference {last: true}" + inputs}), IsOk());
+  EXPECT_THAT(StreamLookup({inputs}), Refuses("start:"));
+  EXPECT_THAT(StreamLookup({"start {}"}), Refuses("an index or a definition"));
+  EXPECT_THAT(StreamLookup({stored, stored}), Refuses("only the first"));
+  EXPECT_THAT(StreamLookup({stored, "reference {}"}), Refuses("reference:"));
+  EXPECT_THAT(StreamLookup({temporary, inputs}), Refuses("inputs:"));
+  EXPECT_THAT(StreamLookup({stored, "inputs {}"}), Fails(StatusCode::kAborted, "`last`"));
+}
+
+TEST_P(ServiceTest, StreamsManyBatchesInOrder) {
+  int answered = 0;
+  const auto check = [&](Cells input, const v1::Answer& answer) {
+    EXPECT_EQ(input[0], std::to_string(answered++));
+    EXPECT_EQ(answer.verdict(), v1::VERDICT_MATCH);
+    return absl::OkStatus();
+  };
+  EXPECT_THAT(LookUpAll("firms", Numbered(50'000, "Tern Freight"), check), IsOk());
+  EXPECT_EQ(answered, 50'000);
+}
+
+TEST_P(ServiceTest, CutsLargeRepliesByBytes) {
+  ASSERT_THAT(Create("wide", Numbered(1, std::string(500'000, 'x')),
+                     R"(header: ["id", "name"] key: "id" columns {name: "id"})"),
+              IsOk());
+  size_t bytes = 0;
+  EXPECT_THAT(LookUpAll("wide", Numbered(20, "0"),
+                        [&](Cells, const v1::Answer& answer) {
+                          bytes += answer.matches(0).row().values(1).size();
+                          return absl::OkStatus();
+                        }),
+              IsOk());
+  EXPECT_EQ(bytes, 10'000'000);
+
+  std::string request = "index: 'wide'";
+  for (int i = 0; i < 20; ++i) request += " rows {values: '0'}";
+  EXPECT_THAT(Lookup(request), Fails(StatusCode::kResourceExhausted, "use StreamLookup"));
+  EXPECT_THAT(Lookup(request + "options {max_matches: 1000}"), Refuses("rows: give at most 10"));
+}
+
+TEST_P(ServiceTest, AFailureAtEitherEndStopsAnEndlessStream) {
+  const absl::Status broken = absl::DataLossError("broken");
+  const auto ignore = [](Cells, const v1::Answer&) { return absl::OkStatus(); };
+  EXPECT_EQ(LookUpAll("firms", Numbered(-1, "a"), [&](Cells, const auto&) { return broken; }),
+            broken);
+  EXPECT_EQ(LookUpAll("firms", Numbered(30'000, "a", broken), ignore), broken);
+  EXPECT_THAT(LookUpAll("firms", Numbered(-1, std::string(70'000, 'a')), ignore),
+              Refuses("input row 1:"));
+  EXPECT_THAT(Create("firms", Numbered(-1, "a")), Fails(StatusCode::kAlreadyExists, "firms"));
+}
+
+TEST_P(ServiceTest, NeverStoresAPartOfATable) {
+  EXPECT_THAT(Create("part", Numbered(30'000, "a", absl::DataLossError("broken"))),
+              Fails(StatusCode::kDataLoss, "broken"));
+  grpc::ClientContext call;
+  v1::CreateIndexResponse response;
+  const auto stream = v1::AdminService::NewStub(channel_)->CreateIndex(&call, &response);
+  stream->Write(Parse<v1::CreateIndexRequest>("start {name: 'part' definition {" + kFirms + "}}"));
+  stream->WritesDone();
+  EXPECT_THAT(FromGrpc(stream->Finish()), Fails(StatusCode::kAborted, "`last`"));
+  EXPECT_THAT(client_.GetIndex("part"), Fails(StatusCode::kNotFound, "part"));
+}
+
+TEST_P(ServiceTest, ServesThroughRebuilds) {
+  std::atomic<bool> done = false;
+  std::jthread reader([&] {
+    while (!done) {
+      const auto response = Lookup("index: 'firms' rows {values: 'Tern Freight'}");
+      ASSERT_THAT(response, IsOk());
+      EXPECT_EQ(response->answers(0).verdict(), v1::VERDICT_MATCH);
+    }
+  });
+  for (int i = 0; i < 10; ++i) {
+    EXPECT_THAT(client_.RebuildIndex(Parse<v1::RebuildIndexRequest::Start>("name: 'firms'")),
+                IsOk());
+  }
+  done = true;
+  EXPECT_EQ(Lookup("index: 'firms'").value().version(), 11);
+}
+
+TEST_P(ServiceTest, ListsByThePage) {
+  ASSERT_THAT(Create("another", Numbered(2, "a")), IsOk());
+  std::vector<std::string> names;
+  auto request = Parse<v1::ListIndexesRequest>("page_size: 1");
+  do {
+    grpc::ClientContext call;
+    v1::ListIndexesResponse page;
+    ASSERT_TRUE(v1::AdminService::NewStub(channel_)->ListIndexes(&call, request, &page).ok());
+    ASSERT_EQ(page.indexes_size(), 1);
+    names.push_back(page.indexes(0).name());
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  EXPECT_THAT(names, ElementsAre("another", "firms"));
+}
+
+TEST_P(ServiceTest, GivesBackTheDefinitionThatItTook) {
+  const std::string definition = kFirms + R"(
+    columns {name: "id" exact: true weight: 2 numerals: NUMERALS_TRAILING ignore_symbols: true
+             distinguish: [DISTINCTION_CASE, DISTINCTION_ACCENTS, DISTINCTION_WIDTH, DISTINCTION_KANA]}
+    delimiters: "" synonyms {phrases: ["Ltd", "Limited"]})";
+  ASSERT_THAT(Create("all", Numbered(1, "a"), definition), IsOk());
+  EXPECT_EQ(client_.GetIndex("all").value().definition().DebugString(),
+            Parse<v1::Definition>(definition).DebugString());
+}
+
+TEST_P(ServiceTest, ReportsItsHealth) {
+  grpc::TemplatedGenericStub<google::protobuf::Message, google::protobuf::Message> stub(channel_);
+  const auto request =
+      Parse<grpc::health::v1::HealthCheckRequest>("service: 'akin.v1.AdminService'");
+  grpc::health::v1::HealthCheckResponse response;
+  grpc::ClientContext call;
+  std::promise<grpc::Status> status;
+  stub.UnaryCall(&call, "/grpc.health.v1.Health/Check", {}, &request, &response,
+                 [&](const grpc::Status& result) { status.set_value(result); });
+  EXPECT_THAT(FromGrpc(status.get_future().get()), IsOk());
+  EXPECT_EQ(response.status(), grpc::health::v1::HealthCheckResponse::SERVING);
+}
+
+}  // namespace
+}  // namespace akin
