@@ -44,10 +44,11 @@ void ToProto(const Column& column, v1::Column& message) {
   if (counts.kana) message.add_distinguish(v1::DISTINCTION_KANA);
 }
 
-void ToProto(Row row, v1::Row& message) {
+// Replies hold no v1::Row: clearing a message frees its submessages, but keeps its strings.
+void ToProto(Row row, google::protobuf::RepeatedPtrField<std::string>& values) {
   thread_local std::vector<std::string_view> cells;
   row.Unpack(cells);
-  for (const std::string_view cell : cells) message.add_values()->assign(cell);
+  for (const std::string_view cell : cells) values.Add()->assign(cell);
 }
 
 void ToProto(const Explanation& explanation, v1::Explanation& message) {

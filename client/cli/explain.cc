@@ -11,7 +11,7 @@
 namespace akin::cli {
 namespace {
 
-std::string RowText(const v1::Row& row) { return absl::StrJoin(row.values(), " | "); }
+std::string RowText(const auto& row) { return absl::StrJoin(row, " | "); }
 
 // The words come last, since their width on a terminal is not their length.
 std::string PairLine(const v1::Explanation::Pair& pair) {

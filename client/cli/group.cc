@@ -78,7 +78,7 @@ class Group {
     const std::string key_out = std::to_string(group.key_out());
     const std::string size = std::to_string(group.size());
     row_ = {key_out, size};
-    row_.insert(row_.end(), group.row().values().begin(), group.row().values().end());
+    row_.insert(row_.end(), group.row().begin(), group.row().end());
     return output_.Write(row_);
   }
 

@@ -56,7 +56,7 @@ class Lookup {
     std::vector<std::string> added;
     for (const std::string& name : index.header()) {
       added.push_back("ref_" + name);
-      unmatched_.mutable_row()->add_values();
+      unmatched_.add_row();
     }
     added.insert(added.end(), {"_Similarity", "_Confidence", "_Verdict"});
     const std::vector<std::string> fuzzy = FuzzyNames(index, inputs);
@@ -84,7 +84,7 @@ class Lookup {
 
   absl::Status WriteMatch(Cells input, const v1::Match& match) {
     row_.assign(input.begin(), input.end());
-    row_.insert(row_.end(), match.row().values().begin(), match.row().values().end());
+    row_.insert(row_.end(), match.row().begin(), match.row().end());
     row_.insert(row_.end(), {ScoreText(match.similarity()), ScoreText(match.confidence()),
                              VerdictText(match.verdict())});
     for (const double score : match.column_similarities()) row_.push_back(ScoreText(score));

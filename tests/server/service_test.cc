@@ -102,7 +102,7 @@ TEST_P(ServiceTest, AnswersABatch) {
   EXPECT_THAT(response.header(), ElementsAre("id", "name"));
   ASSERT_EQ(response.answers_size(), 2);
   ASSERT_EQ(response.answers(0).verdict(), v1::VERDICT_MATCH);
-  EXPECT_THAT(response.answers(0).matches(0).row().values(), ElementsAre("0", "Tern Freight"));
+  EXPECT_THAT(response.answers(0).matches(0).row(), ElementsAre("0", "Tern Freight"));
   EXPECT_THAT(response.answers(0).matches(0).column_similarities(), ElementsAre(1));
   EXPECT_EQ(response.answers(1).verdict(), v1::VERDICT_NONE);
 }
@@ -160,7 +160,7 @@ TEST_P(ServiceTest, CutsLargeRepliesByBytes) {
   size_t bytes = 0;
   EXPECT_THAT(LookUpAll("wide", Numbered(20, "0"),
                         [&](Cells, const v1::Answer& answer) {
-                          bytes += answer.matches(0).row().values(1).size();
+                          bytes += answer.matches(0).row(1).size();
                           return absl::OkStatus();
                         }),
               IsOk());
