@@ -210,7 +210,7 @@ absl::StatusOr<Store::Version> Store::Load(const std::string& name, const Work& 
     const Draft tokens(TokenPath(name));
     if (WriteTokenFile(tokens.path(), manifest, **index).ok()) tokens.Publish().IgnoreError();
   }
-  const Version loaded{manifest.version, *std::move(index)};
+  Version loaded{manifest.version, *std::move(index)};
   SetCurrent(name, loaded);
   return loaded;
 }

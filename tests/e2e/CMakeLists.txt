@@ -2,5 +2,4 @@ akin_test(e2e_test
   SOURCES evaluate_test.cc group_test.cc index_test.cc lookup_test.cc process.cc serve_test.cc
   LIBRARIES akin_base)
 target_compile_definitions(e2e_test PRIVATE AKIN_PROGRAM="$<TARGET_FILE:akin>")
-set_target_properties(e2e_test PROPERTIES UNITY_BUILD ON)
 add_dependencies(e2e_test akin)

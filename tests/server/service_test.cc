@@ -33,7 +33,7 @@ Message Parse(const std::string& text) {
 }
 
 // Rows {"0", name}, {"1", name}... and then `end`.
-RowSource Numbered(int count, std::string name, absl::Status end = {}) {
+RowSource Numbered(int count, const std::string& name, const absl::Status& end = {}) {
   return [=, next = 0, id = std::string(),
           row = std::array<std::string_view, 2>()]() mutable -> absl::StatusOr<Cells> {
     if (next == count) return end.ok() ? absl::StatusOr<Cells>(Cells()) : end;
@@ -173,7 +173,7 @@ TEST_P(ServiceTest, CutsLargeRepliesByBytes) {
 }
 
 TEST_P(ServiceTest, AFailureAtEitherEndStopsAnEndlessStream) {
-  const absl::Status broken = absl::DataLossError("broken");
+  absl::Status broken = absl::DataLossError("broken");
   const auto ignore = [](Cells, const v1::Answer&) { return absl::OkStatus(); };
   EXPECT_EQ(LookUpAll("firms", Numbered(-1, "a"), [&](Cells, const auto&) { return broken; }),
             broken);

@@ -158,7 +158,7 @@ TEST_F(StoreTest, AVersionServesForAsLongAsItIsHeld) {
 }
 
 TEST_F(StoreTest, ACalibrationSurvivesARestartAndARebuild) {
-  const Calibration fitted = {{"some signal", -1.0 / 3}};
+  Calibration fitted = {{"some signal", -1.0 / 3}};
   const std::string tokens = folder_.Read(kTokens);
   const auto calibration = [&] { return store_->Get("firms")->index->definition().calibration; };
   ASSERT_THAT(store_->Calibrate("firms", [&](const Index&) { return fitted; }), IsOk());
