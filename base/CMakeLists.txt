@@ -1,2 +1,2 @@
-add_library(akin_base INTERFACE)
-target_link_libraries(akin_base INTERFACE absl::statusor fmt::fmt)
+add_library(akin_base names.cc)
+target_link_libraries(akin_base PUBLIC absl::statusor fmt::fmt PRIVATE ICU::uc)

@@ -146,10 +146,11 @@ absl::Status RunLookup(grpc::ClientContext& call, LookupStream& stream, const Bu
 
 absl::Status RunGroup(GroupStream& stream, const v1::GroupRequest::Start& start,
                       const RowSource& rows, const GroupSinks& sinks) {
+  const bool gets_members = !start.options().merge() || start.with_members();
   RowBuffer kept;
   const RowSource keeping = [&] {
     absl::StatusOr<Cells> cells = rows();
-    if (cells.ok() && !cells->empty() && !start.options().merge()) kept.Add(*cells);
+    if (cells.ok() && !cells->empty() && gets_members) kept.Add(*cells);
     return cells;
   };
   SendStart<v1::GroupRequest>(stream, start);
@@ -167,6 +168,7 @@ absl::Status RunGroup(GroupStream& stream, const v1::GroupRequest::Start& start,
       AKIN_RETURN_IF_ERROR(sinks.member(row, canonical, member));
     }
     for (const v1::MergedGroup& group : response.groups()) AKIN_RETURN_IF_ERROR(sinks.group(group));
+    for (const uint32_t groups : response.trial_groups()) sinks.trial(groups);
   }
   return absl::OkStatus();
 }

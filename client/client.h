@@ -7,27 +7,19 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "akin/v1/admin.pb.h"
 #include "akin/v1/matching.pb.h"
+#include "client/cells.h"
 
 namespace grpc {
 class Channel;
 }  // namespace grpc
 
 namespace akin {
-
-// One row, in UTF-8.
-using Cells = std::span<const std::string_view>;
-
-// Gives the next row, valid until it is called again, or no cells at the end. An error from a
-// source or a sink cancels the call, which then changes nothing, and is returned as it is.
-using RowSource = std::function<absl::StatusOr<Cells>()>;
 
 // What a bulk lookup needs to know once the index has been described.
 struct LookupPlan {
@@ -44,14 +36,16 @@ struct BulkLookup {
   // Called on another thread, so that reading, matching and writing overlap. Only the compared
   // cells are sent.
   RowSource inputs;
-  // Called once, before any row is read.
+  // Called once, before any row is read. It may still set `inputs`.
   std::function<absl::StatusOr<LookupPlan>(const v1::Definition& index)> plan;
 };
 
-// Only one is called, and only it need be set: `group` if the options ask to merge.
+// Only those need be set that the request asks for: `member`, or `group` if it merges.
 struct GroupSinks {
   std::function<absl::Status(Cells row, Cells canonical, const v1::Member& member)> member;
   std::function<absl::Status(const v1::MergedGroup& group)> group;
+  // For each trial threshold, in order.
+  std::function<void(uint32_t groups)> trial;
 };
 
 // Cheap to copy, and safe to use from any number of threads.
@@ -67,7 +61,7 @@ class Client {
   // Takes constant memory, however many inputs there are.
   absl::Status Lookup(const BulkLookup& lookup) const;
 
-  // Keeps a copy of the rows until their results arrive, unless they are merged.
+  // Keeps a copy of the rows until their results arrive, if it is to get their members.
   absl::Status Group(const v1::GroupRequest::Start& start, const RowSource& rows,
                      const GroupSinks& sinks) const;
 

@@ -20,6 +20,7 @@ constexpr size_t kMaxMatchesHeld = 10'000;
 // What a client accepts unless it is told otherwise.
 constexpr size_t kMaxReplyBytes = 4 << 20;
 constexpr size_t kStreamedReplyBytes = 256 << 10;
+constexpr int kMaxTrials = 10;
 
 // Gathers results into replies of a size that any client accepts.
 template <typename Response, typename Request>
@@ -100,8 +101,37 @@ absl::StatusOr<std::shared_ptr<const Index>> BuildTemporaryIndex(LookupStream& s
   return Index::Build(definition, std::move(rows), work);
 }
 
+// Explaining looks further than answering does, so it is a second lookup, which only adds to the
+// first.
+absl::Status ExplainDoubts(const Index& index, const Rows& inputs, LookupOptions options,
+                           double below, const Work& work, std::vector<Answer>& answers) {
+  Rows doubtful;
+  std::vector<Match*> matches;
+  for (size_t i = 0; i < answers.size(); ++i) {
+    if (answers[i].empty()) continue;
+    Match& best = answers[i].front();
+    if (best.confidence >= below && best.verdict == Verdict::kMatch) continue;
+    doubtful.Add(inputs[i].Cells());
+    matches.push_back(&best);
+  }
+  options.explain = true;
+  AKIN_ASSIGN_OR_RETURN(auto explained, index.Lookup(doubtful, options, work));
+  for (size_t i = 0; i < matches.size(); ++i) {
+    if (explained[i].empty()) continue;
+    Match& again = explained[i].front();
+    if (again.row.packed() == matches[i]->row.packed()) {
+      matches[i]->explanation = std::move(again.explanation);
+    } else {
+      matches[i]->explanation = {
+          .rival = Explanation::Rival{again.row, again.similarity, again.confidence}};
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status AnswerInputs(LookupStream& stream, v1::StreamLookupRequest& request,
-                          const Index& index, const LookupOptions& options, const Work& work) {
+                          const Index& index, const LookupOptions& options,
+                          std::optional<double> explain_below, const Work& work) {
   RowIntake intake = RowIntake::ForLookups(index.definition());
   ReplyBatcher replies(stream);
   const auto answer_batch = [&](const v1::RowBatch& batch) -> absl::Status {
@@ -113,7 +143,10 @@ absl::Status AnswerInputs(LookupStream& stream, v1::StreamLookupRequest& request
       while (row != batch.rows().end() && inputs.size() < kMaxMatchesHeld / options.max_matches) {
         AKIN_RETURN_IF_ERROR(intake.Add(*row++, inputs));
       }
-      AKIN_ASSIGN_OR_RETURN(const auto answers, index.Lookup(inputs, options, work));
+      AKIN_ASSIGN_OR_RETURN(auto answers, index.Lookup(inputs, options, work));
+      if (explain_below && !options.explain) {
+        AKIN_RETURN_IF_ERROR(ExplainDoubts(index, inputs, options, *explain_below, work, answers));
+      }
       for (const Answer& answer : answers) {
         AKIN_RETURN_IF_ERROR(replies.Add(&v1::StreamLookupResponse::add_answers, answer));
       }
@@ -139,6 +172,9 @@ absl::Status ServeStreamLookup(const Resources& resources, ServerContext& call,
     return Invalid("start: give an index or a definition.");
   }
   AKIN_ASSIGN_OR_RETURN(const LookupOptions options, FromProto(start.options(), definition));
+  std::optional<double> explain_below;
+  if (start.has_explain_below()) explain_below = start.explain_below();
+  AKIN_RETURN_IF_ERROR(ValidateScore("explain_below", start.explain_below()));
 
   v1::StreamLookupResponse description;
   description.set_version(version.number);
@@ -149,7 +185,28 @@ absl::Status ServeStreamLookup(const Resources& resources, ServerContext& call,
   if (start.has_definition()) {
     AKIN_ASSIGN_OR_RETURN(version.index, BuildTemporaryIndex(stream, request, definition, work));
   }
-  return AnswerInputs(stream, request, *version.index, options, work);
+  return AnswerInputs(stream, request, *version.index, options, explain_below, work);
+}
+
+absl::Status CheckTrials(const v1::GroupRequest::Start& start) {
+  if (start.trial_thresholds_size() > kMaxTrials) {
+    return Invalid("trial_thresholds: give at most {}.", kMaxTrials);
+  }
+  for (const double threshold : start.trial_thresholds()) {
+    AKIN_RETURN_IF_ERROR(ValidateScore("trial_thresholds", threshold));
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<uint32_t> CountGroups(const Index& table, GroupOptions options, double threshold,
+                                     const Work& work) {
+  options.threshold = threshold;
+  options.min_confidence.reset();
+  AKIN_ASSIGN_OR_RETURN(const Grouping grouping, Group(table, options, work));
+  uint32_t groups = 0;
+  for (size_t row = 0; row < grouping.members.size(); ++row)
+    groups += grouping.members[row].canonical == row;
+  return groups;
 }
 
 absl::Status ServeGroup(const Resources& resources, ServerContext& call, GroupStream& stream) {
@@ -158,10 +215,16 @@ absl::Status ServeGroup(const Resources& resources, ServerContext& call, GroupSt
   const Work work = resources.WorkFor(call, start.options().threads());
   AKIN_ASSIGN_OR_RETURN(const Definition definition, FromProto(start.definition()));
   AKIN_ASSIGN_OR_RETURN(const GroupOptions options, FromProto(start.options(), definition));
+  AKIN_RETURN_IF_ERROR(CheckTrials(start));
   AKIN_ASSIGN_OR_RETURN(Rows rows, ReadWholeTable(stream, request, &v1::GroupRequest::inputs,
                                                   RowIntake::ForTable("input", definition)));
   AKIN_ASSIGN_OR_RETURN(const auto table, Index::Build(definition, std::move(rows), work));
   AKIN_ASSIGN_OR_RETURN(const Grouping grouping, Group(*table, options, work));
+  v1::GroupResponse trials;
+  for (const double threshold : start.trial_thresholds()) {
+    AKIN_ASSIGN_OR_RETURN(const uint32_t groups, CountGroups(*table, options, threshold, work));
+    trials.add_trial_groups(groups);
+  }
 
   ReplyBatcher replies(stream);
   if (start.options().merge()) {
@@ -169,12 +232,15 @@ absl::Status ServeGroup(const Resources& resources, ServerContext& call, GroupSt
     for (size_t group = 0; group < merged.rows.size(); ++group) {
       AKIN_RETURN_IF_ERROR(replies.Add(&v1::GroupResponse::add_groups, merged, group));
     }
-  } else {
+  }
+  if (!start.options().merge() || start.with_members()) {
     for (size_t row = 0; row < grouping.members.size(); ++row) {
       AKIN_RETURN_IF_ERROR(replies.Add(&v1::GroupResponse::add_members, grouping, row));
     }
   }
-  return replies.Flush();
+  AKIN_RETURN_IF_ERROR(replies.Flush());
+  if (trials.trial_groups().empty() || stream.Write(trials)) return absl::OkStatus();
+  return absl::CancelledError("the client has gone.");
 }
 
 class MatchingService final : public v1::MatchingService::Service {

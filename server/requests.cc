@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
+#include "base/names.h"
 #include "base/status.h"
 #include "server/synonym_lists.h"
 
@@ -78,6 +79,12 @@ absl::StatusOr<double> Score(std::string_view field, double value) {
   return value;
 }
 
+// `name` as `names` spell it, if they have it.
+std::string Respelled(const std::string& name, const std::vector<std::string>& names) {
+  const std::optional<size_t> position = name.empty() ? std::nullopt : FindName(names, name);
+  return position ? names[*position] : name;
+}
+
 // Copies the fields that lookups and groupings share.
 template <typename Options>
 absl::StatusOr<Options> CommonOptions(const auto& message, const Definition& definition) {
@@ -90,10 +97,16 @@ absl::StatusOr<Options> CommonOptions(const auto& message, const Definition& def
     AKIN_ASSIGN_OR_RETURN(options.min_confidence,
                           Score("min_confidence", message.min_confidence()));
   }
+  std::vector<std::string> fuzzy;
+  for (const Column& column : definition.columns) {
+    if (!column.exact) fuzzy.push_back(column.name);
+  }
   for (const auto& [name, threshold] : message.column_threshold()) {
-    const auto column = std::ranges::find(definition.columns, name, &Column::name);
+    const auto column =
+        std::ranges::find(definition.columns, Respelled(name, definition.header), &Column::name);
     if (column == definition.columns.end() || column->exact) {
-      return Invalid("column_threshold: \"{}\" is not one of the fuzzy columns.", name);
+      return Invalid("column_threshold: \"{}\" is not one of the fuzzy columns.{}", name,
+                     Suggestion(fuzzy, name));
     }
     options.column_thresholds.resize(definition.columns.size());
     AKIN_ASSIGN_OR_RETURN(options.column_thresholds[column - definition.columns.begin()],
@@ -105,10 +118,11 @@ absl::StatusOr<Options> CommonOptions(const auto& message, const Definition& def
 }  // namespace
 
 absl::StatusOr<Definition> FromProto(const v1::Definition& message) {
-  Definition definition{.header = {message.header().begin(), message.header().end()},
-                        .key = message.key()};
+  Definition definition{.header = {message.header().begin(), message.header().end()}};
+  definition.key = Respelled(message.key(), definition.header);
   for (const v1::Column& entry : message.columns()) {
     AKIN_ASSIGN_OR_RETURN(Column column, FromProto(entry));
+    column.name = Respelled(column.name, definition.header);
     if (message.has_delimiters()) column.text.delimiters = message.delimiters();
     definition.columns.push_back(std::move(column));
   }
@@ -154,12 +168,13 @@ absl::StatusOr<GroupOptions> FromProto(const v1::GroupOptions& message,
     return Invalid("min_confidence: it applies to grouping without a threshold. Give only one.");
   }
   AKIN_ASSIGN_OR_RETURN(options.canonical, FromProto(message.canonical()));
-  options.canonical_column = message.canonical_column();
+  options.canonical_column = Respelled(message.canonical_column(), definition.header);
   const bool by_column =
       options.canonical == Canonical::kHighest || options.canonical == Canonical::kLowest;
   if (by_column && std::ranges::count(definition.header, options.canonical_column) == 0) {
-    return Invalid("canonical_column: name the column to rank members by, one of: {}.",
-                   absl::StrJoin(definition.header, ", "));
+    return Invalid("canonical_column: name the column to rank members by, one of: {}.{}",
+                   absl::StrJoin(definition.header, ", "),
+                   Suggestion(definition.header, options.canonical_column));
   }
   if (!by_column && !options.canonical_column.empty()) {
     return Invalid("canonical_column: it needs canonical to be highest or lowest.");

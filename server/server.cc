@@ -2,7 +2,9 @@
 
 #include <arpa/inet.h>
 
+#include <atomic>
 #include <chrono>
+#include <future>
 
 #include "absl/strings/numbers.h"
 #include "akin/v1/admin.grpc.pb.h"
@@ -10,12 +12,37 @@
 #include "grpc/health/v1/health.pb.h"
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/grpcpp.h"
+#include "grpcpp/support/server_interceptor.h"
 #include "server/services.h"
 
 namespace akin {
 namespace {
 
-constexpr std::chrono::seconds kGrace{10};
+namespace hooks = grpc::experimental;
+
+// Long enough for the end of a reply to leave before its connection is cut.
+constexpr std::chrono::milliseconds kLinger{50};
+
+// Counts the calls to our own services. gRPC keeps a call's interceptor until its status is sent.
+class CallCounter final : public hooks::ServerInterceptorFactoryInterface {
+ public:
+  explicit CallCounter(std::atomic<int>& running) : running_(running) {}
+
+  hooks::Interceptor* CreateServerInterceptor(hooks::ServerRpcInfo* call) override {
+    return std::string_view(call->method()).starts_with("/akin.") ? new Call(running_) : nullptr;
+  }
+
+ private:
+  struct Call final : hooks::Interceptor {
+    explicit Call(std::atomic<int>& count) : running(count) { ++running; }
+    ~Call() override { --running; }
+    void Intercept(hooks::InterceptorBatchMethods* batch) override { batch->Proceed(); }
+
+    std::atomic<int>& running;
+  };
+
+  std::atomic<int>& running_;
+};
 
 bool IsLoopback(const std::string& host) {
   in_addr address{};
@@ -43,6 +70,8 @@ absl::StatusOr<std::string> ListeningHost(const ServerOptions& options) {
 }  // namespace
 
 struct Server::Parts {
+  std::chrono::seconds grace;
+  std::atomic<int> running_calls = 0;
   std::unique_ptr<Store> store;
   std::unique_ptr<grpc::Service> matching;
   std::unique_ptr<grpc::Service> admin;
@@ -54,6 +83,7 @@ Server::Server() : parts_(std::make_unique<Parts>()) {}
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
   std::unique_ptr<Server> self(new Server);
   Parts& parts = *self->parts_;
+  parts.grace = options.grace;
   const bool listens = !options.listen.empty();
   std::string host;
   if (listens) {
@@ -82,6 +112,9 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   // By default a second server would silently share the port.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  std::vector<std::unique_ptr<hooks::ServerInterceptorFactoryInterface>> counters;
+  counters.push_back(std::make_unique<CallCounter>(parts.running_calls));
+  builder.experimental().SetInterceptorCreators(std::move(counters));
   int port = 0;
   if (listens) builder.AddListeningPort(options.listen, grpc::InsecureServerCredentials(), &port);
   parts.server = builder.BuildAndStart();
@@ -101,7 +134,15 @@ absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& optio
 Server::~Server() {
   if (parts_->server == nullptr) return;
   parts_->server->GetHealthCheckService()->Shutdown();
-  parts_->server->Shutdown(std::chrono::system_clock::now() + kGrace);
+  const auto deadline = std::chrono::system_clock::now() + parts_->grace;
+  const auto stopped = std::async(std::launch::async, [&] { parts_->server->Shutdown(deadline); });
+  // Shutdown() waits for every client to answer a ping, which one with no call may not read for
+  // seconds. So once no call runs, the connections are cut.
+  for (bool was_idle = false; stopped.wait_for(kLinger) != std::future_status::ready;) {
+    const bool idle = parts_->running_calls == 0;
+    if (idle && was_idle) grpc_server_cancel_all_calls(parts_->server->c_server());
+    was_idle = idle;
+  }
 }
 
 std::shared_ptr<grpc::Channel> Server::InProcessChannel() {

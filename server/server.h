@@ -3,6 +3,7 @@
 #ifndef AKIN_SERVER_SERVER_H_
 #define AKIN_SERVER_SERVER_H_
 
+#include <chrono>
 #include <memory>
 #include <string>
 #include <vector>
@@ -29,6 +30,8 @@ struct ServerOptions {
   bool trust_network = false;
   // The most threads that one call uses. 0 means one for each core.
   int threads = 0;
+  // How long running calls get to finish when the server stops.
+  std::chrono::seconds grace{10};
 };
 
 class Server {
@@ -36,7 +39,8 @@ class Server {
   // A server that listens loads its indexes first; any other loads each when it is used.
   static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options);
 
-  // Takes no new calls, gives running ones ten seconds to finish, and then cancels them.
+  // Takes no new calls, gives running ones their grace, and then cancels them. It does not wait
+  // for idle connections, nor for those who watch its health.
   ~Server();
 
   // HOST:PORT, with the port that it got.

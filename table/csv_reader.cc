@@ -1,199 +1,198 @@
-#include <fcntl.h>
-#include <unicode/utf8.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
-#include <iterator>
-#include <map>
-#include <set>
+#include <cstdio>
+#include <utility>
 
+#include "absl/strings/match.h"
 #include "base/status.h"
 #include "table/csv.h"
+#include "table/csv_scanner.h"
+#include "table/encoding.h"
 
 namespace akin {
 namespace {
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr int kEnd = -1;
+using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
-bool IsUtf8(std::string_view text) {
-  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
-  for (size_t i = 0; i < text.size();) {
-    UChar32 character = 0;
-    U8_NEXT(bytes, i, text.size(), character);
-    if (character < 0) return false;
-  }
-  return true;
-}
+constexpr std::string_view kSeparators = ",;\t|";
 
-bool IsLineEnd(int byte) { return byte == '\n' || byte == '\r'; }
-
-class CsvReader final : public TableReader {
+// A file's bytes, decoded.
+class TextFile final : public TextSource {
  public:
-  CsvReader(int file, std::string name, char delimiter)
-      : file_(file), name_(std::move(name)), delimiter_(delimiter) {}
-  ~CsvReader() override { close(file_); }
+  TextFile(File file, const ReadOptions& options)
+      : file_(std::move(file)),
+        encoding_(options.encoding.empty() ? "UTF-8" : options.encoding),
+        flag_(options.flag_prefix) {}
 
-  absl::Status ReadHeader() {
-    if (Peek() != kEnd && unread_.starts_with(kByteOrderMark)) {
-      unread_.remove_prefix(kByteOrderMark.size());
+  absl::Status Start(const std::string& name) {
+    struct stat facts{};
+    if (fstat(fileno(file_.get()), &facts) == 0 && S_ISREG(facts.st_mode)) size_ = facts.st_size;
+    std::string_view bytes = ReadBytes();
+    if (std::ferror(file_.get()) != 0) return SystemError("read", name);
+    const std::optional<std::string> declared = TakeByteOrderMark(bytes);
+    encoding_ = declared.value_or(encoding_);
+    plain_ = !declared && (absl::EqualsIgnoreCase(encoding_, "utf-8") || encoding_ == "utf8");
+    auto decoder = Transcoder::Open(encoding_, "UTF-8");
+    if (!decoder.ok()) return At(flag_ + "encoding", decoder.status());
+    decoder_ = *std::move(decoder);
+    Decode(bytes);
+    // UTF-16 and binary files pass for UTF-8 surprisingly long, but never for a header.
+    if (unread_.substr(0, unread_.find_first_of("\r\n")).find('\0') == std::string_view::npos) {
+      return absl::OkStatus();
     }
-    AKIN_ASSIGN_OR_RETURN(const bool found, ReadRecord());
-    if (!found) return Invalid("{} is empty. Its first line must name the columns.", name_);
-    std::set<std::string_view> seen;
-    for (const std::string_view column : cells_) {
-      if (!seen.insert(column).second) {
-        return Broken(fmt::format("two columns are named \"{}\". Rename one.", column));
-      }
-    }
-    header_.assign(cells_.begin(), cells_.end());
-    return absl::OkStatus();
+    return Invalid(
+        "{}:1: this is not {} text. Give {}encoding utf-16le if it is that. A workbook's name must "
+        "end in .xlsx.",
+        name, encoding_, flag_);
   }
 
-  const std::string& name() const override { return name_; }
-  const std::vector<std::string>& header() const override { return header_; }
-  std::span<const std::string_view> row() const override { return cells_; }
+  // The start of the text, until Read() is called.
+  std::string_view sample() const { return unread_; }
+  // UTF-8 with no byte order mark.
+  bool plain() const { return plain_; }
 
-  absl::StatusOr<bool> Next() override {
-    AKIN_ASSIGN_OR_RETURN(const bool found, ReadRecord());
-    if (!found) return false;
-    if (cells_.size() > header_.size()) {
-      return Broken(fmt::format(
-          "the row has {} values but the header has {}. Quote any value that holds the delimiter.",
-          cells_.size(), header_.size()));
+  absl::StatusOr<std::string_view> Read() override {
+    while (unread_.empty()) {
+      AKIN_RETURN_IF_ERROR(status_);
+      if (std::feof(file_.get()) != 0) break;
+      const std::string_view bytes = ReadBytes();
+      if (std::ferror(file_.get()) != 0) return SystemError("read", "on");
+      Decode(bytes);
     }
-    cells_.resize(header_.size());
-    const uint64_t lead = record_line_ - ++rows_;
-    if (lead != leads_.rbegin()->second) leads_.emplace(rows_, lead);
-    return true;
+    return std::exchange(unread_, {});
   }
 
-  std::string Place(uint64_t row) const override {
-    return fmt::format("{}:{}", name_, row + std::prev(leads_.upper_bound(row))->second);
+  std::optional<double> fraction_read() const override {
+    if (size_ == 0) return std::nullopt;
+    return static_cast<double>(position_) / static_cast<double>(size_);
   }
 
  private:
-  absl::Status Broken(std::string_view problem) const {
-    return Invalid("{}:{}: {}", name_, record_line_, problem);
+  std::string_view ReadBytes() {
+    const size_t size = std::fread(bytes_.data(), 1, bytes_.size(), file_.get());
+    position_ += size;
+    return {bytes_.data(), size};
   }
 
-  int Peek() {
-    if (unread_.empty() && !ended_) {
-      const ssize_t size = TEMP_FAILURE_RETRY(read(file_, buffer_.data(), buffer_.size()));
-      if (size < 0) read_status_ = SystemError("read", name_);
-      ended_ = size <= 0;
-      if (!ended_) unread_ = std::string_view(buffer_.data(), size);
-    }
-    return unread_.empty() ? kEnd : static_cast<unsigned char>(unread_.front());
-  }
-
-  bool Take(char byte) {
-    if (Peek() != byte) return false;
-    unread_.remove_prefix(1);
-    return true;
-  }
-
-  // Gives the line end that it took, if any.
-  std::string_view TakeLineEnd() {
-    const bool carriage_return = Take('\r');
-    const bool line_feed = Take('\n');
-    if (!carriage_return && !line_feed) return "";
-    ++line_;
-    return std::string_view("\r\n").substr(carriage_return ? 0 : 1, carriage_return + line_feed);
-  }
-
-  // Copies to `text_` up to `stop` or a line end. False if the row is too long.
-  bool CopyUntil(char stop) {
-    while (Peek() != kEnd && text_.size() <= kMaxRowBytes) {
-      const auto* end =
-          std::ranges::find_if(unread_, [stop](char c) { return c == stop || IsLineEnd(c); });
-      text_.append(unread_.begin(), end - unread_.begin());
-      unread_ = std::string_view(end, unread_.end());
-      if (!unread_.empty()) break;
-    }
-    return text_.size() <= kMaxRowBytes;
-  }
-
-  absl::Status TooLong() const {
-    return Broken(
-        fmt::format("the row is longer than {} bytes. Is a closing quote missing?", kMaxRowBytes));
-  }
-
-  absl::Status ReadCell() {
-    if (!Take('"')) return CopyUntil(delimiter_) ? absl::OkStatus() : TooLong();
-    while (true) {
-      if (!CopyUntil('"')) return TooLong();
-      if (Peek() == kEnd) return Broken("a quote is never closed. Close it, or remove it.");
-      if (!Take('"')) {
-        text_ += TakeLineEnd();
-      } else if (Take('"')) {
-        text_ += '"';
-      } else {
-        break;
-      }
-    }
-    if (Peek() == delimiter_ || Peek() == kEnd || IsLineEnd(Peek())) return absl::OkStatus();
-    return Broken("text follows a closing quote. Inside a quoted value, write a quote twice.");
-  }
-
-  absl::StatusOr<bool> ReadRecord() {
-    while (IsLineEnd(Peek())) TakeLineEnd();
-    AKIN_RETURN_IF_ERROR(read_status_);
-    if (Peek() == kEnd) return false;
-
-    record_line_ = line_;
+  // The text before a fault is read first, which brings the scanner to the fault's line.
+  void Decode(std::string_view bytes) {
     text_.clear();
-    ends_.clear();
-    do {
-      const absl::Status cell = ReadCell();
-      if (!cell.ok()) return read_status_.ok() ? cell : read_status_;
-      ends_.push_back(text_.size());
-      text_ += delimiter_;  // Or two halves of a character in two cells would pass as UTF-8.
-    } while (Take(delimiter_));
-    AKIN_RETURN_IF_ERROR(read_status_);
-    if (!IsUtf8(text_)) return Broken("the text is not UTF-8. Save the file as \"CSV UTF-8\".");
-
-    cells_.clear();
-    size_t start = 0;
-    for (const size_t end : ends_) {
-      cells_.emplace_back(text_.data() + start, end - start);
-      start = end + 1;
+    if (!decoder_->Convert(bytes, /*last=*/std::feof(file_.get()) != 0, text_)) {
+      status_ = Invalid(
+          "the text is not {}. Name its encoding with {}encoding, such as cp949 for Korean Windows "
+          "or windows-1252 for Western.",
+          encoding_, flag_);
     }
-    return true;
+    unread_ = text_;
   }
 
-  const int file_;
-  const std::string name_;
-  const char delimiter_;
-  std::vector<std::string> header_;
+  const File file_;
+  std::string encoding_;
+  const std::string flag_;
+  bool plain_ = true;
+  uint64_t size_ = 0;
+  uint64_t position_ = 0;
 
-  std::array<char, 1 << 16> buffer_{};
-  std::string_view unread_;
-  bool ended_ = false;
-  absl::Status read_status_;
-
+  std::array<char, 1 << 16> bytes_{};
+  std::unique_ptr<Transcoder> decoder_;
   std::string text_;
-  std::vector<size_t> ends_;
-  std::vector<std::string_view> cells_;
-
-  uint64_t line_ = 1;
-  uint64_t record_line_ = 1;
-  uint64_t rows_ = 0;
-  // From each row on, how far line numbers are ahead of row numbers. Most files need one entry.
-  std::map<uint64_t, uint64_t> leads_ = {{0, 1}};
+  std::string_view unread_;
+  absl::Status status_;
 };
+
+class Sample final : public TextSource {
+ public:
+  explicit Sample(std::string_view text) : text_(text) {}
+  absl::StatusOr<std::string_view> Read() override { return std::exchange(text_, {}); }
+
+ private:
+  std::string_view text_;
+};
+
+// How well the start of a file reads in one dialect.
+struct Trial {
+  std::pair<size_t, size_t> merit() const { return {named, even_rows}; }
+
+  Dialect dialect;
+  // The expected columns that the header has.
+  size_t named = 0;
+  size_t rows = 0;
+  // Those as long as the header, if it has several cells.
+  size_t even_rows = 0;
+};
+
+Trial Try(Dialect dialect, std::string_view sample, const ReadOptions& options) {
+  Opening opening;
+  for (const bool padded : {true, false}) {
+    dialect.padded = padded;
+    CsvScanner scanner(std::make_unique<Sample>(sample), "", dialect);
+    opening = {};
+    opening.Read(scanner).IgnoreError();  // The rows before a fault are evidence enough.
+    const auto has_separator = [](const Opening::Row& row) { return row.cells.size() > 1; };
+    if (!scanner.missed_padding() && std::ranges::any_of(opening.rows, has_separator)) break;
+  }
+  if (opening.rows.empty()) return {dialect};
+  const auto table = std::span(opening.rows).subspan(opening.FindHeader(options));
+  const size_t width = table.front().cells.size();
+  Trial trial{dialect, CountExpected(table.front(), options), table.size()};
+  for (const Opening::Row& row : table) trial.even_rows += width > 1 && row.cells.size() == width;
+  return trial;
+}
+
+// What a first line such as "sep=;" tells Excel. Excel pads it when it saves the file again.
+std::optional<char> DeclaredSeparator(std::string_view sample) {
+  std::string line(sample.substr(0, sample.find_first_of("\r\n")));
+  std::erase(line, '"');
+  if (line.size() < 5 || !absl::StartsWithIgnoreCase(line, "sep=") || line[4] <= 0 ||
+      line.find_first_not_of(kSeparators, 5) != std::string::npos) {
+    return std::nullopt;
+  }
+  return line[4];
+}
+
+std::string Spelled(char separator) {
+  return separator == '\t' ? "tab" : std::string{'\'', separator, '\''};
+}
+
+absl::StatusOr<Dialect> FindDialect(std::string_view sample, const ReadOptions& options) {
+  const std::optional<char> declared = DeclaredSeparator(sample);
+  const uint64_t skipped = std::max<uint64_t>(options.skip_rows.value_or(0), declared ? 1 : 0);
+  const auto with = [&](char separator) {
+    return Try({.separator = separator, .skipped_lines = skipped}, sample, options);
+  };
+  if (options.separator) return with(*options.separator).dialect;
+  if (declared) return with(*declared).dialect;
+
+  std::vector<Trial> trials;
+  for (const char separator : kSeparators) trials.push_back(with(separator));
+  std::ranges::stable_sort(trials, std::greater(), &Trial::merit);
+  const Trial& best = trials[0];
+  const bool tied = best.merit() == trials[1].merit();
+  const bool uneven = options.no_header && 2 * best.even_rows <= best.rows;
+  if (best.even_rows == 0 || !(tied || uneven)) return best.dialect;
+  return Invalid("its values may be separated by {} or by {}. Say which with {}separator.",
+                 Spelled(best.dialect.separator),
+                 tied ? Spelled(trials[1].dialect.separator) : "something else",
+                 options.flag_prefix);
+}
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<TableReader>> OpenCsvReader(const std::string& path,
-                                                           char delimiter) {
-  const bool standard = path == "-";
-  const int file = standard ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (file < 0) return SystemError("read", path);
-  auto reader = std::make_unique<CsvReader>(file, standard ? "standard input" : path, delimiter);
-  AKIN_RETURN_IF_ERROR(reader->ReadHeader());
-  return reader;
+                                                           const ReadOptions& options) {
+  const std::string name = path == "-" ? "standard input" : path;
+  File file = path == "-" ? File(stdin, [](std::FILE*) { return 0; })
+                          : File(std::fopen(path.c_str(), "re"), std::fclose);
+  if (file == nullptr) return SystemError("read", name);
+  auto text = std::make_unique<TextFile>(std::move(file), options);
+  AKIN_RETURN_IF_ERROR(text->Start(name));
+  const absl::StatusOr<Dialect> dialect = FindDialect(text->sample(), options);
+  if (!dialect.ok()) return At(name, dialect.status());
+  Origin origin{.name = name, .plain_utf8 = text->plain()};
+  return OpenGrid(std::make_unique<CsvScanner>(std::move(text), name, *dialect), std::move(origin),
+                  /*delimited=*/true, options);
 }
 
 }  // namespace akin

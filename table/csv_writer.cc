@@ -1,27 +1,47 @@
 #include <algorithm>
 
+#include "absl/strings/match.h"
 #include "base/status.h"
 #include "table/csv.h"
+#include "table/encoding.h"
 #include "table/output_file.h"
 
 namespace akin {
 namespace {
 
 constexpr size_t kBufferBytes = 1 << 16;
+constexpr std::string_view kByteOrderMark = "\uFEFF";
 
 class CsvWriter final : public TableWriter {
  public:
-  explicit CsvWriter(char delimiter) : delimiter_(delimiter) {}
+  explicit CsvWriter(const WriteOptions& options)
+      : separator_(options.separator.value_or(',')), encoding_(options.encoding) {}
 
-  absl::Status Open(const std::string& path) { return file_.Open(path); }
+  absl::Status Open(const std::string& path, bool marked) {
+    if (absl::EqualsIgnoreCase(encoding_, "utf-8-sig")) {
+      buffer_ = kByteOrderMark;
+    } else if (!encoding_.empty()) {
+      auto encoder = Transcoder::Open("UTF-8", encoding_);
+      if (!encoder.ok()) return At("--output-encoding", encoder.status());
+      encoder_ = *std::move(encoder);
+    } else if (marked && path != "-") {
+      buffer_ = kByteOrderMark;
+    }
+    return file_.Open(path);
+  }
 
   absl::Status Write(std::span<const std::string_view> row) override {
-    for (size_t i = 0; i < row.size(); ++i) {
-      if (i > 0) buffer_ += delimiter_;
-      Append(row[i]);
+    ++rows_;
+    if (encoder_ == nullptr) {
+      Append(row, buffer_);
+    } else {
+      line_.clear();
+      Append(row, line_);
+      if (!encoder_->Convert(line_, /*last=*/false, buffer_)) {
+        return Invalid("{}, row {}: {} has no \"{}\". Leave out --output-encoding to write UTF-8.",
+                       file_.name(), rows_, encoding_, encoder_->Lacking());
+      }
     }
-    if (row.size() == 1 && row[0].empty()) buffer_ += "\"\"";  // Readers skip an empty line.
-    buffer_ += '\n';
     return buffer_.size() < kBufferBytes ? absl::OkStatus() : Flush();
   }
 
@@ -31,17 +51,27 @@ class CsvWriter final : public TableWriter {
   }
 
  private:
-  void Append(std::string_view cell) {
+  void Append(std::span<const std::string_view> row, std::string& text) const {
+    // Readers skip a blank row.
+    if (std::ranges::all_of(row, &std::string_view::empty)) text += "\"\"";
+    for (size_t i = 0; i < row.size(); ++i) {
+      if (i > 0) text += separator_;
+      Append(row[i], text);
+    }
+    text += '\n';
+  }
+
+  void Append(std::string_view cell, std::string& text) const {
     const auto special = [&](char c) {
-      return c == delimiter_ || c == '"' || c == '\n' || c == '\r';
+      return c == separator_ || c == '"' || c == '\n' || c == '\r';
     };
     if (std::ranges::none_of(cell, special)) {
-      buffer_ += cell;
+      text += cell;
       return;
     }
-    buffer_ += '"';
-    for (const char c : cell) buffer_.append(c == '"' ? 2 : 1, c);
-    buffer_ += '"';
+    text += '"';
+    for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
+    text += '"';
   }
 
   absl::Status Flush() {
@@ -50,17 +80,22 @@ class CsvWriter final : public TableWriter {
     return written;
   }
 
-  const char delimiter_;
+  const char separator_;
+  const std::string encoding_;
+  // Null for UTF-8.
+  std::unique_ptr<Transcoder> encoder_;
   OutputFile file_;
+  uint64_t rows_ = 0;
+  std::string line_;
   std::string buffer_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<TableWriter>> OpenCsvWriter(const std::string& path,
-                                                           char delimiter) {
-  auto writer = std::make_unique<CsvWriter>(delimiter);
-  AKIN_RETURN_IF_ERROR(writer->Open(path));
+                                                           const WriteOptions& options) {
+  auto writer = std::make_unique<CsvWriter>(options);
+  AKIN_RETURN_IF_ERROR(writer->Open(path, options.byte_order_mark));
   return writer;
 }
 

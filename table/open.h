@@ -1,4 +1,5 @@
-// Opens a table by the name that a user gives it: file.csv, file.tsv, or - for a standard stream.
+// Opens a table by the name that a user gives it: file.csv, file.tsv, book.xlsx, book.xlsx#sheet,
+// or - for a standard stream.
 
 #ifndef AKIN_TABLE_OPEN_H_
 #define AKIN_TABLE_OPEN_H_
@@ -8,14 +9,21 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "table/options.h"
 #include "table/table.h"
 
 namespace akin {
 
-absl::StatusOr<std::unique_ptr<TableReader>> OpenReader(const std::string& table);
+absl::StatusOr<std::unique_ptr<TableReader>> OpenReader(const std::string& table,
+                                                        ReadOptions options = {});
 
+// On a terminal, "-" is an aligned table.
 absl::StatusOr<std::unique_ptr<TableWriter>> OpenWriter(const std::string& table,
-                                                        const std::vector<std::string>& header);
+                                                        const std::vector<std::string>& header,
+                                                        WriteOptions options = {});
+
+// The file that holds a table.
+std::string FileOf(const std::string& table);
 
 struct Table {
   std::vector<std::string> header;
@@ -23,7 +31,7 @@ struct Table {
 };
 
 // All of a table that is small enough to hold.
-absl::StatusOr<Table> ReadTable(const std::string& table);
+absl::StatusOr<Table> ReadTable(const std::string& table, const ReadOptions& options = {});
 
 }  // namespace akin
 

@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cstdio>
 #include <filesystem>
 #include <random>
@@ -11,6 +12,28 @@
 #include "base/status.h"
 
 namespace akin {
+namespace {
+
+// A signal handler may walk this list at any moment, so it only grows. A draft that has gone leaves
+// a random name that nothing else has.
+struct Draft {
+  std::string path;
+  const Draft* next = nullptr;
+};
+std::atomic<const Draft*> drafts = nullptr;
+
+void Remember(const std::string& path) {
+  auto* draft = new Draft{path, drafts};
+  while (!drafts.compare_exchange_weak(draft->next, draft)) continue;
+}
+
+}  // namespace
+
+void OutputFile::DiscardAll() {
+  for (const Draft* draft = drafts; draft != nullptr; draft = draft->next) {
+    unlink(draft->path.c_str());
+  }
+}
 
 OutputFile::~OutputFile() {
   if (file_ >= 0) close(file_);
@@ -31,6 +54,7 @@ absl::Status OutputFile::Open(const std::string& path) {
     if (error) return SystemError("write", name_, error.value());
     const std::string draft = fmt::format("{}.{:08x}.partial", target_, std::random_device()());
     const mode_t mode = exists ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
+    Remember(draft);
     file_ = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     if (file_ >= 0) draft_ = draft;
   }

@@ -23,6 +23,14 @@ class OutputFile {
   absl::Status Write(std::string_view bytes);
   absl::Status Commit();
 
+  // What messages call it.
+  const std::string& name() const { return name_; }
+  // For a library that must open the file by itself.
+  std::string path() const { return "/dev/fd/" + std::to_string(file_); }
+
+  // Removes what every OutputFile has not committed. For a signal handler, as the process ends.
+  static void DiscardAll();
+
  private:
   int file_ = -1;
   std::string name_;

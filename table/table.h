@@ -5,9 +5,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -17,13 +19,26 @@ namespace akin {
 
 inline constexpr size_t kMaxRowBytes = 1 << 20;
 
+// Where a table comes from, and how it was taken.
+struct Origin {
+  // What messages call the table.
+  std::string name;
+  // Sentences, each after a space, on the choices that were made for the user...
+  std::string notes;
+  // ...and on how to choose otherwise, for when the table is not what was expected.
+  std::string advice;
+  // False after a byte order mark, another encoding or a workbook: the signs of an Excel user.
+  bool plain_utf8 = true;
+};
+
 // Streams a table in constant memory. For one thread at a time.
 class TableReader {
  public:
+  explicit TableReader(Origin origin) : origin_(std::move(origin)) {}
   virtual ~TableReader() = default;
 
-  // What messages call the table.
-  virtual const std::string& name() const = 0;
+  const Origin& origin() const { return origin_; }
+  const std::string& name() const { return origin_.name; }
 
   // The names of the columns. No two are the same.
   virtual const std::vector<std::string>& header() const = 0;
@@ -37,8 +52,14 @@ class TableReader {
   // Where the row with this number, counted from 1, was found: "orders.csv:12".
   virtual std::string Place(uint64_t row) const = 0;
 
-  // The position of a column. The error lists the columns that there are.
+  // Roughly, from 0 to 1. Nothing for a stream of unknown length.
+  virtual std::optional<double> fraction_read() const = 0;
+
+  // The position of a column, whatever its case and spaces. The error lists those that there are.
   absl::StatusOr<size_t> Find(std::string_view column) const;
+
+ protected:
+  Origin origin_;
 };
 
 // For one thread at a time. Without a Commit(), the destination stays as it was, unless it is a

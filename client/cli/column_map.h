@@ -23,6 +23,9 @@ class ColumnMap {
 
   const std::vector<Pair>& pairs() const { return pairs_; }
 
+  // The reference's side of each pair.
+  std::vector<std::string> references() const;
+
   // An option may call a column by either of its names. This gives the reference's.
   std::string ReferenceName(const std::string& column) const;
 

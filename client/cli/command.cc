@@ -5,6 +5,7 @@
 #include "CLI/CLI.hpp"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "table/aligned_writer.h"
 
 namespace akin::cli {
 namespace {
@@ -20,21 +21,26 @@ void Describe(CLI::App& app, const Command::Help& help) {
 bool IsPositional(const Command::Parameter& parameter) { return !parameter.name.starts_with('-'); }
 
 CLI::Option* Declare(CLI::App& app, const Command::Parameter& parameter, auto& target) {
-  return app.add_option(parameter.name, target, parameter.help)
+  const bool optional = parameter.name.starts_with('[');
+  const std::string name =
+      optional ? parameter.name.substr(1, parameter.name.size() - 2) : parameter.name;
+  return app.add_option(name, target, parameter.help)
       ->option_text(IsPositional(parameter) ? " " : parameter.value)
-      ->required(parameter.required || IsPositional(parameter));
+      ->group(parameter.section)
+      ->required(parameter.required || (IsPositional(parameter) && !optional));
 }
 
 }  // namespace
 
 int Command::Main(const Help& help, const std::function<void(Command)>& declare, int argc,
                   char** argv) {
+  Session session;
   CLI::App app(help.summary, help.name);
   Describe(app, help);
   app.get_formatter()->column_width(kHelpColumn);
   app.set_version_flag("--version", help.name + " " AKIN_VERSION);
   absl::Status result;
-  declare(Command(&app, &result));
+  declare(Command(&app, &session, &result));
   app.require_subcommand(1);
   try {
     app.parse(argc, argv);
@@ -44,7 +50,9 @@ int Command::Main(const Help& help, const std::function<void(Command)>& declare,
     Tell(std::string(error.what()) + ". See --help.");
     return kMisuse;
   }
+  session.progress.Stop();
   if (result.ok() && !std::cout.flush()) result = absl::InternalError("cannot write the results.");
+  if (result.ok() && !session.notes.empty()) Tell(session.notes.substr(1));
   if (result.ok()) return 0;
   Tell(std::string(result.message()));
   return kFailure;
@@ -53,7 +61,7 @@ int Command::Main(const Help& help, const std::function<void(Command)>& declare,
 Command Command::AddFamily(const Help& help) {
   CLI::App* child = app_->add_subcommand(help.name, help.summary)->require_subcommand(1);
   Describe(*child, help);
-  return {child, result_};
+  return {child, session_, result_};
 }
 
 void Command::OnRun(std::function<absl::Status()> run) {
@@ -70,7 +78,7 @@ void Command::Bind(const Parameter& parameter, int& count) {
 }
 
 void Command::Bind(const Parameter& parameter, bool& given) {
-  app_->add_flag(parameter.name, given, parameter.help);
+  app_->add_flag(parameter.name, given, parameter.help)->group(parameter.section);
 }
 
 void Command::Bind(const Parameter& parameter, std::vector<std::string>& values, bool single) {
@@ -100,6 +108,6 @@ std::pair<std::string, std::string> SplitAlias(const std::string& item) {
   return {item.substr(0, equals), item.substr(equals + 1)};
 }
 
-void Tell(const std::string& message) { std::cerr << "akin: " + message + "\n"; }
+void Tell(const std::string& message) { std::cerr << "akin: " + Printable(message) + "\n"; }
 
 }  // namespace akin::cli

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "client/cli/session.h"
 
 namespace CLI {
 class App;
@@ -28,18 +29,23 @@ class Command {
   };
 
   struct Parameter {
-    // "--index", "-o,--output", or a bare word for a positional argument, which is required.
+    // "--index", "-o,--output", "INPUT" for a positional argument, or "[INPUT]" for an optional
+    // one.
     std::string name;
     // What the help calls its value.
     std::string value;
     std::string help;
     bool required = false;
+    // The heading that it stands under in the help.
+    std::string section = "Options";
   };
 
   // Builds the program's commands with `declare`, runs the one asked for, and reports a failure on
   // standard error. Gives the exit code: 0, 1 for a failure, 2 for a wrong command line.
   static int Main(const Help& help, const std::function<void(Command)>& declare, int argc,
                   char** argv);
+
+  Session& session() const { return *session_; }
 
   // A command that only holds others.
   Command AddFamily(const Help& help);
@@ -59,11 +65,13 @@ class Command {
   void Bind(const Parameter& parameter, std::vector<std::string>& values, bool single = false);
 
  private:
-  Command(CLI::App* app, absl::Status* result) : app_(app), result_(result) {}
+  Command(CLI::App* app, Session* session, absl::Status* result)
+      : app_(app), session_(session), result_(result) {}
 
   void OnRun(std::function<absl::Status()> run);
 
   CLI::App* app_;
+  Session* session_;
   absl::Status* result_;
 };
 

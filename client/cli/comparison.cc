@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/names.h"
 #include "base/status.h"
-#include "table/open.h"
 
 namespace akin::cli {
 namespace {
@@ -19,19 +19,20 @@ bool NamesTable(const std::string& source) {
   return source == "-" || source.find_first_of("./:") != std::string::npos;
 }
 
-absl::Status AddSynonymTable(const std::string& source, v1::Definition& definition) {
-  AKIN_ASSIGN_OR_RETURN(Table table, ReadTable(source));
+absl::Status AddSynonymTable(TableReader& table, v1::Definition& definition) {
   const int before = definition.synonyms_size();
-  for (std::vector<std::string>& phrases : table.rows) {
+  AKIN_RETURN_IF_ERROR(ForEachRow(table, [&](Cells row) {
+    std::vector<std::string> phrases(row.begin(), row.end());
     std::erase(phrases, "");
-    if (phrases.size() < 2) continue;
-    definition.add_synonyms()->mutable_phrases()->Add(phrases.begin(), phrases.end());
-  }
+    if (phrases.size() > 1)
+      definition.add_synonyms()->mutable_phrases()->Add(phrases.begin(), phrases.end());
+    return absl::OkStatus();
+  }));
   if (definition.synonyms_size() > before) return absl::OkStatus();
   return Invalid(
       "{} has no synonyms. Below its header, give each set a row with one alternative in each "
       "column.",
-      source);
+      table.name());
 }
 
 }  // namespace
@@ -40,7 +41,8 @@ Comparison::Comparison(Command command)
     : column_flags_(WithColumnsFirst(command, on_), *v1::Column::descriptor(), {"name"},
                     Flags::Scope::kColumn),
       table_flags_(command, *v1::Definition::descriptor(),
-                   {"header", "key", "columns", "synonyms", "synonym_lists"}) {
+                   {"header", "key", "columns", "synonyms", "synonym_lists"}),
+      synonym_flags_(command, "synonyms") {
   command.Bind({"--synonyms", "TABLE|NAME",
                 "A table with a header and then a set of alternatives in each row, or a built-in\n"
                 "list: korean-addresses, english-addresses or companies. May be repeated."},
@@ -64,12 +66,14 @@ absl::Status Comparison::Shape(v1::Definition& definition, const TableReader* ta
     }
     if (!definition.key().empty()) AKIN_RETURN_IF_ERROR(table->Find(definition.key()).status());
   }
+  std::vector<std::string> compared;
+  for (const v1::Column& column : definition.columns()) compared.push_back(column.name());
   AKIN_RETURN_IF_ERROR(column_flags_.ApplyToColumns(
       [&](const std::string& name) -> absl::StatusOr<google::protobuf::Message*> {
-        for (v1::Column& column : *definition.mutable_columns()) {
-          if (column.name() == map.ReferenceName(name)) return &column;
-        }
-        return Invalid("\"{}\" is not a compared column. Name it in --on too.", name);
+        const std::optional<size_t> column = FindName(compared, map.ReferenceName(name));
+        if (column) return definition.mutable_columns(static_cast<int>(*column));
+        return Invalid("\"{}\" is not a compared column. Name it in --on too.{}", name,
+                       Suggestion(compared, name));
       }));
   AKIN_RETURN_IF_ERROR(table_flags_.ApplyTo(definition));
   return AddSynonyms(definition);
@@ -79,7 +83,8 @@ absl::Status Comparison::AddSynonyms(v1::Definition& definition) const {
   if (!synonyms_.empty()) definition.clear_synonyms();
   for (const std::string& source : synonyms_) {
     if (NamesTable(source)) {
-      AKIN_RETURN_IF_ERROR(AddSynonymTable(source, definition));
+      AKIN_ASSIGN_OR_RETURN(const auto table, synonym_flags_.Open(source));
+      AKIN_RETURN_IF_ERROR(AddSynonymTable(*table, definition));
     } else {
       definition.add_synonym_lists(source);
     }

@@ -11,6 +11,7 @@
 #include "client/cli/column_map.h"
 #include "client/cli/command.h"
 #include "client/cli/flags.h"
+#include "client/cli/input.h"
 #include "table/table.h"
 
 namespace akin::cli {
@@ -35,6 +36,7 @@ class Comparison {
   std::vector<std::string> synonyms_;
   Flags column_flags_;
   Flags table_flags_;
+  TableFlags synonym_flags_;
 };
 
 }  // namespace akin::cli

@@ -7,7 +7,6 @@
 #include "client/cli/commands.h"
 #include "client/cli/input.h"
 #include "index/measures.h"
-#include "table/open.h"
 
 namespace akin::cli {
 namespace {
@@ -28,7 +27,8 @@ class Evaluation {
   // For each id, the values that the truth has beside it.
   using Truth = absl::flat_hash_map<std::string, std::vector<std::string>>;
 
-  Evaluation(Command command, const std::string& truth_help) {
+  Evaluation(Command command, const std::string& truth_help)
+      : output_flags_(command), truth_flags_(command, "truth") {
     command.Bind({"OUTPUT", "TABLE", "What akin wrote."}, output_);
     command.Bind({"--truth", "TABLE", truth_help, /*required=*/true}, truth_);
     command.Bind({"--id", "COL", "The column of OUTPUT that identifies an input. Default: id."},
@@ -39,7 +39,7 @@ class Evaluation {
 
   // Leaves out blank values.
   absl::StatusOr<Truth> ReadTruth() const {
-    AKIN_ASSIGN_OR_RETURN(const auto table, OpenReader(truth_));
+    AKIN_ASSIGN_OR_RETURN(const auto table, truth_flags_.Open(truth_));
     if (table->header().size() != 2) {
       return Invalid("{} must have two columns: an input's id, and the truth about it.", truth_);
     }
@@ -56,8 +56,8 @@ class Evaluation {
   absl::Status ReadOutput(
       std::vector<std::string> columns,
       const std::function<absl::Status(const std::vector<std::string>&)>& visit) const {
-    AKIN_ASSIGN_OR_RETURN(const auto table, OpenReader(output_));
     columns.insert(columns.begin(), id_);
+    AKIN_ASSIGN_OR_RETURN(const auto table, output_flags_.Open(output_, columns));
     AKIN_ASSIGN_OR_RETURN(const auto positions, FindAll(*table, columns));
     std::vector<std::string> cells(positions.size());
     uint64_t number = 0;
@@ -73,6 +73,8 @@ class Evaluation {
   std::string output_;
   std::string truth_;
   std::string id_ = "id";
+  TableFlags output_flags_;
+  TableFlags truth_flags_;
 };
 
 class EvaluateLookup {

@@ -1,5 +1,4 @@
 #include <iostream>
-#include <numeric>
 #include <utility>
 
 #include "absl/strings/str_join.h"
@@ -7,11 +6,12 @@
 #include "client/cli/commands.h"
 #include "client/cli/search.h"
 #include "client/cli/text.h"
+#include "table/aligned_writer.h"
 
 namespace akin::cli {
 namespace {
 
-std::string RowText(const auto& row) { return absl::StrJoin(row, " | "); }
+std::string RowText(const auto& row) { return Printable(absl::StrJoin(row, " | ")); }
 
 // The words come last, since their width on a terminal is not their length.
 std::string PairLine(const v1::Explanation::Pair& pair) {
@@ -33,7 +33,7 @@ void Print(const v1::Match& match) {
   std::cout << fmt::format("{}: {}\n  confidence {}, similarity {}\n\nWords\n",
                            VerdictText(match.verdict()), RowText(match.row()),
                            ScoreText(match.confidence()), ScoreText(match.similarity()));
-  for (const auto& pair : why.pairs()) std::cout << "  " << PairLine(pair) << "\n";
+  for (const auto& pair : why.pairs()) std::cout << "  " << Printable(PairLine(pair)) << "\n";
 
   std::cout << "\nEvidence, in log-odds\n";
   if (why.contributions().empty()) std::cout << "  None is needed: the input is an exact copy.\n";
@@ -48,7 +48,7 @@ void Print(const v1::Match& match) {
   }
 }
 
-absl::Status PrintAnswer(Cells /*input*/, const v1::Answer& answer) {
+void Print(const v1::Answer& answer) {
   if (answer.matches().empty()) {
     std::cout << "none: no row is close enough. --min-confidence 0 shows the nearest, if any.\n";
   }
@@ -56,38 +56,39 @@ absl::Status PrintAnswer(Cells /*input*/, const v1::Answer& answer) {
     if (i > 0) std::cout << "\n";
     Print(answer.matches(i));
   }
-  return absl::OkStatus();
 }
 
 class Explain {
  public:
-  explicit Explain(Command command) : search_(command, {"explain", "rest"}) {
+  explicit Explain(Command command)
+      : progress_(command.session().progress), search_(command, {"explain", "rest"}) {
     command.Bind({"VALUES", "TEXT", "One for each compared column, in order."}, values_);
   }
 
-  absl::Status Run() const {
-    const std::vector<std::string_view> input(values_.begin(), values_.end());
-    Cells unread = input;
-    BulkLookup lookup{.inputs = [&] { return std::exchange(unread, {}); },
-                      .plan = std::bind_front(&Explain::Plan, this)};
-    lookup.start.mutable_options()->set_explain(true);
-    return search_.Run(lookup, nullptr);
+  absl::Status Run() {
+    lookup_.plan = std::bind_front(&Explain::Plan, this);
+    lookup_.start.mutable_options()->set_explain(true);
+    return search_.Run(lookup_);
   }
 
  private:
-  absl::StatusOr<LookupPlan> Plan(const v1::Definition& index) const {
+  absl::StatusOr<LookupPlan> Plan(const v1::Definition& index) {
     AKIN_ASSIGN_OR_RETURN(const auto columns, search_.columns().InputsFor(index));
-    if (values_.size() != columns.size()) {
-      return Invalid("give one value for each of: {}. Quote a value that has spaces.",
-                     absl::StrJoin(columns, ", "));
-    }
-    LookupPlan plan{std::vector<size_t>(columns.size()), PrintAnswer};
-    std::iota(plan.positions.begin(), plan.positions.end(), 0);
-    return plan;
+    AKIN_ASSIGN_OR_RETURN(input_, TypedRow("VALUES", columns, values_));
+    lookup_.inputs = RowsOf(*input_, progress_);
+    AKIN_ASSIGN_OR_RETURN(auto positions, FindAll(*input_, columns));
+    return LookupPlan{std::move(positions), [this](Cells /*input*/, const v1::Answer& answer) {
+                        progress_.Stop();
+                        Print(answer);
+                        return absl::OkStatus();
+                      }};
   }
 
+  Progress& progress_;
   std::vector<std::string> values_;
   Search search_;
+  BulkLookup lookup_;
+  std::unique_ptr<TableReader> input_;
 };
 
 }  // namespace

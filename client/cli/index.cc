@@ -27,7 +27,9 @@ std::string OptionsText(v1::Column column) {
   return text.empty() ? text : " (" + text + ")";
 }
 
-absl::Status TellStored(const absl::StatusOr<v1::Index>& index, const TableReader* reference) {
+absl::Status TellStored(const absl::StatusOr<v1::Index>& index, const TableReader* reference,
+                        Progress& progress) {
+  progress.Stop();
   if (!index.ok()) return Locate(index.status(), nullptr, reference);
   Tell(fmt::format("stored version {} of the index \"{}\", with {}.", index->version(),
                    index->name(), Count(index->row_count(), "row")));
@@ -36,7 +38,11 @@ absl::Status TellStored(const absl::StatusOr<v1::Index>& index, const TableReade
 
 class Create {
  public:
-  explicit Create(Command command) : comparison_(command), connection_(command) {
+  explicit Create(Command command)
+      : progress_(command.session().progress),
+        comparison_(command),
+        connection_(command),
+        reference_flags_(command, "reference") {
     command.Bind({"NAME", "NAME", "Letters, digits, - and _."}, *start_.mutable_name());
     command.Bind({"--reference", "TABLE", "The rows to store.", /*required=*/true}, reference_);
     command.Bind({"--key", "COL", kKeyHelp, /*required=*/true},
@@ -45,27 +51,33 @@ class Create {
   }
 
   absl::Status Run() {
-    AKIN_ASSIGN_OR_RETURN(const auto reference, OpenReader(reference_));
+    AKIN_ASSIGN_OR_RETURN(const auto reference,
+                          reference_flags_.Open(reference_, comparison_.columns().references()));
     AKIN_RETURN_IF_ERROR(comparison_.Shape(*start_.mutable_definition(), reference.get()));
     return connection_.Use(Stored::kChanged, [&](const Client& client) {
-      return TellStored(client.CreateIndex(start_, RowsOf(*reference)), reference.get());
+      const RowSource rows = AllRowsOf(*reference, progress_, "indexing");
+      return TellStored(client.CreateIndex(start_, rows), reference.get(), progress_);
     });
   }
 
  private:
+  Progress& progress_;
   v1::CreateIndexRequest::Start start_;
   std::string reference_;
   Comparison comparison_;
   Connection connection_;
+  TableFlags reference_flags_;
 };
 
 class Rebuild {
  public:
   explicit Rebuild(Command command)
-      : comparison_(command),
+      : progress_(command.session().progress),
+        comparison_(command),
         options_(command, *v1::RebuildIndexRequest::Start::descriptor(),
                  {"name", "definition", "replace_rows"}),
-        connection_(command) {
+        connection_(command),
+        reference_flags_(command, "reference") {
     command.Bind({"NAME", "NAME", "The index."}, *start_.mutable_name());
     command.Bind({"--reference", "TABLE", "New rows. Default: the stored ones."}, reference_);
     command.Bind({"--key", "COL", kKeyHelp}, key_);
@@ -74,28 +86,33 @@ class Rebuild {
 
   absl::Status Run() {
     AKIN_RETURN_IF_ERROR(options_.ApplyTo(start_));
-    std::unique_ptr<TableReader> reference;
-    if (!reference_.empty()) {
-      AKIN_ASSIGN_OR_RETURN(reference, OpenReader(reference_));
-      start_.set_replace_rows(true);
-    }
+    start_.set_replace_rows(!reference_.empty());
     return connection_.Use(Stored::kChanged, [&](const Client& client) -> absl::Status {
       AKIN_ASSIGN_OR_RETURN(const v1::Index old, client.GetIndex(start_.name()));
       v1::Definition& definition = *start_.mutable_definition() = old.definition();
       if (!key_.empty()) definition.set_key(key_);
+      std::unique_ptr<TableReader> reference;
+      if (start_.replace_rows()) {
+        std::vector<std::string> expected = comparison_.columns().references();
+        expected.push_back(definition.key());
+        AKIN_ASSIGN_OR_RETURN(reference, reference_flags_.Open(reference_, std::move(expected)));
+      }
       AKIN_RETURN_IF_ERROR(comparison_.Shape(definition, reference.get()));
-      return TellStored(client.RebuildIndex(start_, reference ? RowsOf(*reference) : nullptr),
-                        reference.get());
+      progress_.Begin("indexing");
+      const RowSource rows = reference ? AllRowsOf(*reference, progress_, "indexing") : nullptr;
+      return TellStored(client.RebuildIndex(start_, rows), reference.get(), progress_);
     });
   }
 
  private:
+  Progress& progress_;
   v1::RebuildIndexRequest::Start start_;
   std::string reference_;
   std::string key_;
   Comparison comparison_;
   Flags options_;
   Connection connection_;
+  TableFlags reference_flags_;
 };
 
 class List {
@@ -171,7 +188,7 @@ void AddIndex(Command parent) {
       "data";
   Command index = parent.AddFamily({"index", "Manage stored indexes.", {create}});
   index.Add<Create>({"create", "Store a reference table with its index.", {create}});
-  index.Add<List>({"list", "List the indexes, as CSV.", {"akin index list --data-dir data"}});
+  index.Add<List>({"list", "List the indexes.", {"akin index list --data-dir data"}});
   index.Add<ByName<Show, Stored::kRead>>(
       {"show", "Describe an index.", {"akin index show customers --server localhost:7411"}});
   index.Add<Rebuild>({"rebuild",

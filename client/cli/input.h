@@ -1,19 +1,54 @@
-// Joins tables to the client.
+// Opens the tables that a command reads, and joins them to the client.
 
 #ifndef AKIN_CLIENT_CLI_INPUT_H_
 #define AKIN_CLIENT_CLI_INPUT_H_
 
 #include <functional>
+#include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "client/client.h"
+#include "client/cells.h"
+#include "client/cli/command.h"
 #include "table/table.h"
 
 namespace akin::cli {
 
-RowSource RowsOf(TableReader& table);
+// The options that say how one table was saved: --encoding, --separator, --skip-rows, --no-header.
+class TableFlags {
+ public:
+  // Their names start with `role` if there is one: --reference-encoding.
+  explicit TableFlags(Command command, const std::string& role = "");
+
+  // `expected` has columns that the table should have, by which its header is known.
+  absl::StatusOr<std::unique_ptr<TableReader>> Open(const std::string& table,
+                                                    std::vector<std::string> expected = {}) const;
+
+ private:
+  Session& session_;
+  const std::string prefix_;
+  std::string encoding_;
+  std::string separator_;
+  int skip_rows_ = -1;
+  bool no_header_ = false;
+};
+
+// Reads the value of an option such as --separator, which is empty if it was not given.
+absl::StatusOr<std::optional<char>> ParseSeparator(const std::string& flag,
+                                                   const std::string& text);
+
+// A table of the one row that was typed with `flag`, with a value for each of `header`.
+absl::StatusOr<std::unique_ptr<TableReader>> TypedRow(const std::string& flag,
+                                                      std::vector<std::string> header,
+                                                      std::vector<std::string> values);
+
+// Tells `progress` how many rows the table seems to have.
+RowSource RowsOf(TableReader& table, Progress& progress);
+
+// For a table that is read whole before any work starts. Shows the reading, and then `afterwards`.
+RowSource AllRowsOf(TableReader& table, Progress& progress, const std::string& afterwards);
 
 // Calls `visit` with each row that is left, until it fails.
 absl::Status ForEachRow(TableReader& table, const std::function<absl::Status(Cells)>& visit);

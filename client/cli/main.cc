@@ -1,12 +1,30 @@
+#include <csignal>
 #include <cstdlib>
 
 #include "client/cli/commands.h"
 #include "google/protobuf/stubs/logging.h"
+#include "table/output_file.h"
+
+namespace {
+
+// Ends at once, whatever the threads are waiting for, and by the same signal, so that a shell
+// knows.
+void Interrupt(int signal) {
+  akin::OutputFile::DiscardAll();
+  akin::cli::EraseProgress();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+}  // namespace
 
 int main(int argc, char** argv) {
   // A failure gets one message, ours. Setting GRPC_VERBOSITY brings gRPC's own log back.
   setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);
   const google::protobuf::LogSilencer quiet;
+  for (const int signal : {SIGHUP, SIGINT, SIGPIPE, SIGTERM}) {
+    if (std::signal(signal, Interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);  // As by nohup.
+  }
 
   using akin::cli::Command;
   const auto declare = [](Command akin) {

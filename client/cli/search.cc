@@ -1,21 +1,21 @@
 #include "client/cli/search.h"
 
 #include "base/status.h"
-#include "client/cli/input.h"
-#include "table/open.h"
 
 namespace akin::cli {
 
 Search::Search(Command command, const std::set<std::string>& except)
-    : comparison_(command),
+    : progress_(command.session().progress),
+      comparison_(command),
       options_(command, *v1::LookupOptions::descriptor(), except),
-      connection_(command) {
+      connection_(command),
+      reference_flags_(command, "reference") {
   command.Bind({"--reference", "TABLE", "The table to search, through a temporary index."},
                reference_);
   command.Bind({"--index", "NAME", "The stored index to search."}, index_);
 }
 
-absl::Status Search::Run(BulkLookup& lookup, const TableReader* input) const {
+absl::Status Search::Run(BulkLookup& lookup) const {
   if (reference_.empty() == index_.empty()) {
     return Invalid("give either --reference TABLE or --index NAME.");
   }
@@ -23,16 +23,23 @@ absl::Status Search::Run(BulkLookup& lookup, const TableReader* input) const {
                                         std::bind_front(&ColumnMap::ReferenceName, columns())));
   std::unique_ptr<TableReader> reference;
   if (index_.empty()) {
-    AKIN_ASSIGN_OR_RETURN(reference, OpenReader(reference_));
+    AKIN_ASSIGN_OR_RETURN(reference, reference_flags_.Open(reference_, columns().references()));
     AKIN_RETURN_IF_ERROR(comparison_.Shape(*lookup.start.mutable_definition(), reference.get()));
-    lookup.reference = RowsOf(*reference);
+    lookup.reference = AllRowsOf(*reference, progress_, "indexing, and looking up the first rows");
   } else {
     AKIN_RETURN_IF_ERROR(comparison_.CheckNoneFor(index_));
     lookup.start.set_index(index_);
+    progress_.Begin("looking up the first rows");
   }
-  return connection_.Use(
-      index_.empty() ? Stored::kUnused : Stored::kRead,
-      [&](const Client& client) { return Locate(client.Lookup(lookup), input, reference.get()); });
+  return connection_.Use(index_.empty() ? Stored::kUnused : Stored::kRead,
+                         [&](const Client& client) {
+                           return Locate(client.Lookup(lookup), nullptr, reference.get());
+                         });
+}
+
+std::string_view VerdictText(v1::Verdict verdict) {
+  if (verdict == v1::VERDICT_MATCH) return "match";
+  return verdict == v1::VERDICT_REVIEW ? "review" : "none";
 }
 
 }  // namespace akin::cli

@@ -11,8 +11,8 @@
 #include "client/cli/comparison.h"
 #include "client/cli/connection.h"
 #include "client/cli/flags.h"
+#include "client/cli/input.h"
 #include "client/client.h"
-#include "table/table.h"
 
 namespace akin::cli {
 
@@ -23,19 +23,25 @@ class Search {
 
   // Empty for a stored index.
   const std::string& reference() const { return reference_; }
+  // Of the table or the index.
+  const std::string& name() const { return index_.empty() ? reference_ : index_; }
   ColumnMap columns() const { return comparison_.columns(); }
 
   // Completes `lookup` with the index and the options before its plan is called, and runs it.
-  // `input` is the table behind its inputs, if there is one.
-  absl::Status Run(BulkLookup& lookup, const TableReader* input) const;
+  absl::Status Run(BulkLookup& lookup) const;
 
  private:
+  Progress& progress_;
   std::string reference_;
   std::string index_;
   Comparison comparison_;
   Flags options_;
   Connection connection_;
+  TableFlags reference_flags_;
 };
+
+// "match", "review" or "none".
+std::string_view VerdictText(v1::Verdict verdict);
 
 }  // namespace akin::cli
 

@@ -29,13 +29,20 @@ std::string_view ScoreText(double score) {
   return {text.data(), text.size()};
 }
 
-std::string_view VerdictText(v1::Verdict verdict) {
-  if (verdict == v1::VERDICT_MATCH) return "match";
-  return verdict == v1::VERDICT_REVIEW ? "review" : "none";
+std::string Number(uint64_t number) {
+  if (number < 1000) return std::to_string(number);
+  return fmt::format("{},{:03}", Number(number / 1000), number % 1000);
 }
 
-std::string Count(size_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+std::string Count(uint64_t count, std::string_view noun) {
+  return fmt::format("{} {}{}", Number(count), noun, count == 1 ? "" : "s");
+}
+
+std::string Duration(double seconds, int decimals) {
+  if (seconds < 60) return fmt::format("{:.{}f} s", seconds, decimals);
+  const int64_t whole = std::llround(seconds);
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
 }
 
 }  // namespace akin::cli

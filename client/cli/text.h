@@ -3,22 +3,23 @@
 #ifndef AKIN_CLIENT_CLI_TEXT_H_
 #define AKIN_CLIENT_CLI_TEXT_H_
 
-#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <string_view>
-
-#include "akin/v1/matching.pb.h"
 
 namespace akin::cli {
 
 // A score from 0 to 1, with four decimals. The text lives as long as the program.
 std::string_view ScoreText(double score);
 
-// "match", "review" or "none".
-std::string_view VerdictText(v1::Verdict verdict);
+// "1,200".
+std::string Number(uint64_t number);
 
-// "1 row", "2 rows".
-std::string Count(size_t count, std::string_view noun);
+// "1 row", "1,200 rows".
+std::string Count(uint64_t count, std::string_view noun);
+
+// "4.25 s", "3 min 20 s", "2 h 5 min". Only the first has decimals.
+std::string Duration(double seconds, int decimals);
 
 }  // namespace akin::cli
 

@@ -7,7 +7,6 @@
 #include "client/cli/input.h"
 #include "client/cli/text.h"
 #include "server/server.h"
-#include "table/open.h"
 
 namespace akin::cli {
 namespace {
@@ -30,7 +29,7 @@ void Print(const v1::TuneIndexResponse& tuning) {
 
 class Tune {
  public:
-  explicit Tune(Command command) : connection_(command) {
+  explicit Tune(Command command) : connection_(command), sample_flags_(command) {
     command.Bind({"NAME", "NAME", "The index."}, name_);
     command.Bind({"SAMPLE", "TABLE", "Inputs, each with the key of the row that it really means."},
                  table_);
@@ -43,10 +42,11 @@ class Tune {
   }
 
   absl::Status Run() const {
-    AKIN_ASSIGN_OR_RETURN(const auto sample, OpenReader(table_));
     return connection_.Use(Stored::kChanged, [&](const Client& client) -> absl::Status {
       AKIN_ASSIGN_OR_RETURN(const v1::Index index, client.GetIndex(name_));
-      AKIN_ASSIGN_OR_RETURN(const auto request, Read(*sample, index.definition()));
+      AKIN_ASSIGN_OR_RETURN(const auto inputs, ColumnMap(on_).InputsFor(index.definition()));
+      AKIN_ASSIGN_OR_RETURN(const auto sample, sample_flags_.Open(table_, inputs));
+      AKIN_ASSIGN_OR_RETURN(const auto request, Read(*sample, inputs, index.definition()));
       const absl::StatusOr<v1::TuneIndexResponse> tuning = client.TuneIndex(request);
       if (!tuning.ok()) return Locate(tuning.status(), sample.get(), nullptr);
       Print(*tuning);
@@ -58,8 +58,8 @@ class Tune {
 
  private:
   absl::StatusOr<v1::TuneIndexRequest> Read(TableReader& sample,
+                                            const std::vector<std::string>& inputs,
                                             const v1::Definition& index) const {
-    AKIN_ASSIGN_OR_RETURN(const auto inputs, ColumnMap(on_).InputsFor(index));
     AKIN_ASSIGN_OR_RETURN(const auto positions, FindAll(sample, inputs));
     const auto answer = sample.Find(answer_.empty() ? "ref_" + index.key() : answer_);
     if (!answer.ok()) return At("--answer", answer.status());
@@ -82,6 +82,7 @@ class Tune {
   std::string answer_;
   std::vector<std::string> on_;
   Connection connection_;
+  TableFlags sample_flags_;
 };
 
 }  // namespace

@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "absl/strings/ascii.h"
+#include "base/names.h"
 #include "base/status.h"
 #include "index/store/token_file.h"
 
@@ -81,7 +82,7 @@ std::vector<std::string> Store::Names() const {
   std::error_code ignored;  // A directory that was never written to has no such folder.
   for (const auto& folder : fs::directory_iterator(indexes_, ignored)) {
     std::string name = folder.path().filename();
-    if (RequireIndex(name).ok()) names.push_back(std::move(name));
+    if (CheckName(name).ok() && Exists(RowPath(name))) names.push_back(std::move(name));
   }
   std::ranges::sort(names);
   return names;
@@ -172,7 +173,8 @@ absl::Status Store::RequireIndex(const std::string& name) const {
   AKIN_RETURN_IF_ERROR(CheckName(name));
   if (Exists(RowPath(name))) return absl::OkStatus();
   return Error(StatusCode::kNotFound,
-               "there is no index \"{}\". `akin index list` shows those that there are.", name);
+               "there is no index \"{}\".{} `akin index list` shows those that there are.", name,
+               Suggestion(Names(), name));
 }
 
 absl::Status Store::RequireWriter() const {

@@ -26,7 +26,8 @@ TEST_F(GroupCommand, WritesTheSsisColumnsAndThenTheConfidence) {
                   "1,3,1.0000,Tern Freight,GB,555,9,TERN FREIGHT,GB,1.0000,[01].[0-9]{4}\n"
                   "2,2,1.0000,Heron Tools,GB,,5,Heron Tools,GB,1.0000,1.0000\n"
                   "3,3,1.0000,TERN FREIGHT,GB,,10,TERN FREIGHT,GB,1.0000,1.0000\n"));
-  EXPECT_EQ(outcome.err, "akin: 3 rows in 2 groups.\n");
+  EXPECT_THAT(outcome.err,
+              testing::MatchesRegex("akin: 3 rows in 2 groups. 3 rows written in [0-9.]+ s.\n"));
 }
 
 TEST_F(GroupCommand, PicksTheCanonicalRowAsAsked) {

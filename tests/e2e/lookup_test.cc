@@ -18,13 +18,68 @@ TEST_F(LookupCommand, WritesTheSsisColumns) {
                                "007,TERN FREIGHT,Leeds,1,Tern Freight,Leeds,1.0000,[01].[0-9]{4},"
                                "match,1.0000,1.0000\n"
                                "008,zzzz,qqqq,,,,0.0000,0.0000,none,0.0000,0.0000\n"));
-  EXPECT_EQ(outcome.err, "akin: 2 rows looked up: 1 match, 0 review, 1 none.\n");
+  EXPECT_THAT(
+      outcome.err,
+      testing::MatchesRegex(
+          "akin: 2 rows looked up: 1 match, 0 review, 1 none. 2 rows written in [0-9.]+ s.\n"));
 }
 
 TEST_F(LookupCommand, ReadsStandardInputAndWritesAFile) {
   Akin(
       "lookup - --reference firms.csv --on name --select ref_id=firm,order -o out.tsv <orders.csv");
   EXPECT_EQ(folder_.Read("out.tsv"), "firm\torder\n1\t007\n\t008\n");
+}
+
+TEST_F(LookupCommand, GivesEachTableItsOwnEncoding) {
+  folder_.Write("in.csv", "name\n\x8C\x63\n");
+  folder_.Write("wide.csv", std::string("n\0\n\0\x20\xB6", 6));
+  const std::string lookup =
+      "lookup in.csv --encoding cp949 --reference wide.csv --reference-encoding utf-16le --on "
+      "name=n --select ref_n ";
+  EXPECT_EQ(Akin(lookup), "ref_n\n똠\n");
+  EXPECT_EQ(Akin(lookup + "--output-encoding euc-kr"), "ref_n\n\x8C\x63\n");
+  Akin(lookup + "-o out.csv");
+  EXPECT_THAT(Refusal(lookup + "--output-encoding latin1 -o out.csv"), HasSubstr("has no \"똠\""));
+  EXPECT_EQ(folder_.Read("out.csv"), "\uFEFFref_n\n똠\n");
+  EXPECT_THAT(
+      Refusal("lookup orders.csv --reference in.csv --on name"),
+      HasSubstr("in.csv:2: the text is not UTF-8. Name its encoding with --reference-encoding"));
+}
+
+TEST_F(LookupCommand, FindsTheTableAndItsColumnsAndSaysWhere) {
+  folder_.Write("orders.csv", "\uFEFFOrders;\nNAME ;Town\nTern Freight;Leeds\n");
+  folder_.Write("firms.csv", "ID|Name|CITY\n1|Tern Freight|Leeds\n");
+  Akin(
+      "index create firms --reference firms.csv --key id --on name,city --exact City --data-dir d");
+  const Outcome outcome =
+      Try("lookup orders.csv --index firms --data-dir d --on town=city --column-threshold name=1 "
+          "--select ref_id -o out.csv");
+  EXPECT_THAT(outcome.err, HasSubstr("The header of orders.csv is its row 2."));
+  EXPECT_EQ(folder_.Read("out.csv"), "\uFEFFref_id\n1\n");
+  EXPECT_EQ(Akin("lookup orders.csv --skip-rows 2 --no-header --reference firms.csv --on "
+                 "column1=name --select column2,ref_id"),
+            "column2,ref_id\nLeeds,1\n");
+}
+
+TEST_F(LookupCommand, TriesOneValueAndSuggestsAnIndex) {
+  Akin("index create firms --reference firms.csv --key id --on name,city --data-dir d");
+  const std::string lookup = "lookup --data-dir d --value '푸른솔 상회' ";
+  EXPECT_EQ(Akin(lookup + "--value 서울 --index firms --select city,ref_id"),
+            "city,ref_id\n서울,3\n");
+  EXPECT_THAT(Refusal(lookup + "--index firms"), HasSubstr("one value for each of: name, city"));
+  EXPECT_THAT(Refusal(lookup + "--index frims"), HasSubstr("Did you mean \"firms\"?"));
+}
+
+TEST_F(LookupCommand, GoesThroughAWorkbookAndBack) {
+  const std::string csv = Akin(kLookup);
+  Akin(kLookup + "-o 'out.xlsx#Results'");
+  const std::string columns = csv.substr(0, csv.find('\n'));
+  EXPECT_EQ(Akin("group out.xlsx#results --on order --exact order --select " +
+                 std::string(columns).replace(columns.find("_Confidence"), 11,
+                                              "_Confidence_1=_Confidence")),
+            csv);
+  EXPECT_THAT(Refusal("group out.xlsx#Results --on name -o out.xlsx#Results"),
+              HasSubstr("also an input"));
 }
 
 TEST_F(LookupCommand, TakesEmptyTables) {
@@ -61,9 +116,9 @@ TEST_F(LookupCommand, GivesARowForEachMatch) {
 }
 
 TEST_F(LookupCommand, ReportsTheRest) {
-  folder_.Write("orders.csv", "name,town\n푸른솔 상회 101동 1203호,서울\n,\n");
+  folder_.Write("orders.csv", "name,town\n푸른솔 상회 101동 1203호,서울\n\"\",\n");
   EXPECT_EQ(Akin(kLookup + "--min-confidence 0 --rest --select _Rest_name,_Rest_town"),
-            "_Rest_name,_Rest_town\n101동 1203호,\n,\n");
+            "_Rest_name,_Rest_town\n101동 1203호,\n\"\",\n");
 }
 
 TEST_F(LookupCommand, UsesSynonymsFromTablesAndBuiltInLists) {
@@ -99,6 +154,13 @@ TEST_F(LookupCommand, NamesTheCauseOfAFailure) {
       {kLookup + "--select nothing", "--select: the output has no column \"nothing\""},
       {kLookup + "--rename name=town", "two output columns"},
       {kLookup + "-o ./firms.csv", "is also an input"},
+      {kLookup + "--report orders.csv", "is also an input"},
+      {kLookup + "-o out.csv --report ./out.csv", "Give --report another name"},
+      {"lookup - --reference firms.csv --on name -o orders.csv <orders.csv", "is also an input"},
+      {kLookup + "--synonyms orders.csv -o out.xls", "Use .xlsx or .csv"},
+      {kLookup + "--separator comma", "--separator: give one character"},
+      {kLookup + "--value x", "either an INPUT table or --value"},
+      {kLookup + "--select ref_nmae", "Did you mean \"ref_name\"?"},
       {kLookup + "-o nowhere/out.csv", "cannot write nowhere/out.csv"},
       {kLookup + "--nonsense", "--nonsense"},
   };

@@ -1,7 +1,9 @@
 // The API as a caller meets it: through the client library, and through bare stubs for what the
 // library never sends.
 
+#include <arpa/inet.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <future>
@@ -92,6 +94,49 @@ class ServiceTest : public testing::TestWithParam<bool> {
                  : server_->InProcessChannel();
   Client client_{channel_};
 };
+
+// The idle client never answers a ping, like one that is busy with other things.
+TEST(Server, StopsForARunningCallButNotForAnIdleConnection) {
+  auto server = Server::Start({.listen = "127.0.0.1:0", .grace = std::chrono::hours(24)}).value();
+  const std::string address = server->address();
+  const int idle = socket(AF_INET, SOCK_STREAM, 0);
+  const sockaddr_in peer{
+      AF_INET, htons(std::stoi(address.substr(address.find(':') + 1))), {htonl(INADDR_LOOPBACK)}};
+  ASSERT_EQ(connect(idle, reinterpret_cast<const sockaddr*>(&peer), sizeof(peer)), 0);
+  const std::string hello("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n\0\0\0\4\0\0\0\0\0", 33);
+  ASSERT_EQ(write(idle, hello.data(), hello.size()), hello.size());
+  std::string heard;
+  const auto listen = [&] {
+    std::array<char, 256> bytes{};
+    const ssize_t size = std::max<ssize_t>(read(idle, bytes.data(), bytes.size()), 0);
+    heard.append(bytes.data(), size);
+    return size > 0;
+  };
+  ASSERT_TRUE(listen());
+
+  std::jthread stopper;
+  const std::vector<std::string_view> row = {"1", "Tern Freight"};
+  Cells unsent = row;
+  int answers = 0;
+  BulkLookup lookup{.reference = [] { return Cells(); },
+                    .inputs = [&] { return std::exchange(unsent, {}); }};
+  *lookup.start.mutable_definition() = Parse<v1::Definition>(kFirms);
+  lookup.plan = [&](const v1::Definition& /*index*/) {
+    stopper = std::jthread([&] { server.reset(); });
+    std::this_thread::sleep_for(std::chrono::milliseconds(300));  // Time to be cut off in.
+    return LookupPlan{{1}, [&](Cells /*input*/, const v1::Answer& /*answer*/) {
+                        ++answers;
+                        return absl::OkStatus();
+                      }};
+  };
+  EXPECT_THAT(Client::Connect(address).Lookup(lookup), IsOk());
+  EXPECT_EQ(answers, 1);
+  stopper.join();
+  while (listen()) continue;
+  // The grace is too long to be the cause, and gRPC's own wait for the ping ends in other words.
+  EXPECT_THAT(heard, testing::HasSubstr("Cancelling all calls"));
+  close(idle);
+}
 
 INSTANTIATE_TEST_SUITE_P(OverASocket, ServiceTest, testing::Bool());
 

@@ -1,1 +1,4 @@
-akin_test(table_test SOURCES csv_test.cc LIBRARIES akin_table)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
+
+akin_test(table_test SOURCES csv_test.cc xlsx_test.cc LIBRARIES akin_table PkgConfig::libzip)

@@ -3,6 +3,8 @@
 
 #include <numeric>
 
+#include "base/status.h"
+#include "table/aligned_writer.h"
 #include "table/open.h"
 #include "tests/support.h"
 
@@ -10,10 +12,28 @@ namespace akin {
 namespace {
 
 using ::testing::ElementsAre;
+using std::string_literals::operator""s;
 using Cells = std::vector<std::vector<std::string>>;
 
-absl::StatusOr<Table> Parse(const std::string& text, const std::string& name = "t.csv") {
-  return ReadTable(Scratch().Write(name, text));
+absl::StatusOr<Table> Parse(const std::string& text, const ReadOptions& options = {},
+                            const std::string& name = "t.csv") {
+  return ReadTable(Scratch().Write(name, text), options);
+}
+
+// The header and then the rows, or the error.
+Cells All(const std::string& text, const ReadOptions& options = {}) {
+  absl::StatusOr<Table> table = Parse(text, options);
+  if (!table.ok()) return {{table.status().ToString()}};
+  table->rows.insert(table->rows.begin(), table->header);
+  return table->rows;
+}
+
+absl::StatusOr<std::string> Written(const std::string& cell, const WriteOptions& options) {
+  const Scratch folder;
+  AKIN_ASSIGN_OR_RETURN(const auto writer, OpenWriter(folder.Path("t.csv"), {"a"}, options));
+  AKIN_RETURN_IF_ERROR(writer->Write(std::vector<std::string_view>{cell}));
+  AKIN_RETURN_IF_ERROR(writer->Commit());
+  return folder.Read("t.csv");
 }
 
 auto Refuses(const std::string& words) { return Fails(absl::StatusCode::kInvalidArgument, words); }
@@ -26,7 +46,125 @@ TEST(CsvReader, TakesWhatHasOneReading) {
 }
 
 TEST(CsvReader, CutsTsvAtTabs) {
-  EXPECT_THAT(Parse("a\tb\n1,2\t3\n", "t.TSV").value().rows[0], ElementsAre("1,2", "3"));
+  EXPECT_THAT(Parse("a\tb\n1,2\t3\n", {}, "t.TSV").value().rows[0], ElementsAre("1,2", "3"));
+}
+
+TEST(CsvReader, GivesOneTableHoweverItWasSaved) {
+  const Cells clean = {{"id", "name"}, {"1", "Tern"}, {"2", "Heron, Tools"}};
+  for (const char* text : {
+           "id;name\n1;Tern\n2;Heron, Tools\n",
+           "id\tname\r1\tTern\r2\tHeron, Tools",
+           "id|name\r\n1|Tern\r\n2|Heron, Tools\r\n",
+           "\"id\";\"name\"\n\"1\";\"Tern\"\n\"\";\"\"\n\"2\";\"Heron, Tools\"\n",
+           "sep=:\nid:name\n1:Tern\n2:Heron, Tools\n",
+           "\xEF\xBB\xBF\"sep=;\";\nid;name\n1;Tern\n2;Heron, Tools\n",
+           "id, name\n1, Tern\n2, \"Heron, Tools\"\n",
+           " id ,name\u00A0\n1,Tern\n2,\"Heron, Tools\"\n",
+           "id,name,,\n1,Tern,,\n,,,\n\n2,\"Heron, Tools\",,,\n,,,\n",
+           ",,\n,id,name\n,1,Tern\n,2,\"Heron, Tools\"\n",
+           "Firms, by id;\n;\nid;name\n1;Tern\n2;Heron, Tools\n",
+           "# Exported: today\n# By: us, too\nid,name\n1,Tern\n2,\"Heron, Tools\"\n",
+       }) {
+    EXPECT_EQ(All(text), clean) << text;
+    EXPECT_EQ(All(text, {.expected = {"NAME"}}), clean) << text;
+  }
+}
+
+TEST(CsvReader, KnowsAHeaderByTheExpectedColumns) {
+  const ReadOptions options{.expected = {"name"}};
+  EXPECT_EQ(All("Firms\nid,name\n1,a\n", options), (Cells{{"id", "name"}, {"1", "a"}}));
+  EXPECT_EQ(All("Date,today\n\nid,name\n1,a\n", options), (Cells{{"id", "name"}, {"1", "a"}}));
+  EXPECT_EQ(All("Firms\n\nname\na;b\n", options), (Cells{{"name"}, {"a;b"}}));
+  EXPECT_EQ(All("x,y;name\n1,2;3\n", options), (Cells{{"x,y", "name"}, {"1,2", "3"}}));
+  EXPECT_EQ(All("\"Big\" list\nid\n1\n", {.skip_rows = 1}), (Cells{{"id"}, {"1"}}));
+}
+
+TEST(CsvReader, TakesNoDataForATitle) {
+  const ReadOptions options{.expected = {"name"}};
+  EXPECT_EQ(All("id,label\n1,a\n2,name\n", options),
+            (Cells{{"id", "label"}, {"1", "a"}, {"2", "name"}}));
+  EXPECT_THAT(Parse("name\n\nTern, Leeds\n", options),
+              Refuses("t.csv:3: the row has 2 values but the header has 1. If each line is one "
+                      "value, give --separator tab."));
+  EXPECT_EQ(All("a,b\n1, x\n"), (Cells{{"a", "b"}, {"1", " x"}}));
+}
+
+TEST(CsvReader, NamesColumnsThatHaveNoName) {
+  EXPECT_EQ(All("1;a\n2\n3;c\n", {.no_header = true}),
+            (Cells{{"column1", "column2"}, {"1", "a"}, {"2", ""}, {"3", "c"}}));
+  EXPECT_EQ(All(",a\n0,x\n"), (Cells{{"column1", "a"}, {"0", "x"}}));
+  EXPECT_THAT(Parse("a,b,\n1,2,3\n"), Refuses("t.csv:2: the row has 3 values"));
+  std::string late = ",a\n";
+  for (int i = 0; i < 100; ++i) late += ",x\n";
+  EXPECT_THAT(Parse(late + "lost,x\n"), Refuses("t.csv:102: there is a value to the left"));
+}
+
+TEST(CsvReader, AsksWhereTheSeparatorIsInDoubt) {
+  EXPECT_THAT(Parse("a,b;c\n1,2;3\n"), Refuses("by ',' or by ';'. Say which with --separator."));
+  EXPECT_THAT(Parse("a|b\nc\nd\n", {.no_header = true}), Refuses("--separator"));
+  EXPECT_EQ(All("a,b;c\n1,2;3\n", {.separator = ';'}), (Cells{{"a,b", "c"}, {"1,2", "3"}}));
+}
+
+TEST(CsvReader, DecodesAsTheMarkOrTheOptionSays) {
+  const Cells wanted = {{"a"}, {"똠"}};
+  for (const char* name : {"cp949", "CP949", "euc-kr", "EUC_KR", "windows-949"}) {
+    EXPECT_EQ(All("a\n\x8C\x63\n", {.encoding = name}), wanted) << name;
+  }
+  EXPECT_EQ(All("\xFF\xFE\x61\0\n\0\x20\xB6"s), wanted);
+  EXPECT_EQ(All("\xFE\xFF\0\x61\0\n\xB6\x20"s), wanted);
+  EXPECT_EQ(All("\uFEFFa\n똠", {.encoding = "cp949"}), wanted);
+  EXPECT_EQ(All("a\n\x80\xE9", {.encoding = "windows-1252"}), (Cells{{"a"}, {"€é"}}));
+}
+
+TEST(CsvReader, NamesTheLineThatDoesNotDecode) {
+  std::string text = "abc\n";  // Some characters straddle the ends of the buffers.
+  for (int i = 0; i < 50'000; ++i) text += "\x8C\x63\xB0\xA1\n";
+  EXPECT_EQ(All(text, {.encoding = "cp949"}).back(), std::vector<std::string>{"똠가"});
+  EXPECT_THAT(Parse(text + "\"\n\x8C \"\n", {.encoding = "cp949"}),
+              Refuses("t.csv:50003: the text is not cp949"));
+  EXPECT_THAT(
+      Parse(text, {.flag_prefix = "--reference-"}),
+      Refuses("t.csv:2: the text is not UTF-8. Name its encoding with --reference-encoding"));
+  EXPECT_THAT(Parse("a\n\xEA\xB0"), Refuses("t.csv:2: the text is not UTF-8"));
+  EXPECT_THAT(Parse("a\0\n\0"s), Refuses("--encoding utf-16le"));
+  EXPECT_THAT(Parse("a\n", {.encoding = "klingon"}), Refuses("--encoding: there is no encoding"));
+}
+
+TEST(CsvWriter, EncodesOrRefuses) {
+  EXPECT_EQ(Written("똠", {}).value(), "a\n똠\n");
+  EXPECT_EQ(Written("똠", {.byte_order_mark = true}).value(), "\uFEFFa\n똠\n");
+  EXPECT_EQ(Written("똠", {.encoding = "utf-8-sig"}).value(), "\uFEFFa\n똠\n");
+  EXPECT_EQ(Written("똠", {.encoding = "utf-8", .byte_order_mark = true}).value(), "a\n똠\n");
+  EXPECT_EQ(Written("똠", {.encoding = "euc-kr"}).value(), "a\n\x8C\x63\n");
+  EXPECT_EQ(Written("=1;2", {.separator = ';'}).value(), "a\n\"=1;2\"\n");
+  EXPECT_THAT(Written("x😀", {.encoding = "cp949"}), Refuses("row 2: cp949 has no \"😀\""));
+  EXPECT_THAT(Written("x\u200By", {.encoding = "cp949"}), Refuses("has no \"\u200B\""));
+}
+
+TEST(AlignedWriter, AllowsForWideCharactersAndDisarmsControls) {
+  const auto shown = [](const Cells& rows, size_t width) {
+    const Scratch folder;
+    const auto writer = OpenAlignedWriter(folder.Path("screen"), width).value();
+    for (const auto& row : rows) {
+      EXPECT_THAT(writer->Write(std::vector<std::string_view>(row.begin(), row.end())), IsOk());
+    }
+    EXPECT_THAT(writer->Commit(), IsOk());
+    return folder.Read("screen");
+  };
+  EXPECT_EQ(shown({{"a", "b"}, {"서울시", "1"}, {"e\u0301", "2"}, {"\033[m\n", ""}}, 80),
+            "a       b\n서울시  1\ne\u0301       2\n␛[m␊\n");
+  EXPECT_EQ(shown({{"name", "id"}, {"Tern Freight", "1"}}, 10), "name  Tern Freight\nid    1\n");
+}
+
+TEST(TableReader, FindsAColumnAsPeopleTypeIt) {
+  const auto reader = OpenReader(Scratch().Write("t.csv", "Address,주 소,ID,Id\n")).value();
+  EXPECT_EQ(reader->Find(" ADDRESS").value(), 0);
+  EXPECT_EQ(reader->Find("주소").value(), 1);
+  EXPECT_EQ(reader->Find("Id").value(), 3);
+  EXPECT_THAT(reader->Find("id"), Refuses("no column \"id\""));
+  EXPECT_THAT(reader->Find("adress"), Refuses("Did you mean \"Address\"?"));
+  EXPECT_THAT(reader->Find("쥬소"), Refuses("Did you mean \"주 소\"?"));
+  EXPECT_THAT(reader->Find("phone"), Refuses("\"phone\". Its columns"));
 }
 
 TEST(CsvReader, NamesTheLineOfAFault) {
@@ -34,7 +172,7 @@ TEST(CsvReader, NamesTheLineOfAFault) {
   EXPECT_THAT(Parse("a,a\n"), Refuses("t.csv:1: two columns are named \"a\""));
   EXPECT_THAT(Parse("a\n\"1\n2\"\n\"3\n4\n"), Refuses("t.csv:4: a quote is never closed"));
   EXPECT_THAT(Parse("a\n\"1\n\"2\"\n"), Refuses("t.csv:2: text follows a closing quote"));
-  EXPECT_THAT(Parse("a\n\n1,2\n"), Refuses("t.csv:3: the row has 2 values"));
+  EXPECT_THAT(Parse("a,b\n\n1,2,3\n"), Refuses("t.csv:3: the row has 3 values"));
   EXPECT_THAT(Parse("a,b\n\xC3,\xA9\n"), Refuses("t.csv:2: the text is not UTF-8"));
   EXPECT_THAT(Parse("a\n" + std::string(kMaxRowBytes + 1, ',')), Refuses("t.csv:2: the row is lo"));
   EXPECT_THAT(ReadTable(Scratch().Path("no.csv")), Fails(absl::StatusCode::kNotFound, "no.csv"));

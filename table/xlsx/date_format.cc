@@ -1,0 +1,176 @@
+#include <unicode/dtfmtsym.h>
+#include <unicode/uloc.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+#include "absl/time/civil_time.h"
+#include "absl/time/time.h"
+#include "fmt/core.h"
+#include "table/xlsx/format_token.h"
+
+namespace akin::xlsx {
+namespace {
+
+using Kind = FormatToken::Kind;
+using Symbols = icu::DateFormatSymbols;
+using Tokens = std::span<const FormatToken>;
+
+constexpr int64_t kSecondsInDay = 86'400;
+constexpr double kYear10000 = 2'958'466;
+// The 1900 system believes in 29 February 1900, and gives it this number.
+constexpr int kFalseLeapDay = 60;
+
+absl::CivilDay DayZero(Epoch epoch) {
+  return epoch == Epoch::k1904 ? absl::CivilDay(1904, 1, 1) : absl::CivilDay(1899, 12, 30);
+}
+
+// Loading a language takes far longer than a cell does.
+const Symbols& SymbolsOf(uint32_t language) {
+  thread_local std::map<uint32_t, Symbols> loaded;
+  if (!loaded.contains(language)) {
+    std::array<char, ULOC_FULLNAME_CAPACITY> name{};
+    UErrorCode error = U_ZERO_ERROR;
+    uloc_getLocaleForLCID(language, name.data(), name.size(), &error);
+    const icu::Locale locale(language == 0 || U_FAILURE(error) ? "en" : name.data());
+    error = U_ZERO_ERROR;
+    loaded.try_emplace(language, locale, error);
+  }
+  return loaded.at(language);
+}
+
+std::string Utf8(const icu::UnicodeString& text) {
+  std::string utf8;
+  return text.toUTF8String(utf8);
+}
+
+bool IsField(const FormatToken& token) {
+  return token.kind == Kind::kDate || token.kind == Kind::kElapsed;
+}
+
+// An m is minutes after hours or before seconds, and otherwise the month.
+bool IsMinutes(Tokens tokens, size_t i) {
+  const auto before = std::find_if(tokens.rend() - i, tokens.rend(), IsField);
+  const auto after = std::find_if(tokens.begin() + i + 1, tokens.end(), IsField);
+  return tokens[i].text.size() <= 2 && ((before != tokens.rend() && before->text[0] == 'h') ||
+                                        (after != tokens.end() && after->text[0] == 's'));
+}
+
+class Moment {
+ public:
+  Moment(Tokens tokens, double value, Epoch epoch, uint32_t language)
+      : tokens_(tokens), language_(language) {
+    const int places =
+        std::min<int>(std::ranges::count(tokens, Kind::kDigit, &FormatToken::kind), 3);
+    const int64_t ticks_in_second = std::llround(std::pow(10, places));
+    const int64_t ticks = std::llround(value * kSecondsInDay * ticks_in_second);
+    seconds_ = ticks / ticks_in_second;
+    fraction_ = fmt::format("{:0{}}", ticks % ticks_in_second, places);
+    const bool early = epoch == Epoch::k1900 && value < kFalseLeapDay;
+    time_ = absl::CivilSecond(DayZero(epoch) + (early ? 1 : 0)) + seconds_;
+  }
+
+  std::string Show() const {
+    std::string text;
+    size_t digits = 0;
+    for (size_t i = 0; i < tokens_.size(); ++i) {
+      const FormatToken& token = tokens_[i];
+      if (token.kind == Kind::kDate) {
+        text += Field(i);
+      } else if (token.kind == Kind::kElapsed) {
+        const int unit = token.text[0] == 'h' ? 3600 : (token.text[0] == 'm' ? 60 : 1);
+        text += fmt::format("{:0{}}", seconds_ / unit, token.text.size());
+      } else if (token.kind == Kind::kMeridiem) {
+        text += Meridiem(token.text);
+      } else if (token.kind == Kind::kDigit && digits < fraction_.size()) {
+        text += fraction_[digits++];
+      } else {
+        text += token.text;
+      }
+    }
+    return text;
+  }
+
+ private:
+  std::string Field(size_t i) const {
+    const size_t length = tokens_[i].text.size();
+    const auto number = [&](int64_t value) {
+      return fmt::format("{:0{}}", value, std::min<size_t>(length, 2));
+    };
+    switch (tokens_[i].text[0]) {
+      case 'y':
+        return length <= 2 ? fmt::format("{:02}", time_.year() % 100) : number(time_.year());
+      case 'e':  // The year of an era, whose name is g. The Western year says the same.
+        return number(time_.year());
+      case 'm':
+        if (IsMinutes(tokens_, i)) return number(time_.minute());
+        return length <= 2 ? number(time_.month()) : Month(length);
+      case 'd':
+      case 'a':
+        return length <= 2 ? number(time_.day()) : Weekday(length);
+      case 'h':
+        if (std::ranges::count(tokens_, Kind::kMeridiem, &FormatToken::kind) == 0)
+          return number(time_.hour());
+        return number((time_.hour() + 11) % 12 + 1);
+      case 's':
+        return number(time_.second());
+      default:
+        return "";
+    }
+  }
+
+  static Symbols::DtWidthType Width(size_t length) {
+    return length == 3 ? Symbols::ABBREVIATED : (length == 5 ? Symbols::NARROW : Symbols::WIDE);
+  }
+
+  std::string Month(size_t length) const {
+    int32_t count = 0;
+    return Utf8(
+        SymbolsOf(language_).getMonths(count, Symbols::FORMAT, Width(length))[time_.month() - 1]);
+  }
+
+  std::string Weekday(size_t length) const {
+    const int from_sunday = (static_cast<int>(absl::GetWeekday(time_)) + 1) % 7;
+    int32_t count = 0;
+    return Utf8(
+        SymbolsOf(language_).getWeekdays(count, Symbols::FORMAT, Width(length))[from_sunday + 1]);
+  }
+
+  std::string Meridiem(const std::string& code) const {
+    const bool afternoon = time_.hour() >= 12;
+    if (code.size() == 3) return code.substr(afternoon ? 2 : 0, 1);
+    int32_t count = 0;
+    return Utf8(SymbolsOf(language_).getAmPmStrings(count)[afternoon ? 1 : 0]);
+  }
+
+  const Tokens tokens_;
+  const uint32_t language_;
+  // Since the epoch.
+  int64_t seconds_ = 0;
+  // The digits of the last second.
+  std::string fraction_;
+  absl::CivilSecond time_;
+};
+
+}  // namespace
+
+std::optional<std::string> ShowDate(Tokens tokens, double value, Epoch epoch, uint32_t language) {
+  if (value >= kYear10000) return std::nullopt;
+  return Moment(tokens, value, epoch, language).Show();
+}
+
+std::optional<double> SerialOf(std::string_view iso, Epoch epoch) {
+  if (iso.ends_with('Z')) iso.remove_suffix(1);
+  const char* const layout =
+      iso.find('T') == std::string_view::npos ? "%Y-%m-%d" : "%Y-%m-%dT%H:%M:%E*S";
+  absl::Time time;
+  if (!absl::ParseTime(layout, std::string(iso), &time, nullptr)) return std::nullopt;
+  const double serial = absl::FDivDuration(
+      time - absl::FromCivil(DayZero(epoch), absl::UTCTimeZone()), absl::Hours(24));
+  if (serial <= kFalseLeapDay + 1) return std::nullopt;
+  return serial;
+}
+
+}  // namespace akin::xlsx

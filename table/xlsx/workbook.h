@@ -1,0 +1,68 @@
+// What the sheets of a workbook share: their names, strings and number formats.
+
+#ifndef AKIN_TABLE_XLSX_WORKBOOK_H_
+#define AKIN_TABLE_XLSX_WORKBOOK_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "table/xlsx/archive.h"
+#include "table/xlsx/number_format.h"
+
+namespace akin::xlsx {
+
+// Gathers the text of a string item, which may come in runs of several fonts.
+class RichText {
+ public:
+  void OnStart(std::string_view name);
+  // Appends to `out`, without the reading aids of Japanese and with each _xHHHH_ decoded.
+  void OnEnd(std::string_view name, std::string_view text, std::string& out);
+
+ private:
+  bool phonetic_ = false;
+};
+
+// Appends `text` with each _xHHHH_ decoded, which is how the format spells what XML cannot hold.
+void AppendUnescaped(std::string_view text, std::string& out);
+
+struct SharedStrings {
+  size_t size() const { return offsets.size() - 1; }
+  std::string_view operator[](size_t i) const {
+    return std::string_view(text).substr(offsets[i], offsets[i + 1] - offsets[i]);
+  }
+
+  std::string text;
+  std::vector<uint32_t> offsets = {0};
+};
+
+// For each cell style. Styles share their formats.
+using Styles = std::vector<std::shared_ptr<const NumberFormat>>;
+
+struct Workbook {
+  struct Sheet {
+    std::string name;
+    // Empty for a chart, which has no cells.
+    std::string part;
+    bool visible = true;
+  };
+
+  static absl::StatusOr<Workbook> Open(const std::string& path);
+
+  absl::StatusOr<SharedStrings> ReadStrings() const;
+  absl::StatusOr<Styles> ReadStyles() const;
+
+  Archive archive;
+  std::vector<Sheet> sheets;
+  Epoch epoch = Epoch::k1900;
+  // Each is empty if the workbook has none.
+  std::string strings_part;
+  std::string styles_part;
+};
+
+}  // namespace akin::xlsx
+
+#endif  // AKIN_TABLE_XLSX_WORKBOOK_H_
