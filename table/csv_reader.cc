@@ -58,7 +58,7 @@ class TextFile final : public TextSource {
       AKIN_RETURN_IF_ERROR(status_);
       if (std::feof(file_.get()) != 0) break;
       const std::string_view bytes = ReadBytes();
-      if (std::ferror(file_.get()) != 0) return SystemError("read", "on");
+      if (std::ferror(file_.get()) != 0) return SystemError("read", "any further");
       Decode(bytes);
     }
     return std::exchange(unread_, {});

@@ -106,7 +106,7 @@ absl::StatusOr<bool> CsvScanner::Next() {
     // Text that could not be read looks like its end, and so is the cause of any other fault.
     if (!source_status_.ok()) return At(fmt::format("{}:{}", name_, line_), source_status_);
     AKIN_RETURN_IF_ERROR(row);
-  } while (text_.empty() && quoted_cells_ != 1);
+  } while (IsBlank(text_) && quoted_cells_ != 1);
 
   cells_.clear();
   size_t start = 0;

@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "table/csv.h"
 #include "table/encoding.h"
+#include "table/grid.h"
 #include "table/output_file.h"
 
 namespace akin {
@@ -52,20 +53,19 @@ class CsvWriter final : public TableWriter {
 
  private:
   void Append(std::span<const std::string_view> row, std::string& text) const {
-    // Readers skip a blank row.
-    if (std::ranges::all_of(row, &std::string_view::empty)) text += "\"\"";
+    const bool blank = std::ranges::all_of(row, IsBlank);  // Readers would skip it.
     for (size_t i = 0; i < row.size(); ++i) {
       if (i > 0) text += separator_;
-      Append(row[i], text);
+      Append(row[i], /*quoted=*/blank && i == 0, text);
     }
     text += '\n';
   }
 
-  void Append(std::string_view cell, std::string& text) const {
+  void Append(std::string_view cell, bool quoted, std::string& text) const {
     const auto special = [&](char c) {
       return c == separator_ || c == '"' || c == '\n' || c == '\r';
     };
-    if (std::ranges::none_of(cell, special)) {
+    if (!quoted && std::ranges::none_of(cell, special)) {
       text += cell;
       return;
     }

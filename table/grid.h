@@ -19,6 +19,10 @@
 
 namespace akin {
 
+inline bool IsBlank(std::string_view text) {
+  return text.find_first_not_of(" \t") == std::string_view::npos;
+}
+
 // The rows of a file that are not blank, each of any length, after ReadOptions::skip_rows.
 class Grid {
  public:

@@ -6,6 +6,7 @@
 #include "base/status.h"
 #include "client/cli/commands.h"
 #include "client/cli/input.h"
+#include "client/cli/text.h"
 #include "index/measures.h"
 
 namespace akin::cli {
@@ -28,9 +29,11 @@ class Evaluation {
   using Truth = absl::flat_hash_map<std::string, std::vector<std::string>>;
 
   Evaluation(Command command, const std::string& truth_help)
-      : output_flags_(command), truth_flags_(command, "truth") {
+      : session_(command.session()), output_flags_(command), truth_flags_(command, "truth") {
     command.Bind({"OUTPUT", "TABLE", "What akin wrote."}, output_);
     command.Bind({"--truth", "TABLE", truth_help, /*required=*/true}, truth_);
+    command.Bind({"--truth-columns", "ID,TRUTH", "Which those two are. Default: the only two."},
+                 truth_columns_);
     command.Bind({"--id", "COL", "The column of OUTPUT that identifies an input. Default: id."},
                  id_);
   }
@@ -39,17 +42,33 @@ class Evaluation {
 
   // Leaves out blank values.
   absl::StatusOr<Truth> ReadTruth() const {
-    AKIN_ASSIGN_OR_RETURN(const auto table, truth_flags_.Open(truth_));
-    if (table->header().size() != 2) {
-      return Invalid("{} must have two columns: an input's id, and the truth about it.", truth_);
+    std::vector<std::string> columns = Items(truth_columns_);
+    AKIN_ASSIGN_OR_RETURN(const auto table, truth_flags_.Open(truth_, columns));
+    const bool named = !columns.empty();
+    if (!named) columns = table->header();
+    if (columns.size() != 2) {
+      return Invalid(
+          "{} must have two columns: an input's id, and the truth about it. Name them with "
+          "--truth-columns.",
+          truth_);
     }
+    if (!named) {
+      session_.notes += fmt::format(" In {}, \"{}\" was taken for the id.", truth_, columns[0]);
+    }
+    AKIN_ASSIGN_OR_RETURN(const auto positions, FindAll(*table, columns));
     Truth truth;
     AKIN_RETURN_IF_ERROR(ForEachRow(*table, [&](Cells row) {
-      std::vector<std::string>& values = truth[std::string(row[0])];
-      if (!row[1].empty()) values.emplace_back(row[1]);
+      std::vector<std::string>& values = truth[std::string(row[positions[0]])];
+      if (!row[positions[1]].empty()) values.emplace_back(row[positions[1]]);
       return absl::OkStatus();
     }));
     return truth;
+  }
+
+  // An id that is spelled in two ways would lower the scores unseen.
+  void NoteStrays(size_t ids) const {
+    if (ids == 0) return;
+    session_.notes += fmt::format(" {} lacks {} of the truth.", output_, Count(ids, "id"));
   }
 
   // Calls `visit` with each output row's id and then its `columns`. Its errors get the place.
@@ -70,8 +89,10 @@ class Evaluation {
   }
 
  private:
+  Session& session_;
   std::string output_;
   std::string truth_;
+  std::vector<std::string> truth_columns_;
   std::string id_ = "id";
   TableFlags output_flags_;
   TableFlags truth_flags_;
@@ -105,8 +126,11 @@ class EvaluateLookup {
       return Invalid("_Confidence is not a number from 0 to 1.");
     }));
     if (matchable == 0) {
-      return Invalid("{} gives a match for none of the inputs. Check --id.", given_.truth_name());
+      return Invalid("{} gives a match for none of the inputs. Check --id and --truth-columns.",
+                     given_.truth_name());
     }
+    given_.NoteStrays(std::ranges::count_if(
+        truth, [&](const auto& entry) { return !seen.contains(entry.first); }));
     const LookupMeasures measures = MeasureLookup(std::move(answers), matchable);
     Print("top1", measures.top1);
     Print("average_precision", measures.average_precision);

@@ -151,7 +151,7 @@ class SheetGrid final : public Grid, private XmlPart {
   }
 
   void EndRow() {
-    if (ends_.empty()) return;
+    if (ends_.empty() || IsBlank(text_)) return;
     cells_.clear();
     size_t start = 0;
     for (const size_t end : ends_) {

@@ -29,5 +29,15 @@ TEST_F(EvaluateCommand, ScoresPairsOfRows) {
   EXPECT_THAT(Refusal(evaluate), HasSubstr("out.csv:3: truth.csv must give this row one label"));
 }
 
+TEST_F(EvaluateCommand, TakesNamedColumnsOfTheTruthAndCountsItsStrays) {
+  folder_.Write("out.csv", "id,ref_id,_Confidence\n1,a,0.95\n");
+  folder_.Write("truth.csv", "key;note;input\na;;1\nb;;01\n");
+  const std::string evaluate = "evaluate lookup out.csv --truth truth.csv";
+  EXPECT_THAT(Refusal(evaluate), testing::HasSubstr("--truth-columns"));
+  const Outcome outcome = Try(evaluate + " --truth-columns input,key");
+  EXPECT_THAT(outcome.out, testing::ContainsRegex("top1 +1.0000"));
+  EXPECT_EQ(outcome.err, "akin: out.csv lacks 1 id of the truth.\n");
+}
+
 }  // namespace
 }  // namespace akin

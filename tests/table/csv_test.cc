@@ -60,7 +60,7 @@ TEST(CsvReader, GivesOneTableHoweverItWasSaved) {
            "\xEF\xBB\xBF\"sep=;\";\nid;name\n1;Tern\n2;Heron, Tools\n",
            "id, name\n1, Tern\n2, \"Heron, Tools\"\n",
            " id ,name\u00A0\n1,Tern\n2,\"Heron, Tools\"\n",
-           "id,name,,\n1,Tern,,\n,,,\n\n2,\"Heron, Tools\",,,\n,,,\n",
+           "id,name,,\n1,Tern,,\n, ,,\n\n  \n2,\"Heron, Tools\",,,\n,,,\n",
            ",,\n,id,name\n,1,Tern\n,2,\"Heron, Tools\"\n",
            "Firms, by id;\n;\nid;name\n1;Tern\n2;Heron, Tools\n",
            "# Exported: today\n# By: us, too\nid,name\n1,Tern\n2,\"Heron, Tools\"\n",
