@@ -1,5 +1,6 @@
 add_library(akin_server
-  admin_service.cc call.cc matching_service.cc replies.cc requests.cc server.cc synonym_lists.cc)
+  admin_service.cc call.cc doubts.cc matching_service.cc replies.cc requests.cc server.cc
+  synonym_lists.cc)
 target_link_libraries(akin_server
   PUBLIC akin_base akin_proto
   PRIVATE akin_health_proto akin_store gRPC::grpc++_reflection)

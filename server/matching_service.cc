@@ -3,6 +3,7 @@
 #include "akin/v1/matching.grpc.pb.h"
 #include "index/group.h"
 #include "index/index.h"
+#include "server/doubts.h"
 #include "server/replies.h"
 #include "server/requests.h"
 #include "server/services.h"
@@ -20,6 +21,7 @@ constexpr size_t kMaxMatchesHeld = 10'000;
 // What a client accepts unless it is told otherwise.
 constexpr size_t kMaxReplyBytes = 4 << 20;
 constexpr size_t kStreamedReplyBytes = 256 << 10;
+constexpr uint32_t kMaxDoubts = 100;
 constexpr int kMaxTrials = 10;
 
 // Gathers results into replies of a size that any client accepts.
@@ -101,37 +103,9 @@ absl::StatusOr<std::shared_ptr<const Index>> BuildTemporaryIndex(LookupStream& s
   return Index::Build(definition, std::move(rows), work);
 }
 
-// Explaining looks further than answering does, so it is a second lookup, which only adds to the
-// first.
-absl::Status ExplainDoubts(const Index& index, const Rows& inputs, LookupOptions options,
-                           double below, const Work& work, std::vector<Answer>& answers) {
-  Rows doubtful;
-  std::vector<Match*> matches;
-  for (size_t i = 0; i < answers.size(); ++i) {
-    if (answers[i].empty()) continue;
-    Match& best = answers[i].front();
-    if (best.confidence >= below && best.verdict == Verdict::kMatch) continue;
-    doubtful.Add(inputs[i].Cells());
-    matches.push_back(&best);
-  }
-  options.explain = true;
-  AKIN_ASSIGN_OR_RETURN(auto explained, index.Lookup(doubtful, options, work));
-  for (size_t i = 0; i < matches.size(); ++i) {
-    if (explained[i].empty()) continue;
-    Match& again = explained[i].front();
-    if (again.row.packed() == matches[i]->row.packed()) {
-      matches[i]->explanation = std::move(again.explanation);
-    } else {
-      matches[i]->explanation = {
-          .rival = Explanation::Rival{again.row, again.similarity, again.confidence}};
-    }
-  }
-  return absl::OkStatus();
-}
-
 absl::Status AnswerInputs(LookupStream& stream, v1::StreamLookupRequest& request,
-                          const Index& index, const LookupOptions& options,
-                          std::optional<double> explain_below, const Work& work) {
+                          const Index& index, const LookupOptions& options, DoubtExplainer doubts,
+                          const Work& work) {
   RowIntake intake = RowIntake::ForLookups(index.definition());
   ReplyBatcher replies(stream);
   const auto answer_batch = [&](const v1::RowBatch& batch) -> absl::Status {
@@ -144,9 +118,7 @@ absl::Status AnswerInputs(LookupStream& stream, v1::StreamLookupRequest& request
         AKIN_RETURN_IF_ERROR(intake.Add(*row++, inputs));
       }
       AKIN_ASSIGN_OR_RETURN(auto answers, index.Lookup(inputs, options, work));
-      if (explain_below && !options.explain) {
-        AKIN_RETURN_IF_ERROR(ExplainDoubts(index, inputs, options, *explain_below, work, answers));
-      }
+      AKIN_RETURN_IF_ERROR(doubts.Explain(index, inputs, options, work, answers));
       for (const Answer& answer : answers) {
         AKIN_RETURN_IF_ERROR(replies.Add(&v1::StreamLookupResponse::add_answers, answer));
       }
@@ -172,9 +144,8 @@ absl::Status ServeStreamLookup(const Resources& resources, ServerContext& call,
     return Invalid("start: give an index or a definition.");
   }
   AKIN_ASSIGN_OR_RETURN(const LookupOptions options, FromProto(start.options(), definition));
-  std::optional<double> explain_below;
-  if (start.has_explain_below()) explain_below = start.explain_below();
-  AKIN_RETURN_IF_ERROR(ValidateScore("explain_below", start.explain_below()));
+  if (start.explain_doubts() > kMaxDoubts)
+    return Invalid("explain_doubts: give at most {}.", kMaxDoubts);
 
   v1::StreamLookupResponse description;
   description.set_version(version.number);
@@ -185,7 +156,8 @@ absl::Status ServeStreamLookup(const Resources& resources, ServerContext& call,
   if (start.has_definition()) {
     AKIN_ASSIGN_OR_RETURN(version.index, BuildTemporaryIndex(stream, request, definition, work));
   }
-  return AnswerInputs(stream, request, *version.index, options, explain_below, work);
+  return AnswerInputs(stream, request, *version.index, options,
+                      DoubtExplainer(start.explain_doubts()), work);
 }
 
 absl::Status CheckTrials(const v1::GroupRequest::Start& start) {

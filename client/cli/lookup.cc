@@ -35,12 +35,15 @@ std::vector<size_t> ComparedPositions(const v1::Definition& index) {
 void AddToReport(Cells input, const v1::Answer& answer, LookupReport& report) {
   if (answer.matches().empty()) return report.AddUnanswered();
   const auto candidate = [](const auto& found) -> LookupReport::Candidate {
-    return {{found.row().begin(), found.row().end()}, found.confidence(), found.similarity()};
+    return {{found.row().begin(), found.row().end()}, found.confidence()};
   };
   const v1::Match& best = answer.matches(0);
+  const bool accepted = answer.verdict() == v1::VERDICT_MATCH;
+  report.AddAnswer(accepted, best.confidence(), best.similarity());
+  if (!best.has_explanation()) return;
   std::optional<LookupReport::Candidate> runner_up;
   if (best.explanation().has_rival()) runner_up = candidate(best.explanation().rival());
-  report.Add(input, answer.verdict() == v1::VERDICT_MATCH, candidate(best), runner_up);
+  report.AddDoubt(input, accepted, candidate(best), runner_up);
 }
 
 class Lookup {
@@ -64,7 +67,7 @@ class Lookup {
       return Invalid("only one table can come from standard input. Give a file for the other.");
     }
     lookup_.plan = std::bind_front(&Lookup::Plan, this);
-    if (output_.wants_report()) lookup_.start.set_explain_below(LookupReport::kSure);
+    if (output_.wants_report()) lookup_.start.set_explain_doubts(kShortlistLength);
     const absl::Status searched = search_.Run(lookup_);
     AKIN_RETURN_IF_ERROR(Locate(searched, input_.get(), nullptr));
 

@@ -11,22 +11,24 @@ Html LookupReport::Tally::Wrong() const {
   return wrong < 10 ? fmt::format("{:.1f}", wrong) : Number(std::llround(wrong));
 }
 
-void LookupReport::Add(Cells input, bool accepted, const Candidate& best,
-                       const std::optional<Candidate>& runner_up) {
+void LookupReport::AddAnswer(bool accepted, double confidence, double similarity) {
   ++rows_;
   ++answered_;
   accepted_ += accepted;
-  histogram_.Add(best.confidence);
+  histogram_.Add(confidence);
   for (size_t i = 0; i < kAccepts.size(); ++i) {
-    if (best.confidence >= kAccepts[i]) by_accept_[i].Add(best.confidence);
+    if (confidence >= kAccepts[i]) by_accept_[i].Add(confidence);
   }
   for (size_t i = 0; i < kThresholds.size(); ++i) {
-    if (best.similarity >= kThresholds[i]) by_threshold_[i].Add(best.confidence);
+    if (similarity >= kThresholds[i]) by_threshold_[i].Add(confidence);
   }
+}
 
+void LookupReport::AddDoubt(Cells input, bool accepted, const Candidate& best,
+                            const std::optional<Candidate>& runner_up) {
   Shortlist<Doubt>& doubts = accepted ? weakest_matches_ : closest_calls_;
   const double rank = std::abs(best.confidence - (accepted ? 0 : 0.5));
-  if ((accepted && best.confidence >= kSure) || !doubts.CouldAdmit(rank)) return;
+  if (best.confidence == 1) return;
   Doubt doubt{rows_, ExcerptOf(best.row, subject_.reference_positions), best.confidence};
   if (runner_up) {
     doubt.runner_up = ExcerptOf(runner_up->row, subject_.reference_positions);

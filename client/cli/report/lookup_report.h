@@ -17,9 +17,6 @@ namespace akin::cli {
 
 class LookupReport {
  public:
-  // A match that is less sure than this is doubtful, and should come with its runner-up.
-  static constexpr double kSure = 0.99;
-
   struct Subject {
     std::string title;
     // Where the compared values are, in an input and in a reference row.
@@ -31,15 +28,16 @@ class LookupReport {
   struct Candidate {
     std::vector<std::string_view> row;
     double confidence = 0;
-    double similarity = 0;
   };
 
   explicit LookupReport(Subject subject) : subject_(std::move(subject)) {}
 
   // One of these for each input, in order.
   void AddUnanswered() { ++rows_; }
-  void Add(Cells input, bool accepted, const Candidate& best,
-           const std::optional<Candidate>& runner_up);
+  void AddAnswer(bool accepted, double confidence, double similarity);
+  // Offers the input that was added last for a closer look.
+  void AddDoubt(Cells input, bool accepted, const Candidate& best,
+                const std::optional<Candidate>& runner_up);
 
   std::string Page() const;
 

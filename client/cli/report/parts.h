@@ -43,20 +43,20 @@ class Histogram {
   std::array<uint64_t, 20> counts_{};
 };
 
+inline constexpr size_t kShortlistLength = 20;
+
 // The few cases that rank lowest. Of several with one rank and one text, it keeps the first.
 template <typename Case>
 class Shortlist {
  public:
-  static constexpr size_t kLength = 20;
-
   // Saves making a case that Add() would drop.
   bool CouldAdmit(double rank) const {
-    return cases_.size() < kLength || rank < cases_.rbegin()->first.first;
+    return cases_.size() < kShortlistLength || rank < cases_.rbegin()->first.first;
   }
 
   void Add(double rank, Excerpt text, Case entry) {
     cases_.try_emplace({rank, std::move(text)}, std::move(entry));
-    if (cases_.size() > kLength) cases_.erase(std::prev(cases_.end()));
+    if (cases_.size() > kShortlistLength) cases_.erase(std::prev(cases_.end()));
   }
 
   // What `show` makes of each text and case, lowest first.
