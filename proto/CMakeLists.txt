@@ -2,10 +2,13 @@ set(sources akin/v1/admin.proto akin/v1/matching.proto akin/v1/table.proto)
 set(out ${CMAKE_CURRENT_BINARY_DIR})
 list(TRANSFORM sources REPLACE "(.*)\\.proto" "${out}/\\1.pb.cc" OUTPUT_VARIABLE messages)
 set(services ${out}/akin/v1/admin.grpc.pb.cc ${out}/akin/v1/matching.grpc.pb.cc)
+# Unless the headers are outputs too, a change reaches their users only in the next build.
+set(headers ${messages} ${services})
+list(TRANSFORM headers REPLACE "cc$" "h")
 
 # akin.binpb keeps the comments, which become the help of the command's options.
 add_custom_command(
-  OUTPUT ${messages} ${services} ${out}/akin.binpb
+  OUTPUT ${headers} ${messages} ${services} ${out}/akin.binpb
   COMMAND protobuf::protoc ${sources} --cpp_out=${out} --grpc_out=${out}
           --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
           --descriptor_set_out=${out}/akin.binpb --include_source_info

@@ -144,8 +144,9 @@ absl::Status ServeStreamLookup(const Resources& resources, ServerContext& call,
     return Invalid("start: give an index or a definition.");
   }
   AKIN_ASSIGN_OR_RETURN(const LookupOptions options, FromProto(start.options(), definition));
-  if (start.explain_doubts() > kMaxDoubts)
+  if (start.explain_doubts() > kMaxDoubts) {
     return Invalid("explain_doubts: give at most {}.", kMaxDoubts);
+  }
 
   v1::StreamLookupResponse description;
   description.set_version(version.number);

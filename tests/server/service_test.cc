@@ -140,6 +140,27 @@ TEST(Server, StopsForARunningCallButNotForAnIdleConnection) {
 
 INSTANTIATE_TEST_SUITE_P(OverASocket, ServiceTest, testing::Bool());
 
+TEST_P(ServiceTest, ExplainsOnlyTheMostDoubtfulAnswers) {
+  const std::vector<std::vector<std::string_view>> inputs = {
+      {"Tern Freight"}, {"Tern Frieght"}, {"Tern Frieght"}, {"TERN FREIGHT"}};
+  size_t next = 0;
+  std::vector<bool> explained;
+  BulkLookup lookup{Parse<v1::StreamLookupRequest::Start>(
+      "index: 'firms' explain_doubts: 1 options {accept: 0}")};
+  lookup.inputs = [&] { return next < inputs.size() ? Cells(inputs[next++]) : Cells(); };
+  lookup.plan = [&](const v1::Definition& /*index*/) {
+    return LookupPlan{
+        {0}, [&](Cells /*input*/, const v1::Answer& answer) {
+          explained.push_back(!answer.matches().empty() && answer.matches(0).has_explanation());
+          return absl::OkStatus();
+        }};
+  };
+  ASSERT_THAT(client_.Lookup(lookup), IsOk());
+  EXPECT_THAT(explained, ElementsAre(false, true, false, false));
+  lookup.start.set_explain_doubts(101);
+  EXPECT_THAT(client_.Lookup(lookup), Fails(StatusCode::kInvalidArgument, "at most 100"));
+}
+
 TEST_P(ServiceTest, AnswersABatch) {
   const v1::LookupResponse response =
       Lookup("index: 'firms' rows {values: 'TERN FREIGHT'} rows {values: 'zzzz'}").value();

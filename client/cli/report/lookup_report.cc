@@ -52,7 +52,7 @@ Html LookupReport::Limits() const {
   }
   return Section("By least confidence", "What each --accept would give.",
                  TableOf({"--accept", "Match", "Review", "Likely wrong"}, accepts, "figures")) +
-         Section("By least similarity", "This run's answers that pass each --threshold.",
+         Section("By least similarity", "How many of these answers pass.",
                  TableOf({"--threshold", "Answers", "Likely wrong"}, thresholds, "figures"));
 }
 
