@@ -82,7 +82,7 @@ std::string LookupReport::Page() const {
                   "Accepted with the least confidence. Words that differ are marked. If these are "
                   "wrong, raise --accept.",
                   Doubts(weakest_matches_));
-  body += Section("The closest calls", "Left for review, and about as likely wrong as right.",
+  body += Section("The closest calls", "Left for review. Those nearest to a toss-up come first.",
                   Doubts(closest_calls_));
   return Html::Page(subject_.title, body);
 }

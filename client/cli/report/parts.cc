@@ -27,14 +27,19 @@ struct Piece {
   bool is_word = false;
 };
 
-// The words of a value, and what lies between them.
+// The words and numbers of a value, and what lies between them.
 std::vector<Piece> PiecesOf(const std::string& value) {
   const icu::UnicodeString text = icu::UnicodeString::fromUTF8(value);
   std::vector<Piece> pieces;
+  bool in_number = false;
   for (int i = 0; i < text.length(); i = text.moveIndex32(i, 1)) {
     const UChar32 character = text.char32At(i);
     const bool is_word = !u_isUWhiteSpace(character) && !u_ispunct(character);
-    if (pieces.empty() || pieces.back().is_word != is_word) pieces.push_back({"", is_word});
+    const bool is_number = u_isdigit(character);
+    if (pieces.empty() || pieces.back().is_word != is_word || in_number != is_number) {
+      pieces.push_back({"", is_word});
+    }
+    in_number = is_number;
     icu::UnicodeString(character).toUTF8String(pieces.back().text);
   }
   return pieces;
