@@ -3,6 +3,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_replace.h"
 #include "base/status.h"
 #include "client/cli/commands.h"
 #include "client/cli/input.h"
@@ -121,7 +122,9 @@ class EvaluateLookup {
       if (row[1].empty()) return absl::OkStatus();
       JudgedAnswer& answer = answers.emplace_back();
       answer.right = has_match && std::ranges::count(right->second, row[1]) > 0;
-      const bool read = absl::SimpleAtod(row[2], &answer.confidence);
+      // A spreadsheet may have saved it with a decimal comma.
+      const bool read =
+          absl::SimpleAtod(absl::StrReplaceAll(row[2], {{",", "."}}), &answer.confidence);
       if (read && answer.confidence >= 0 && answer.confidence <= 1) return absl::OkStatus();
       return Invalid("_Confidence is not a number from 0 to 1.");
     }));
@@ -167,7 +170,8 @@ class EvaluateGroups {
     AKIN_RETURN_IF_ERROR(given_.ReadOutput({"_key_out"}, [&](const auto& row) {
       const auto labels = truth.find(row[0]);
       if (labels == truth.end() || labels->second.size() != 1) {
-        return Invalid("{} must give this row one label. Check --id.", given_.truth_name());
+        return Invalid("{} must give this row one label. Check --id and --truth-columns.",
+                       given_.truth_name());
       }
       wanted.Add(labels->second.front());
       found.Add(row[1]);

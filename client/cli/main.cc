@@ -25,6 +25,7 @@ int main(int argc, char** argv) {
   for (const int signal : {SIGHUP, SIGINT, SIGPIPE, SIGTERM}) {
     if (std::signal(signal, Interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);  // As by nohup.
   }
+  std::signal(SIGXFSZ, SIG_IGN);  // The write then fails, and gets its message.
 
   using akin::cli::Command;
   const auto declare = [](Command akin) {

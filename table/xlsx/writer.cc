@@ -101,11 +101,15 @@ class XlsxWriter final : public TableWriter {
           Check(worksheet_set_column(sheet_, column, column, widths_[column], nullptr)));
     }
     AKIN_RETURN_IF_ERROR(Check(worksheet_autofilter(sheet_, 0, 0, rows_ - 1, types_.size() - 1)));
-    // The library does not notice when the disk under its rows fills up.
+    // The library does not notice when the disk under its temporary files fills up.
     if (std::fflush(sheet_->optimize_tmpfile) != 0 || std::ferror(sheet_->optimize_tmpfile) != 0) {
       return SystemError("write a temporary file for", file_.name());
     }
-    AKIN_RETURN_IF_ERROR(Check(workbook_close(std::exchange(book_, nullptr))));
+    errno = 0;
+    const lxw_error closed = workbook_close(std::exchange(book_, nullptr));
+    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
+      return SystemError("write", file_.name());
+    AKIN_RETURN_IF_ERROR(Check(closed));
     return file_.Commit();
   }
 
@@ -168,6 +172,9 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenXlsxWriter(const std::string& p
   if (options.types.size() > kMaxSheetColumns) {
     return Invalid("{}: a sheet holds at most {} columns. Write a .csv file.", path,
                    kMaxSheetColumns);
+  }
+  if (options.separator || !options.encoding.empty()) {
+    return Invalid("{} is a workbook. Leave out --output-encoding and --output-separator.", path);
   }
   if (!sheet.empty()) AKIN_RETURN_IF_ERROR(CheckNoOtherSheets(path, sheet));
   auto writer = std::make_unique<XlsxWriter>(options.types);

@@ -30,7 +30,7 @@ TEST_F(EvaluateCommand, ScoresPairsOfRows) {
 }
 
 TEST_F(EvaluateCommand, TakesNamedColumnsOfTheTruthAndCountsItsStrays) {
-  folder_.Write("out.csv", "id,ref_id,_Confidence\n1,a,0.95\n");
+  folder_.Write("out.csv", "id;ref_id;_Confidence\n1;a;0,95\n");
   folder_.Write("truth.csv", "key;note;input\na;;1\nb;;01\n");
   const std::string evaluate = "evaluate lookup out.csv --truth truth.csv";
   EXPECT_THAT(Refusal(evaluate), testing::HasSubstr("--truth-columns"));

@@ -27,9 +27,9 @@ class AtATerminal : public CommandTest {
     close(endless_);
   }
 
-  void Start(const std::string& arguments) {
-    const std::string command =
-        fmt::format("cd '{}' && exec '{}' {}", folder_.Path(), AKIN_PROGRAM, arguments);
+  void Start(const std::string& arguments, const std::string& setup = "true") {
+    const std::string command = fmt::format("cd '{}' && {} && exec '{}' {}", folder_.Path(), setup,
+                                            AKIN_PROGRAM, arguments);
     pid_ = forkpty(&terminal_, nullptr, nullptr, nullptr);
     if (pid_ != 0) return;
     for (const int signal : {SIGINT, SIGPIPE}) std::signal(signal, SIG_DFL);
@@ -100,6 +100,16 @@ TEST_F(AtATerminal, AClosedPipeEndsTheRunInSilence) {
   EXPECT_EQ(screen_, "name\r\nTern Freight\r\n");
   EXPECT_EQ(folder_.Read("errors"), "");
   EXPECT_THAT(folder_.List(), ElementsAre("endless.csv", "errors", "firms.csv", "orders.csv"));
+}
+
+TEST_F(AtATerminal, AWorkbookThatDoesNotFitIsNotHalfWritten) {
+  std::string rows = "name\n";
+  for (int i = 0; i < 200; ++i) rows += "Tern Freight\n";
+  folder_.Write("orders.csv", rows);
+  Start("group orders.csv --on name -o out.xlsx", "ulimit -f 32");
+  EXPECT_EQ(WEXITSTATUS(Finish()), 1);
+  EXPECT_THAT(screen_, HasSubstr("out.xlsx: File too large."));
+  EXPECT_THAT(folder_.List(), ElementsAre("firms.csv", "orders.csv"));
 }
 
 TEST(ProgressLine, GivesTheRateAndTheTimeLeft) {

@@ -34,7 +34,7 @@ void LookupReport::AddDoubt(Cells input, bool accepted, const Candidate& best,
     doubt.runner_up = ExcerptOf(runner_up->row, subject_.reference_positions);
     doubt.runner_up_confidence = runner_up->confidence;
   }
-  doubts.Add(rank, ExcerptOf(input, subject_.input_positions), std::move(doubt));
+  doubts.Add(rank, ExcerptOf(input, subject_.input_positions), doubt);
 }
 
 Html LookupReport::Limits() const {

@@ -54,8 +54,8 @@ class Shortlist {
     return cases_.size() < kShortlistLength || rank < cases_.rbegin()->first.first;
   }
 
-  void Add(double rank, Excerpt text, Case entry) {
-    cases_.try_emplace({rank, std::move(text)}, std::move(entry));
+  void Add(double rank, Excerpt text, const Case& entry) {
+    cases_.try_emplace({rank, std::move(text)}, entry);
     if (cases_.size() > kShortlistLength) cases_.erase(std::prev(cases_.end()));
   }
 
