@@ -19,14 +19,13 @@ class CsvWriter final : public TableWriter {
       : separator_(options.separator.value_or(',')), encoding_(options.encoding) {}
 
   absl::Status Open(const std::string& path, bool marked) {
-    if (absl::EqualsIgnoreCase(encoding_, "utf-8-sig")) {
+    if (encoding_.empty() ? marked && path != "-"
+                          : absl::EqualsIgnoreCase(encoding_, "utf-8-sig")) {
       buffer_ = kByteOrderMark;
     } else if (!encoding_.empty()) {
       auto encoder = Transcoder::Open("UTF-8", encoding_);
       if (!encoder.ok()) return At("--output-encoding", encoder.status());
       encoder_ = *std::move(encoder);
-    } else if (marked && path != "-") {
-      buffer_ = kByteOrderMark;
     }
     return file_.Open(path);
   }

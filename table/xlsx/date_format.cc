@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <map>
 
 #include "absl/time/civil_time.h"
@@ -41,9 +42,9 @@ const Symbols& SymbolsOf(uint32_t language) {
   return loaded.at(language);
 }
 
-std::string Utf8(const icu::UnicodeString& text) {
+std::string NameAt(const icu::UnicodeString* names, int position) {
   std::string utf8;
-  return text.toUTF8String(utf8);
+  return std::next(names, position)->toUTF8String(utf8);
 }
 
 bool IsField(const FormatToken& token) {
@@ -127,22 +128,22 @@ class Moment {
 
   std::string Month(size_t length) const {
     int32_t count = 0;
-    return Utf8(
-        SymbolsOf(language_).getMonths(count, Symbols::FORMAT, Width(length))[time_.month() - 1]);
+    return NameAt(SymbolsOf(language_).getMonths(count, Symbols::FORMAT, Width(length)),
+                  time_.month() - 1);
   }
 
   std::string Weekday(size_t length) const {
     const int from_sunday = (static_cast<int>(absl::GetWeekday(time_)) + 1) % 7;
     int32_t count = 0;
-    return Utf8(
-        SymbolsOf(language_).getWeekdays(count, Symbols::FORMAT, Width(length))[from_sunday + 1]);
+    return NameAt(SymbolsOf(language_).getWeekdays(count, Symbols::FORMAT, Width(length)),
+                  from_sunday + 1);
   }
 
   std::string Meridiem(const std::string& code) const {
     const bool afternoon = time_.hour() >= 12;
     if (code.size() == 3) return code.substr(afternoon ? 2 : 0, 1);
     int32_t count = 0;
-    return Utf8(SymbolsOf(language_).getAmPmStrings(count)[afternoon ? 1 : 0]);
+    return NameAt(SymbolsOf(language_).getAmPmStrings(count), afternoon ? 1 : 0);
   }
 
   const Tokens tokens_;

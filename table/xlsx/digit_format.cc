@@ -71,8 +71,9 @@ size_t Find(Tokens tokens, Kind kind) {
 
 int Count(Tokens tokens, Kind kind) { return std::ranges::count(tokens, kind, &FormatToken::kind); }
 
-// Whether the comma at `i` comes after a digit. If so it groups thousands or divides by them.
-bool FollowsDigit(Tokens tokens, size_t i) {
+// A comma after a digit groups thousands or divides by them. Any other stands for itself.
+bool IsNumericComma(Tokens tokens, size_t i) {
+  if (tokens[i].kind != Kind::kComma) return false;
   while (i > 0 && tokens[i].kind == Kind::kComma) --i;
   return tokens[i].kind == Kind::kDigit;
 }
@@ -80,8 +81,8 @@ bool FollowsDigit(Tokens tokens, size_t i) {
 int CountCommas(Tokens tokens, bool before_digit) {
   int count = 0;
   for (size_t i = 0; i < tokens.size(); ++i) {
-    count += tokens[i].kind == Kind::kComma && FollowsDigit(tokens, i) &&
-             (Count(tokens.subspan(i), Kind::kDigit) > 0) == before_digit;
+    count +=
+        IsNumericComma(tokens, i) && (Count(tokens.subspan(i), Kind::kDigit) > 0) == before_digit;
   }
   return count;
 }
@@ -102,7 +103,7 @@ std::string FillWhole(Tokens tokens, std::string digits) {
     if (i < tokens.size() && tokens[i].kind == Kind::kDigit) {
       if (digits.empty() && tokens[i].text == "0") digits += '0';
       if (!digits.empty()) place();
-    } else if (i < tokens.size() && !(tokens[i].kind == Kind::kComma && FollowsDigit(tokens, i))) {
+    } else if (i < tokens.size() && !IsNumericComma(tokens, i)) {
       text.insert(0, tokens[i].text);
     }
     while (i == leftmost && !digits.empty()) place();
@@ -115,7 +116,7 @@ std::string FillFraction(Tokens tokens, const std::string& digits) {
   size_t next = 0;
   for (size_t i = 0; i < tokens.size(); ++i) {
     if (tokens[i].kind != Kind::kDigit) {
-      if (tokens[i].kind != Kind::kComma || !FollowsDigit(tokens, i)) text += tokens[i].text;
+      if (!IsNumericComma(tokens, i)) text += tokens[i].text;
     } else if (next < digits.size()) {
       text += digits[next++];
     } else if (tokens[i].text == "0") {
