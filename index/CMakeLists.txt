@@ -9,6 +9,7 @@ add_library(akin_index
   grouping/canonical.cc
   grouping/comparer.cc
   grouping/graph.cc
+  grouping/learner.cc
   grouping/linkage.cc
   grouping/merge.cc
   grouping/neighbours.cc

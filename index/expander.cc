@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "matcher/likeness.h"
+#include "matcher/rarity.h"
 
 namespace akin {
 namespace {
@@ -80,21 +81,26 @@ void Expander::FindNumberSlips(Text number) {
 bool Expander::Keep(const Spelling& text, const Word& word, size_t slot, size_t most) {
   constexpr float kLeastStrength = 0.3F;
   constexpr float kGoodStrength = 0.6F;
-  constexpr float kMostPerSymbol = 2.5F;
+
   // Other things being equal, a common word is the likelier to be meant.
   constexpr float kCostOfRarity = 0.025F;
   std::ranges::sort(found_);
   found_.erase(std::ranges::unique(found_).begin(), found_.end());
   ranked_.clear();
+  const auto kept = std::span(alternatives_).subspan(first_kept_);
   bool good = false;
   for (const TermId id : found_) {
     const Vocabulary::Term& term = vocabulary_[id];
-    if (term.hash == word.hash) continue;
+    if (term.hash == word.hash || std::ranges::count(kept, id, &Alternative::term) > 0) continue;
     const float strength = Strength(text, vocabulary_.SpellingOf(id));
     if (strength < kLeastStrength) continue;
     good = good || strength >= kGoodStrength;
-    const float worth =
-        std::min({term.rarity, word.rarity, kMostPerSymbol * std::min(text.length, term.length)});
+    // Text in other scripts is often unspaced, so there a part is a word like any other.
+    const float share = text.script == Script::kAlphabet
+                            ? static_cast<float>(text.length) / word.spelling.length
+                            : 1;
+    const float worth = std::min({term.rarity, share * word.rarity,
+                                  kMostNatsPerSymbol * std::min(text.length, term.length)});
     ranked_.push_back({strength - kCostOfRarity * term.rarity,
                        {id, strength * worth, static_cast<uint32_t>(slot)}});
   }
@@ -138,6 +144,8 @@ void Expander::AddParts(const Word& word, Reach reach) {
 void Expander::ExpandLetters(const Word& word, Reach reach) {
   constexpr size_t kMostNear = 6;
   constexpr size_t kMostFar = 10;
+  constexpr size_t kMostIfKnown = 4;
+  constexpr size_t kShortestCompound = 10;
   constexpr size_t kLookalikes = 24;
   const Spelling& spelling = word.spelling;
   if (spelling.length < 2) return;
@@ -145,7 +153,8 @@ void Expander::ExpandLetters(const Word& word, Reach reach) {
   if (reach == Reach::kFar) {
     FindKin(spelling);
     if (spelling.length > 3) vocabulary_.AppendLookalikes(word.text(), kLookalikes, found_);
-    Keep(spelling, word, 0, kMostFar);
+    Keep(spelling, word, 0, word.known ? kMostIfKnown : kMostFar);
+    if (word.known && spelling.length < kShortestCompound) return;
   } else if (spelling.script == Script::kAlphabet) {
     if (Keep(spelling, word, 0, kMostNear) || spelling.length < 4) return;
     FindCompletions(word.text());
@@ -163,14 +172,17 @@ void Expander::ExpandNumber(const Word& word, Reach reach) {
   const Text text = word.text();
   if (reach == Reach::kFar) {
     for (const Text zeros : {u"0", u"00"}) FindExactly(variant_.assign(zeros).append(text));
-    for (const Text more : {u"-", u"."}) FindCompletions(variant_.assign(text).append(more));
-    if (text.size() >= 2) FindCompletions(text);
+    if (!word.known) {
+      for (const Text more : {u"-", u"."}) FindCompletions(variant_.assign(text).append(more));
+    }
+    if (text.size() >= 3) FindCompletions(text);
     if (!word.known && text.size() >= 4 && text.size() <= kLongestWithSlips) FindNumberSlips(text);
   }
   std::erase_if(variant_.assign(text), std::not_fn(IsDigit));
   FindExactly(variant_);
   FindExactly(text.substr(std::min(text.find_first_not_of(u'0'), text.size() - 1)));
-  Keep(word.spelling, word, 0, kMost);
+  Keep(word.spelling, word, 0, word.known ? kMost / 2 : kMost);
+  if (!IsDigit(text.back()) && text.back() > u'z') return;
 
   for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
     end = std::find_if_not(text.begin() + begin, text.end(), IsDigit) - text.begin();
@@ -195,7 +207,7 @@ std::span<const Expander::Alternative> Expander::Expand(const Word& word, Reach 
       known_.try_emplace(word.hash + 2 * static_cast<uint64_t>(reach) + (word.is_number() ? 1 : 0));
   auto& [begin, end] = entry->second;
   if (is_new) {
-    begin = alternatives_.size();
+    begin = first_kept_ = alternatives_.size();
     word.is_number() ? ExpandNumber(word, reach) : ExpandLetters(word, reach);
     end = alternatives_.size();
   }

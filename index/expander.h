@@ -52,6 +52,8 @@ class Expander {
   const Vocabulary& vocabulary_;
   absl::flat_hash_map<uint64_t, std::pair<uint32_t, uint32_t>> known_;
   std::vector<Alternative> alternatives_;
+  // Where those of the word in hand start.
+  uint32_t first_kept_ = 0;
   // Terms that the Find functions propose, for Keep() to judge.
   std::vector<TermId> found_;
   std::vector<std::pair<float, Alternative>> ranked_;

@@ -3,14 +3,39 @@
 #ifndef AKIN_INDEX_FLAT_H_
 #define AKIN_INDEX_FLAT_H_
 
+#include <sys/mman.h>
+
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <numeric>
 #include <span>
 #include <utility>
 #include <vector>
 
 namespace akin {
+
+// An empty vector with room for `capacity` elements that will be read at random. Huge pages, where
+// the system grants them, spare such reads most misses in the address cache.
+template <typename T>
+std::vector<T> RoomFor(size_t capacity) {
+  constexpr size_t kHugePage = size_t{2} << 20;
+  std::vector<T> vector;
+  vector.reserve(capacity);
+  void* start = vector.data();
+  size_t bytes = capacity * sizeof(T);
+  if (std::align(kHugePage, kHugePage, start, bytes) != nullptr) {
+    madvise(start, bytes / kHugePage * kHugePage, MADV_HUGEPAGE);
+  }
+  return vector;
+}
+
+template <typename T>
+std::vector<T> ArrayOf(size_t size) {
+  std::vector<T> vector = RoomFor<T>(size);
+  vector.resize(size);
+  return vector;
+}
 
 // Owns its elements when it was built, and views them when it was mapped.
 template <typename T>
@@ -48,10 +73,10 @@ struct Lists {
   // `generate(add)` calls `add(list, item)` for every item. It runs twice, and must do the same.
   template <typename Generate>
   static Lists Collect(size_t lists, Generate generate) {
-    std::vector<uint32_t> starts(lists + 2);
+    auto starts = ArrayOf<uint32_t>(lists + 2);
     generate([&](size_t list, const T&) { ++starts[list + 2]; });
     std::partial_sum(starts.begin(), starts.end(), starts.begin());
-    std::vector<T> items(starts.back());
+    auto items = ArrayOf<T>(starts.back());
     generate([&](size_t list, const T& item) { items[starts[list + 1]++] = item; });
     starts.pop_back();
     return {std::move(starts), std::move(items)};

@@ -8,6 +8,7 @@
 #include "index/grouping/canonical.h"
 #include "index/grouping/comparer.h"
 #include "index/grouping/graph.h"
+#include "index/grouping/learner.h"
 #include "index/grouping/linkage.h"
 #include "index/grouping/neighbours.h"
 #include "index/grouping/stars.h"
@@ -100,9 +101,9 @@ absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, 
   const Limits limits = LimitsOf(definition, options);
 
   const NeighbourSearch search{options.exhaustive, options.threshold.has_value()};
-  AKIN_ASSIGN_OR_RETURN(const auto pairs, FindNeighbours(index, columns, search, work));
-  AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(index, columns, pairs, limits, work));
-  for (Edge& edge : graph.edges) edge.probability = Logistic(edge.prior);
+
+  AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(index, columns, search, limits, work));
+  AKIN_RETURN_IF_ERROR(LearnProbabilities(StageWeights("link"), kLearningRounds, work, graph));
 
   Preference preference(index, options.canonical, canonical_column);
   Labels labels;

@@ -13,7 +13,7 @@ constexpr double kPlausible = 0.1;
 
 struct Choice {
   const Finding* finding = nullptr;
-  Row first_row;
+
   // The rows of one record share its confidence.
   double confidence = 0;
 };
@@ -30,13 +30,16 @@ Choices Choose(const std::vector<Finding>& findings, const Searcher& searcher,
     if (RoundScore(confidence) < options.min_confidence.value_or(0)) continue;
     // A row with nothing in common is an answer only to someone who asks for a similarity of 0.
     if (!options.threshold && finding.similarity == 0 && finding.confidence == 0) continue;
-    choices.push_back({&finding, index.row(rows.front()), confidence});
+    choices.push_back({&finding, confidence});
   }
-  std::ranges::sort(choices, [](const Choice& a, const Choice& b) {
+  const auto first_row = [&](const Choice& choice) {
+    return index.row(index.RowsOf(choice.finding->record).front());
+  };
+  std::ranges::sort(choices, [&](const Choice& a, const Choice& b) {
     const auto scores = [](const Choice& choice) {
       return std::pair(RoundScore(choice.confidence), RoundScore(choice.finding->similarity));
     };
-    return scores(a) != scores(b) ? scores(a) > scores(b) : a.first_row.Precedes(b.first_row);
+    return scores(a) != scores(b) ? scores(a) > scores(b) : first_row(a).Precedes(first_row(b));
   });
   return choices;
 }
@@ -65,10 +68,10 @@ Answer LookUp(Searcher& searcher, const LookupOptions& options) {
   }
 
   Answer answer;
-  for (const auto& [finding, first_row, confidence] : choices) {
+  for (const auto& [finding, confidence] : choices) {
     if (answer.size() == wanted) break;
     const std::span<const uint32_t> rows = searcher.index().RowsOf(finding->record);
-    Match match{.row = first_row,
+    Match match{.row = searcher.index().row(rows.front()),
                 .similarity = RoundScore(finding->similarity),
                 .confidence = RoundScore(confidence)};
     if (rows.size() == 1 && match.confidence >= options.accept) match.verdict = Verdict::kMatch;

@@ -3,34 +3,58 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
+#include <functional>
+#include <limits>
 #include <numeric>
 
-#include "matcher/evidence.h"
+#include "matcher/rarity.h"
 
 namespace akin {
 namespace {
 
 constexpr uint32_t kNoLead = UINT32_MAX;
 constexpr size_t kBlock = 128;
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 constexpr auto kBetter = [](const Candidate& a, const Candidate& b) {
   return a.score != b.score ? a.score > b.score : a.record < b.record;
 };
 
-// The hottest loop of a search. The compiler vectorises it, once for each instruction set.
-[[gnu::target_clones("avx2", "default")]] void Bound(std::span<const Signature> signatures,
+// A bound and a record, as one number that sorts by the bound.
+uint64_t TicketOf(RecordId record, float bound) {
+  return uint64_t{std::bit_cast<uint32_t>(bound)} << 32 | ~record;
+}
+RecordId RecordOf(uint64_t ticket) { return ~static_cast<RecordId>(ticket); }
+float BoundOf(uint64_t ticket) { return std::bit_cast<float>(static_cast<uint32_t>(ticket >> 32)); }
+
+// Adds what each record could still earn, and says whether any reaches `bar`. This is the hottest
+// loop of a search. The compiler vectorises it, once for each instruction set.
+[[gnu::target_clones("avx2", "default")]] bool Bound(std::span<const Signature> signatures,
                                                      std::span<const Retriever::Prospect> prospects,
-                                                     float gain, float* bounds) {
-  std::fill_n(bounds, signatures.size(), gain);
+                                                     float bar, float* __restrict bounds) {
+  constexpr size_t kLanes = 8;
+  std::array<uint32_t, kBlock> low;
+  std::array<uint32_t, kBlock> high;
+  for (size_t i = 0; i < signatures.size(); ++i) {
+    low[i] = static_cast<uint32_t>(signatures[i]);
+    high[i] = static_cast<uint32_t>(signatures[i] >> 32);
+  }
+  const size_t count = (signatures.size() + kLanes - 1) / kLanes * kLanes;
+  for (size_t i = signatures.size(); i < count; ++i) bounds[i] = low[i] = high[i] = 0;
   for (const Retriever::Prospect prospect : prospects) {
     if (prospect.terms == 0) continue;
-    for (size_t i = 0; i < signatures.size(); ++i) {
-      const Signature met = signatures[i] & prospect.terms;
-      const auto hit = static_cast<uint32_t>(met | met >> 32);
-      bounds[i] +=
-          std::bit_cast<float>(std::bit_cast<uint32_t>(prospect.gain) & (hit != 0 ? ~0U : 0));
+    const auto low_terms = static_cast<uint32_t>(prospect.terms);
+    const auto high_terms = static_cast<uint32_t>(prospect.terms >> 32);
+    const auto bits = std::bit_cast<uint32_t>(prospect.gain);
+    for (size_t i = 0; i < count; ++i) {
+      const uint32_t met = (low[i] & low_terms) | (high[i] & high_terms);
+      bounds[i] += std::bit_cast<float>(bits & (met != 0 ? ~0U : 0));
     }
   }
+  int reached = 0;
+  for (size_t i = 0; i < count; ++i) reached |= bounds[i] >= bar ? 1 : 0;
+  return reached != 0;
 }
 
 }  // namespace
@@ -63,6 +87,10 @@ void Retriever::Prepare(const Clues& clues, RecordRange range) {
     prospect.terms |= SignatureOf(lead.term);
     prospect.gain = std::max(prospect.gain, lead.gain);
   }
+  for (const List& list : lists_) {
+    __builtin_prefetch(list.postings.records.data());
+    __builtin_prefetch(list.postings.signatures.data());
+  }
   std::ranges::sort(lists_, {}, [](const List& list) {
     return uint64_t{list.postings.records.size()} << 32 | list.term;
   });
@@ -88,15 +116,41 @@ float Retriever::Retire(TermId term) {
 }
 
 // A record that is also in an earlier list was judged there, so only unread lists count here.
-void Retriever::Read(TokenIndex::Postings postings, float gain) {
+// `gains` has one for each record, or one for all.
+void Retriever::Read(TokenIndex::Postings postings, std::span<const float> gains) {
   std::array<float, kBlock> bounds;
+  std::array<uint8_t, kBlock> passing;
+  Ticket best = 0;
   for (size_t begin = 0; begin < postings.records.size(); begin += kBlock) {
     const size_t count = std::min(kBlock, postings.records.size() - begin);
-    Bound(postings.signatures.subspan(begin, count), prospects_, gain, bounds.data());
+    const float bar = std::max(bar_, queue_bar_);
+    if (gains.size() == 1) {
+      std::fill_n(bounds.begin(), count, gains.front());
+    } else {
+      std::ranges::copy(gains.subspan(begin, count), bounds.begin());
+    }
+    if (!Bound(postings.signatures.subspan(begin, count), prospects_, bar, bounds.data())) continue;
+    size_t passed = 0;
     for (size_t i = 0; i < count; ++i) {
-      if (bounds[i] >= bar_) queue_.push_back({postings.records[begin + i], bounds[i]});
+      passing[passed] = i;
+      passed += bounds[i] >= bar ? 1 : 0;
+    }
+    for (const uint8_t i : std::span(passing).first(passed)) {
+      best = std::max(best, queue_.emplace_back(TicketOf(postings.records[begin + i], bounds[i])));
     }
   }
+  // One visit now may raise the bar, and spare the rest.
+  if (best != 0) Visit(best);
+  if (queue_.size() > 2 * limits_.visits) TrimQueue();
+}
+
+void Retriever::TrimQueue() {
+  std::erase_if(queue_, [bar = TicketOf(UINT32_MAX, bar_)](Ticket ticket) { return ticket < bar; });
+  if (queue_.size() <= limits_.visits) return;
+  std::ranges::nth_element(
+      queue_, queue_.begin() + std::ssize(std::span(queue_).first(limits_.visits)), std::greater());
+  queue_bar_ = std::nextafter(BoundOf(queue_[limits_.visits]), kInfinity);
+  queue_.resize(limits_.visits);
 }
 
 float Retriever::Score(RecordId record) {
@@ -127,65 +181,97 @@ void Retriever::Admit(Candidate candidate) {
   best_.insert(std::ranges::upper_bound(best_, candidate, kBetter), candidate);
   const float top = best_.front().score;
   const float left = std::max(0.0F, clues_->weight - top);
-  bar_ = std::max(bar_, top - limits_.margin - limits_.slack * left);
+  bar_ = std::max(
+      bar_, std::min(top - limits_.margin - limits_.slack * left, limits_.ceiling * attainable_));
   while (best_.size() > limits_.candidates || best_.back().score < bar_) best_.pop_back();
   if (best_.size() == limits_.candidates) bar_ = best_.back().score;
 }
 
-// Scores the queued records with the highest bounds.
-void Retriever::Visit(size_t most) {
-  std::erase_if(queue_, [&](const Candidate& queued) { return queued.score < bar_; });
-  most = std::min({most, limits_.visits, queue_.size()});
-  const auto batch = queue_.end() - static_cast<ptrdiff_t>(most);
-  std::ranges::nth_element(queue_, batch,
-                           [](const auto& a, const auto& b) { return kBetter(b, a); });
-  for (auto it = batch; it != queue_.end(); ++it) index_.PrefetchPlace(it->record);
-  for (auto it = batch; it != queue_.end(); ++it) index_.PrefetchWords(it->record);
-  for (auto it = batch; it != queue_.end(); ++it) {
-    const uint64_t bit = uint64_t{1} << it->record % 64;
-    if (it->score < bar_ || (seen_[it->record / 64] & bit) != 0) continue;
-    seen_[it->record / 64] |= bit;
-    touched_.push_back(it->record);
-    Admit({it->record, Score(it->record)});
+void Retriever::Visit(Ticket ticket) {
+  const RecordId record = RecordOf(ticket);
+  if (BoundOf(ticket) >= bar_ && MarkSeen(record)) Admit({record, Score(record)});
+}
+
+// The highest bounds go first, in batches, so that the cache misses of a batch overlap.
+void Retriever::VisitQueue() {
+  constexpr size_t kFirstBatch = 24;
+  TrimQueue();
+  for (size_t batch = kFirstBatch; !queue_.empty(); batch *= 3) {
+    const size_t kept = queue_.size() - std::min(batch, queue_.size());
+    const std::span<Ticket> tickets = std::span(queue_).subspan(kept);
+    if (kept > 0) std::ranges::nth_element(queue_, queue_.end() - std::ssize(tickets));
+    for (const Ticket ticket : tickets) index_.PrefetchPlace(RecordOf(ticket));
+    for (const Ticket ticket : tickets) index_.PrefetchWords(RecordOf(ticket));
+    for (const Ticket ticket : tickets) Visit(ticket);
+    queue_.resize(kept);
+    TrimQueue();
   }
-  limits_.visits -= most;
-  queue_.erase(batch, queue_.end());
+}
+
+bool Retriever::MarkSeen(RecordId record) {
+  const uint64_t bit = uint64_t{1} << record % 64;
+  if ((seen_[record / 64] & bit) != 0) return false;
+  seen_[record / 64] |= bit;
+  touched_.push_back(record);
+  return true;
+}
+
+float Retriever::Unread() const {
+  float unread = 0;
+  for (const Prospect& prospect : prospects_) unread += prospect.gain;
+  return unread;
+}
+
+// What a record in no list so far must be able to earn, for reading on to be worth it.
+float Retriever::ReadingBar(size_t postings_read) const {
+  constexpr float kPlausibleShare = 0.55F;
+  if (postings_read <= limits_.postings_for_rivals) return bar_;
+  if (postings_read > limits_.postings) return kInfinity;
+  return std::max({bar_, kPlausibleShare * attainable_, best_.empty() ? 0 : best_.front().score});
 }
 
 std::span<const Candidate> Retriever::Find(const Clues& clues, RecordRange range,
-                                           const SearchLimits& limits, RecordId except) {
+                                           const SearchLimits& limits) {
   // Long lists are read a stretch at a time, so that the bar can rise as they are.
   constexpr size_t kStretch = 1024;
-  constexpr size_t kVisitsForEachStretch = 3;
   Prepare(clues, range);
   limits_ = limits;
-  bar_ = limits.floor;
-  best_.clear();
+  attainable_ = std::min(Unread(), clues.weight);
+  bar_ = limits.floor * attainable_;
+  queue_bar_ = 0;
   queue_.clear();
+  if (limits.resume) {
+    for (const Candidate& found : best_) queue_.push_back(TicketOf(found.record, kInfinity));
+  }
+  best_.clear();
   for (const RecordId record : touched_) seen_[record / 64] = 0;
   touched_.clear();
-  if (except < index_.record_count()) {
-    seen_[except / 64] |= uint64_t{1} << except % 64;
-    touched_.push_back(except);
-  }
+  if (limits.except) MarkSeen(*limits.except);
+  VisitQueue();
 
-  size_t postings_left = limits.postings;
-  for (const List& list : lists_) {
-    float unread = 0;
-    for (const Prospect& prospect : prospects_) unread += prospect.gain;
-    if (unread < bar_ || postings_left == 0) break;
+  size_t read = 0;
+  size_t merged = 0;
+  while (merged < lists_.size() &&
+         read + lists_[merged].postings.records.size() <= limits.merged_postings) {
+    read += lists_[merged++].postings.records.size();
+  }
+  accumulator_.Reset(read);
+  for (const List& list : std::span(lists_).first(merged))
+    accumulator_.Add(list.postings, Retire(list.term));
+  Read(accumulator_.postings(), accumulator_.gains());
+
+  for (const List& list : std::span(lists_).subspan(merged)) {
+    const float unread = Unread();
+    if (unread < ReadingBar(read)) break;
     const float gain = Retire(list.term);
-    const size_t length = std::min(list.postings.records.size(), postings_left);
-    postings_left -= length;
-    for (size_t begin = 0; begin < length && unread >= bar_; begin += kStretch) {
-      const size_t count = std::min(kStretch, length - begin);
-      Read({list.postings.records.subspan(begin, count),
-            list.postings.signatures.subspan(begin, count)},
-           gain);
-      Visit(std::min(kVisitsForEachStretch, limits_.visits / 2));
+    const auto& [records, signatures] = list.postings;
+    for (size_t begin = 0; begin < records.size(); begin += kStretch) {
+      const size_t count = std::min(kStretch, records.size() - begin);
+      if (unread < ReadingBar(read += count)) break;
+      Read({records.subspan(begin, count), signatures.subspan(begin, count)}, {&gain, 1});
     }
   }
-  for (size_t batch = 8; !queue_.empty() && limits_.visits > 0; batch *= 2) Visit(batch);
+  VisitQueue();
   return best_;
 }
 

@@ -5,13 +5,19 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <limits>
+#include <optional>
 #include <span>
 #include <vector>
 
+#include "index/accumulator.h"
 #include "index/clues.h"
 #include "index/token_index.h"
 
 namespace akin {
+
+// Up to this many records, a table can afford the farthest search for every row.
+inline constexpr size_t kSmallTable = 100'000;
 
 struct Candidate {
   RecordId record = 0;
@@ -20,14 +26,25 @@ struct Candidate {
 
 struct SearchLimits {
   size_t candidates = 0;
-  // A record is of no interest if its score is below `floor`, or trails the best by more than
-  // `margin` plus `slack` times what the best leaves of the input's weight.
+  // A record is of no interest if it earns less than the share `floor` of what a record could, or
+  // trails the best by more than `margin` plus `slack` times what the best leaves of the input's
+  // weight.
   float floor = 0;
   float margin = 0;
   float slack = 0;
+  // A record that earns this share is of interest however far it trails.
+  float ceiling = std::numeric_limits<float>::max();
   // The bounds on work: postings read, and records visited. Within them, the result is exact.
   size_t postings = 0;
   size_t visits = 0;
+  // Past this many postings, the search reads on only for a record that could be the best.
+  size_t postings_for_rivals = 0;
+  // The shortest lists, up to this many postings, are merged before any is judged. That costs more
+  // for each posting, and is not misled by the false members of signatures.
+  size_t merged_postings = 0;
+  // Starts from the records that the last search gave.
+  bool resume = false;
+  std::optional<RecordId> except;
 };
 
 // Reads the shortest posting lists first, and stops when the unread ones cannot lift a new record
@@ -37,9 +54,12 @@ class Retriever {
  public:
   explicit Retriever(const TokenIndex& index);
 
-  // Best first, among `range` and but for `except`. Valid until the next call.
-  std::span<const Candidate> Find(const Clues& clues, RecordRange range, const SearchLimits& limits,
-                                  RecordId except = UINT32_MAX);
+  // Best first, among `range`. Valid until the next call.
+  std::span<const Candidate> Find(const Clues& clues, RecordRange range,
+                                  const SearchLimits& limits);
+
+  // What a record could earn from the clues of the last Find().
+  float attainable() const { return attainable_; }
 
   // What `record` earns from the clues of the last Find(), less for its own other words.
   float Score(RecordId record);
@@ -51,6 +71,7 @@ class Retriever {
   };
 
  private:
+  using Ticket = uint64_t;
   struct List {
     TermId term = kNoTerm;
     TokenIndex::Postings postings;
@@ -63,13 +84,19 @@ class Retriever {
   void Prepare(const Clues& clues, RecordRange range);
   size_t SlotOf(TermId term) const;
   float Retire(TermId term);
-  void Read(TokenIndex::Postings postings, float gain);
-  void Visit(size_t most);
+  void Read(TokenIndex::Postings postings, std::span<const float> gains);
+  float ReadingBar(size_t postings_read) const;
+  float Unread() const;
+  void TrimQueue();
+  void Visit(Ticket ticket);
+  void VisitQueue();
+  bool MarkSeen(RecordId record);
   void Admit(Candidate candidate);
 
   const TokenIndex& index_;
   const Clues* clues_ = nullptr;
   SearchLimits limits_;
+  float attainable_ = 0;
   float bar_ = 0;
   std::vector<Candidate> best_;
 
@@ -80,9 +107,11 @@ class Retriever {
   std::vector<uint8_t> retired_;
   std::vector<Prospect> prospects_;
   std::vector<float> earned_;
+  Accumulator accumulator_;
 
   // Records whose bound was over the bar, and a bit for each that has been queued.
-  std::vector<Candidate> queue_;
+  std::vector<Ticket> queue_;
+  float queue_bar_ = 0;
   std::vector<uint64_t> seen_;
   std::vector<RecordId> touched_;
 };

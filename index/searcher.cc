@@ -10,13 +10,33 @@ namespace akin {
 namespace {
 
 constexpr size_t kContestants = 12;
+constexpr size_t kMostPostings = 200'000;
 
-SearchLimits ContestLimits(float unique_rarity) {
+// The first search is for a row that explains most of the input, and for its close rivals.
+SearchLimits FirstLimits(float unique_rarity) {
+  return {.candidates = kContestants,
+          .floor = 0.45F,
+          .margin = 0.6F * unique_rarity,
+          .slack = 0.25F,
+          .postings = kMostPostings,
+          .visits = 60,
+          .postings_for_rivals = 1'000,
+          .merged_postings = 100};
+}
+
+// The second takes the best that there is, however poor.
+SearchLimits SecondLimits(const Clues& clues, float unique_rarity) {
+  // So many words fill every signature, which then says nothing.
+  constexpr size_t kManyClues = 24;
+  const bool many = clues.count > kManyClues;
   return {.candidates = kContestants,
           .margin = 0.6F * unique_rarity,
           .slack = 0.5F,
-          .postings = 60'000,
-          .visits = 600};
+          .postings = kMostPostings,
+          .visits = many ? 800U : 250U,
+          .postings_for_rivals = 5'000,
+          .merged_postings = many ? 10'000U : 1'500U,
+          .resume = true};
 }
 
 }  // namespace
@@ -69,9 +89,40 @@ Finding Searcher::Describe(RecordId record, const Alignment& alignment) {
   return finding;
 }
 
-std::span<const Candidate> Searcher::Retrieve(Reach reach, const SearchLimits& limits) {
-  return retriever_.Find(clue_finder_.Find(reader_.wording(), terms_, weights_, reach), range_,
-                         limits);
+const Clues& Searcher::FindClues(Reach reach) {
+  return clue_finder_.Find(reader_.wording(), terms_, weights_, reach);
+}
+
+// In a large table a far search is costly. It is also needless for a row of several short columns
+// with so many known words: a match would share some of those.
+bool Searcher::IsRichInKnownWords() const {
+  constexpr float kRich = 2;
+  if (range_.size() <= kSmallTable || columns_.size() < 3 || terms_.size() > 2 * kLongestName)
+    return false;
+  float known = 0;
+  for (size_t i = 0; i < terms_.size(); ++i) known += terms_[i] != kNoTerm ? weights_[i] : 0;
+  return known >= kRich * index_.unique_rarity();
+}
+
+void Searcher::Search() {
+  constexpr size_t kFewContestants = 3;
+  const float unique = index_.unique_rarity();
+  const Clues& near = FindClues(Reach::kNear);
+  HoldContest(retriever_.Find(near, range_, FirstLimits(unique)));
+  if (IsSettled()) return;
+  if (IsRichInKnownWords()) {
+    SearchLimits limits = FirstLimits(unique);
+    limits.floor = 0;
+    limits.visits *= 3;
+    limits.postings_for_rivals *= 4;
+    limits.merged_postings *= 5;
+    limits.candidates = std::max(kFewContestants, findings_.size());
+    limits.resume = true;
+    HoldContest(retriever_.Find(near, range_, limits));
+    return;
+  }
+  const Clues& far = FindClues(Reach::kFar);
+  HoldContest(retriever_.Find(far, range_, SecondLimits(far, unique)));
 }
 
 // The best of all records. With `options`, of those that pass its thresholds.
@@ -95,7 +146,9 @@ std::span<const Candidate> Searcher::Scan(size_t wanted, const LookupOptions* op
 
 void Searcher::HoldContest(std::span<const Candidate> candidates) {
   findings_.clear();
+
   contest_.Reset(weights_, index_.unique_rarity());
+  for (const Candidate& candidate : candidates) index_.PrefetchTermsAndRows(candidate.record);
   for (const Candidate& candidate : candidates) {
     const Alignment& alignment = AlignWith(candidate.record);
     if (alignment.forbidden || alignment.links.empty()) continue;
@@ -113,8 +166,8 @@ void Searcher::HoldContest(std::span<const Candidate> candidates) {
 bool Searcher::IsSettled() const {
   if (findings_.empty()) return false;
   const Signals& winner = findings_[contest_.winner()].signals;
-  return winner["input_covered"] >= 0.75F && winner["row_covered"] >= 0.75F &&
-         winner["uniqueness"] >= 1.5F;
+  return winner["input_covered"] >= 0.7F && winner["row_covered"] >= 0.7F &&
+         winner["uniqueness"] >= 1.3F;
 }
 
 const std::vector<Finding>& Searcher::Judge(bool exhaustive) {
@@ -127,8 +180,7 @@ const std::vector<Finding>& Searcher::Judge(bool exhaustive) {
   } else if (exhaustive) {
     HoldContest(Scan(kContestants, nullptr));
   } else {
-    HoldContest(Retrieve(Reach::kNear, ContestLimits(index_.unique_rarity())));
-    if (!IsSettled()) HoldContest(Retrieve(Reach::kFar, ContestLimits(index_.unique_rarity())));
+    Search();
   }
   return findings_;
 }
@@ -139,12 +191,14 @@ const std::vector<Finding>& Searcher::JudgeMore(size_t wanted, const LookupOptio
   const size_t candidates = 4 * kContestants + 2 * wanted;
   const SearchLimits limits = {.candidates = candidates,
                                .margin = std::numeric_limits<float>::infinity(),
-                               .postings = 200'000,
-                               .visits = 20 * candidates};
+                               .postings = kMostPostings,
+                               .visits = 20 * candidates,
+                               .postings_for_rivals = kMostPostings,
+                               .merged_postings = 20'000};
   const size_t judged = findings_.size();
   for (const Candidate& candidate : options.exhaustive || range_.size() <= kFewRecords
                                         ? Scan(candidates, &options)
-                                        : Retrieve(Reach::kFar, limits)) {
+                                        : retriever_.Find(FindClues(Reach::kFar), range_, limits)) {
     const auto earlier = std::span(findings_).first(judged);
     if (std::ranges::count(earlier, candidate.record, &Finding::record) > 0) continue;
     const Alignment& alignment = AlignWith(candidate.record);

@@ -61,10 +61,12 @@ class Searcher {
   const ConfidenceModel& model() const { return model_; }
 
  private:
-  std::span<const Candidate> Retrieve(Reach reach, const SearchLimits& limits);
+  const Clues& FindClues(Reach reach);
+  void Search();
   std::span<const Candidate> Scan(size_t wanted, const LookupOptions* options);
   void HoldContest(std::span<const Candidate> candidates);
   bool IsSettled() const;
+  bool IsRichInKnownWords() const;
   Finding Describe(RecordId record, const Alignment& alignment);
 
   const Definition& definition_;

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "matcher/evidence.h"
+#include "matcher/rarity.h"
 
 namespace akin {
 namespace {
@@ -115,6 +115,7 @@ void TokenIndex::Annotate(Wording& wording, std::vector<TermId>& terms) const {
   for (Word& word : wording.words) {
     const TermId term = terms.emplace_back(vocabulary_.Find(word.hash));
     word.known = term != kNoTerm;
+    if (word.known) PrefetchPostings(term);
     word.rarity = word.known ? vocabulary_[term].rarity : unique_rarity_;
   }
   for (Wording::Field& field : wording.fields) {

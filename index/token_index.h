@@ -107,10 +107,18 @@ class TokenIndex {
     __builtin_prefetch(records_[record].data() + 15);
   }
 
+  // Starts on what comparing a record, and answering with it, will read.
+  void PrefetchTermsAndRows(RecordId record) const {
+    __builtin_prefetch(&members_.starts[record]);
+    PackedRecord::ForEachTerm(Packed(record),
+                              [&](TermId term) { __builtin_prefetch(&vocabulary_[term]); });
+  }
+
   const Vocabulary& vocabulary() const { return vocabulary_; }
   // Of a word that one record has.
   float unique_rarity() const { return unique_rarity_; }
   Postings PostingsOf(TermId term, RecordRange range) const;
+  void PrefetchPostings(TermId term) const { __builtin_prefetch(&postings_.starts[term]); }
 
   // Gives the words of an input their rarity, and its fields the short hashes that records have.
   // `terms` gets each word's term, or kNoTerm.

@@ -1,14 +1,14 @@
 // TokenIndex::Build().
 
 #include <algorithm>
-#include <mutex>
 #include <numeric>
+#include <optional>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_cat.h"
 #include "base/status.h"
 #include "index/token_index.h"
-#include "matcher/evidence.h"
+#include "matcher/rarity.h"
 
 namespace akin {
 namespace {
@@ -90,7 +90,9 @@ class TokenIndexBuilder {
     AKIN_RETURN_IF_ERROR(PackRecords());
     Invert();
     for (TermId term = 0; term < terms_.size(); ++term) {
-      terms_[term].rarity = RarityOf(index_->postings_[term].size(), index_->record_count());
+      const size_t records = index_->postings_[term].size();
+      terms_[term].rarity = RarityOf(records, index_->record_count());
+      terms_[term].records = std::min<size_t>(records, UINT16_MAX);
     }
     index_->vocabulary_ = Vocabulary(std::move(terms_), std::move(symbols_));
     index_->Finish();
@@ -121,7 +123,7 @@ class TokenIndexBuilder {
   absl::Status ReadRows() {
     const size_t rows = index_->row_count();
     if (rows >= KeyedRow::kBlank) return TooLarge("rows", KeyedRow::kBlank);
-    keyed_.resize(rows);
+    keyed_ = ArrayOf<KeyedRow>(rows);
     chunks_.resize((rows + kRowsPerChunk - 1) / kRowsPerChunk);
     dictionaries_.resize(std::min(work_.ThreadCount(), chunks_.size()));
     std::vector<std::optional<RowReader>> readers(dictionaries_.size());
@@ -160,7 +162,7 @@ class TokenIndexBuilder {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](TermId id) { return all.SpellingOf(id).text(); });
     std::vector<TermId> rank(all.size());
-    terms_.reserve(all.size());
+    terms_ = RoomFor<Vocabulary::Term>(all.size());
     symbols_.reserve(all.symbol_count());
     for (const TermId id : order) {
       rank[id] = terms_.size();
@@ -208,11 +210,11 @@ class TokenIndexBuilder {
       const size_t row = index_->RowsOf(record).front() % kRowsPerChunk;
       return std::span(chunk.cells).first(chunk.starts[row + 1]).subspan(chunk.starts[row]);
     };
-    std::vector<uint32_t> starts(records + 1);
+    auto starts = ArrayOf<uint32_t>(records + 1);
     for (size_t record = 0; record < records; ++record) {
       starts[record + 1] = starts[record] + cells_of(record).size();
     }
-    std::vector<uint32_t> cells(starts.back());
+    auto cells = ArrayOf<uint32_t>(starts.back());
     const auto pack = [&](size_t /*worker*/, size_t begin, size_t end) {
       for (size_t record = begin; record < end; ++record) {
         std::ranges::copy(cells_of(record), cells.begin() + starts[record]);
@@ -234,7 +236,7 @@ class TokenIndexBuilder {
   }
 
   void Invert() {
-    std::vector<Signature> of_record(index_->record_count());
+    auto of_record = ArrayOf<Signature>(index_->record_count());
     index_->postings_ = Lists<RecordId>::Collect(terms_.size(), [&](auto add) {
       std::vector<RecordId> last(terms_.size(), UINT32_MAX);
       for (RecordId record = 0; record < of_record.size(); ++record) {
@@ -244,8 +246,7 @@ class TokenIndexBuilder {
         });
       }
     });
-    std::vector<Signature> signatures;
-    signatures.reserve(index_->postings_.items.size());
+    auto signatures = RoomFor<Signature>(index_->postings_.items.size());
     for (const RecordId record : index_->postings_.items.all()) {
       signatures.push_back(of_record[record]);
     }

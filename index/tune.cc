@@ -35,8 +35,8 @@ absl::StatusOr<std::vector<std::vector<uint32_t>>> RowsOfKeys(
   for (const std::string& key : keys) {
     if (rows.emplace_back(found[key]).empty() && !key.empty()) {
       return Invalid(
-          "row {} of the sample names a {} that no row of the index has. Correct it, or "
-          "leave it blank for no match.",
+          "input row {}: no row of the index has this {}. Correct it, or leave it blank for no "
+          "match.",
           rows.size(), definition.key);
     }
   }

@@ -50,7 +50,7 @@ void ForEachTrigramKey(Text text, Visit visit) {
 
 Vocabulary::Vocabulary(std::vector<Term> terms, std::vector<char16_t> symbols)
     : terms_(std::move(terms)), symbols_(std::move(symbols)) {
-  std::vector<Slot> slots(std::bit_ceil(size() * 3 / 2 + 2));
+  auto slots = ArrayOf<Slot>(std::bit_ceil(size() * 3 / 2 + 2));
   std::vector<TermId> words;
   size_t letters = 1;
   for (TermId id = 0; id < size(); ++id) {

@@ -30,7 +30,8 @@ class Vocabulary {
     float rarity = 0;
     uint8_t length = 0;
     Script script = Script::kAlphabet;
-    uint16_t padding = 0;
+    // How many records have it, up to what fits.
+    uint16_t records = 0;
   };
 
   Vocabulary() = default;

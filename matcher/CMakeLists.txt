@@ -9,8 +9,10 @@ add_library(akin_matcher
   near_linker.cc
   normalizer.cc
   numbers.cc
+  rarity.cc
   similarity.cc
   synonyms.cc
+  tally.cc
   tokenizer.cc
   word.cc)
 target_include_directories(akin_matcher PRIVATE ${XXHASH_INCLUDE_DIR})

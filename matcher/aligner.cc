@@ -113,6 +113,7 @@ void Aligner::LinkSynonyms(size_t column, bool phrases, const Wording& a, const 
 
 void Aligner::LinkAcronyms(size_t column, bool in_a, const Wording& a, const Wording& b) {
   constexpr size_t kLongest = 8;
+  constexpr float kBelievable = 0.6F;
   const Wording& brief = in_a ? a : b;
   const Wording& full = in_a ? b : a;
   const std::span<const Cover> brief_covers = in_a ? alignment_.a : alignment_.b;
@@ -126,8 +127,8 @@ void Aligner::LinkAcronyms(size_t column, bool in_a, const Wording& a, const Wor
     for (uint32_t j = y.begin; j + word.length <= y.end && brief_covers[i].open(); ++j) {
       const size_t count = WordsOfAcronym(word.text(), std::span(full.words).subspan(j, y.end - j),
                                           full_covers.subspan(j));
-      // "st" is short for "street", even before "terrace".
-      if (count == 0 || full.words[j].text().starts_with(word.text())) continue;
+      // "ln" is short for "lane", even before "norwich".
+      if (count == 0 || Compare(word, full.words[j].spelling).trust > kBelievable) continue;
       const Link::End one{i, i};
       const Link::End many{j, static_cast<uint32_t>(j + count - 1)};
       alignment_.Add({.a = in_a ? one : many,

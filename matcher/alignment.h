@@ -60,6 +60,10 @@ struct Alignment {
     Apply(link, link.b, link.a.first, b);
   }
 
+  bool AreLinked(size_t of_a, size_t of_b) const {
+    return of_a < a.size() && !a[of_a].open() && a[of_a].partner == of_b;
+  }
+
   std::vector<Link> links;
   // For each word.
   std::vector<Cover> a;

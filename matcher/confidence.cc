@@ -1,7 +1,6 @@
 #include "matcher/confidence.h"
 
 #include <algorithm>
-#include <limits>
 
 namespace akin {
 
@@ -56,32 +55,29 @@ void Contest::AddRivalry(std::span<const float> trusts, Signals& signals) const 
 // How the winner stands out from the other candidates.
 void Contest::DescribeField() {
   constexpr float kClearLead = 8;
+
+  constexpr float kBreadthOfCrowd = 4;
   Entry& first = entries_[winner_];
-  float lead = kClearLead;
-  float cosine = 0;
-  float similarity = 0;
-  float crowd = 0;
   const Entry* second = nullptr;
+
+  float crowd = 0;
   for (const Entry& other : entries_) {
+    crowd += std::exp((other.score - first.score) / kBreadthOfCrowd);
     if (&other == &first) continue;
     if (second == nullptr || other.score > second->score) second = &other;
-    lead = std::min(lead, first.score - other.score);
-    cosine = std::max(cosine, other.signals["cosine"]);
-    similarity = std::max(similarity, other.signals["similarity"]);
-    crowd += std::exp((other.score - first.score) / 4);
   }
   float sole = 0;
   for (size_t i = 0; i < weights_.size(); ++i) {
     const float theirs = second == nullptr ? 0 : TrustsOf(second - entries_.data())[i];
     sole += weights_[i] * std::max(0.0F, TrustsOf(winner_)[i] - theirs);
   }
-  first.signals["lead"] = lead / kClearLead;
-  first.signals["share"] = static_cast<float>(std::log(total_));
-  first.signals["runner_up_cosine"] = cosine;
-  first.signals["cosine_lead"] = std::min(first.signals["cosine"] - cosine, 0.3F);
-  first.signals["similarity_lead"] = std::min(first.signals["similarity"] - similarity, 0.3F);
-  first.signals["crowd"] = std::log(1 + crowd);
-  first.signals["sole_explains"] = std::min(sole / unique_rarity_, 1.5F);
+  Signals& signals = first.signals;
+  signals["sole_explains"] = std::min(sole / unique_rarity_, 1.5F);
+  signals["lead"] =
+      second == nullptr ? 1 : std::min((first.score - second->score) / kClearLead, 1.0F);
+
+  signals["rivalry"] = static_cast<float>(std::log(total_));
+  signals["crowd"] = std::log(crowd);
 }
 
 void Contest::Decide(const ConfidenceModel& model) {

@@ -31,8 +31,9 @@ Signals StageWeights(std::string_view stage, const NamedWeights& overrides = {})
 
 inline double Logistic(double log_odds) { return 1 / (1 + std::exp(-log_odds)); }
 
-// Confidence has two factors. `rank` gives each candidate a score, and the softmax of the scores is
-// its share. `match` gives the odds that the winner is the row that is meant.
+// `rank` gives each candidate a score, and the softmax of the scores is its share. `match` gives
+// the log-odds that the winner is the row meant. That is its confidence, but never above its share,
+// and the others follow in proportion to theirs.
 struct ConfidenceModel {
   explicit ConfidenceModel(const NamedWeights& overrides = {})
       : rank(StageWeights("rank", overrides)), match(StageWeights("match", overrides)) {}

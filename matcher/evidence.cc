@@ -2,334 +2,269 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
+#include <span>
 
 #include "matcher/numbers.h"
-#include "matcher/similarity.h"
+#include "matcher/tally.h"
 
 namespace akin {
 namespace {
 
-constexpr size_t kLongestName = 16;
-
 float Share(float part, float whole) { return whole > 0 ? part / whole : 0; }
 float Log(float x) { return x > 0 ? std::log(1 + x) : 0; }
-float Flag(bool holds) { return holds ? 1 : 0; }
+float Cube(float x) { return x * x * x; }
 
-// What the links leave of one side of a column, or of a row.
-struct Tally {
-  float missed() const { return weight - covered; }
-
-  void Add(const Tally& other) {
-    weight += other.weight;
-    covered += other.covered;
-    square += other.square;
-    covered_square += other.covered_square;
-    rarest_missed = std::max(rarest_missed, other.rarest_missed);
-    unknown_missed = std::max(unknown_missed, other.unknown_missed);
-    aside_missed += other.aside_missed;
-    open += other.open;
-    core_open += other.core_open;
-    numbers_missed += other.numbers_missed;
-    code_shared = std::max(code_shared, other.code_shared);
-    code_missed = std::max(code_missed, other.code_missed);
-    gaps += other.gaps;
-  }
-
-  float weight = 0;
-  float covered = 0;
-  float square = 0;
-  float covered_square = 0;
-  float rarest_missed = 0;
-  float unknown_missed = 0;
-  float aside_missed = 0;
-  float open = 0;
-  float core_open = 0;
-  float numbers_missed = 0;
-  float code_shared = 0;
-  float code_missed = 0;
-  float gaps = 0;
+struct Amount {
+  double value = 0;
+  bool is_decimal = false;
 };
 
-Tally TallyOf(size_t column, const WeighedRow& row, std::span<const Cover> covers) {
-  Tally tally;
-  const Wording::Field& field = row.wording.fields[column];
-  const float damping = Damping(field.size());
-  float code_weight = 0;
-  float code_trust = 1;
-  float pending = 0;
-  bool started = false;
-  for (size_t i = field.begin; i < field.end; ++i) {
-    const Word& word = row.wording.words[i];
-    const Cover& cover = covers[i];
-    const bool excused = word.has(Word::kEcho) && cover.open();
-    if (excused) continue;
-    const float weight = row.weights[i] * (word.has(Word::kAside) ? 0.5F : 1);
-    const float missed = weight * (1 - cover.trust);
-    tally.weight += weight;
-    tally.covered += weight * cover.trust;
-    tally.square += weight * weight;
-    tally.covered_square += weight * weight * cover.trust;
-    const float open = cover.trust < 0.5F ? 1 - cover.trust : 1 - cover.share;
-    tally.open += open;
-    if (word.has(Word::kAside)) {
-      tally.aside_missed += missed;
-    } else {
-      tally.core_open += open;
-      float& rarest = word.known ? tally.rarest_missed : tally.unknown_missed;
-      if (!word.is_number()) rarest = std::max(rarest, weight * open);
-    }
-    if (IsUnconfirmedNumber(word, cover)) tally.numbers_missed += damping * damping;
-    if (cover.open()) {
-      pending += weight;
-    } else {
-      if (started) tally.gaps += pending;
-      pending = 0;
-      started = true;
-    }
-    if (!word.has(Word::kCode)) continue;
-    code_weight += row.weights[i];
-    code_trust = std::min(code_trust, cover.relation == Relation::kPrefix ? 0.6F : cover.trust);
-    if (i + 1 == field.end || !row.wording.words[i + 1].has(Word::kJoined)) {
-      if (code_trust > 0.9F) tally.code_shared = std::max(tally.code_shared, code_weight);
-      if (code_trust <= 0.9F) tally.code_missed = std::max(tally.code_missed, code_weight);
-      code_weight = 0;
-      code_trust = 1;
-    }
+// A value that is one number, perhaps with a currency or a unit.
+std::optional<Amount> AmountIn(std::span<const Word> words) {
+  const auto number = std::ranges::find_if(words, &Word::is_number);
+  if (words.size() > 2 || number == words.end()) return std::nullopt;
+  const std::optional<double> value = AmountOf(number->text());
+  if (!value) return std::nullopt;
+  return Amount{*value, number->text().find(u'.') != std::u16string_view::npos};
+}
+
+class Gatherer {
+ public:
+  Gatherer(const WeighedRow& input, const WeighedRow& row, const Alignment& alignment, float unique)
+      : input_(input), row_(row), alignment_(alignment), unique_(unique) {}
+
+  Signals Gather() && {
+    for (size_t column = 0; column < alignment_.columns.size(); ++column) AddColumn(column);
+    AddLinks();
+    AddWholeRows();
+    AddNumbers();
+    return signals_;
   }
-  return tally;
-}
 
-float WeightOf(const WeighedRow& row, const Link::End& end) {
-  float weight = 0;
-  for (size_t i = end.first; i <= end.last; ++i) weight += row.weights[i];
-  return weight;
-}
+ private:
+  float Units(float weight) const { return weight / unique_; }
 
-void AddLinkSignals(const WeighedRow& input, const WeighedRow& row, const Alignment& alignment,
-                    float unique, Signals& signals) {
-  constexpr float kMostPerSymbol = 2.5F;
-  float shared = 0;
-  float rarest = 0;
-  float in_step = 0;
-  const Link* previous = nullptr;
-  for (const Link& link : alignment.links) {
-    const Word& a = input.wording.words[link.a.first];
-    const Word& b = row.wording.words[link.b.first];
-    float weight = WeightOf(row, link.b) * link.b.share;
-    if (link.relation == Relation::kEqual) {
-      weight = std::min(weight, input.weights[link.a.first]);
-    } else {
-      weight = std::min({weight, WeightOf(input, link.a),
-                         kMostPerSymbol * std::min(a.spelling.length, b.spelling.length)});
+  // Prices are compared by size, not by their digits.
+  bool AddAmounts(size_t column) {
+    constexpr double kFarApart = 1.5;
+    if (alignment_.columns.size() == 1 || alignment_.columns[column].similarity == 1) return false;
+    const std::optional<Amount> a = AmountIn(input_.wording.WordsOf(column));
+    const std::optional<Amount> b = a ? AmountIn(row_.wording.WordsOf(column)) : std::nullopt;
+    if (!a || !b || !(a->is_decimal || b->is_decimal)) return false;
+    if (a->value > 0 && b->value > 0) {
+      ++signals_["amounts"];
+      signals_["amount_gap"] +=
+          static_cast<float>(std::min(std::abs(std::log(a->value / b->value)), kFarApart));
     }
-    const float earned = weight * link.trust;
-    shared += earned;
-    rarest = std::max(rarest, earned);
+    return true;
+  }
+
+  void AddColumn(size_t column) {
+    constexpr float kImportanceOfFreeText = 0.1F;
+    const Wording::Field& a = input_.wording.fields[column];
+    const Wording::Field& b = row_.wording.fields[column];
+    const Tally x = Tally::Of(column, input_, alignment_.a);
+    const Tally y = Tally::Of(column, row_, alignment_.b);
+    if (a.blank() || b.blank()) {
+      // A blank contradicts nothing, so only the words that turn up elsewhere count.
+      all_input_.Add(x.Linked());
+      ++signals_["blank_columns"];
+      all_row_.Add(y.Linked());
+      return;
+    }
+    if (AddAmounts(column)) return;
+    all_input_.Add(x);
+    all_row_.Add(y);
+
+    const bool is_short = std::max(a.size(), b.size()) <= 2 * kLongestName;
+    if (is_short) {
+      AddShortColumn(column, x, y);
+    } else {
+      signals_["free_text_shared"] += Units(x.covered);
+    }
+    const float importance = std::min(x.weight, y.weight) * (is_short ? 1 : kImportanceOfFreeText);
+    importance_ += importance;
+    signals_["input_head"] += importance * alignment_.a[a.begin].trust;
+    signals_["row_head"] += importance * alignment_.b[b.begin].trust;
+    signals_["input_tail"] += importance * alignment_.a[a.end - 1].trust;
+  }
+
+  void AddShortColumn(size_t column, const Tally& x, const Tally& y) {
+    constexpr float kClean = 0.9F;
+    const Alignment::Column& scored = alignment_.columns[column];
+    const float weight = Units(std::min(x.weight, y.weight));
+    ++short_columns_;
+    short_input_.Add(x);
+    short_row_.Add(y);
+    contained_ = std::min(contained_,
+                          1 - (1 - std::max(x.coverage(), y.coverage())) * std::min(weight, 1.0F));
+    const float agreement = Share(x.covered + y.covered, x.weight + y.weight);
+    signals_["best_column"] =
+        std::max(signals_["best_column"], agreement * std::min(weight / 2, 1.0F));
+    signals_["codes"] += std::min(Units(std::min(x.code_shared, y.code_shared)), 1.0F);
+    signals_["substitution"] += Units(std::min(x.missed(), y.missed()));
+    signals_["aside_conflict"] += Units(std::min(x.aside_missed, y.aside_missed));
+    if (scored.similarity < kClean) ++signals_["dirty_columns"];
+    if (scored.numbers_conflict) {
+      ++signals_["number_conflicts"];
+      conflicting_weight_ += y.weight;
+      if (y.numbers_missed == 0) signals_["number_cut"] = 1;
+    }
+    AddRenaming(column, x, y);
+  }
+
+  // One word for another, where the words are rare enough to be names and not categories.
+  void AddRenaming(size_t column, const Tally& x, const Tally& y) {
+    constexpr size_t kMostWords = 3;
+    constexpr float kRarityOfCategories = 0.3F;
+    constexpr float kRarityOfNames = 0.5F;
+    const auto [fewer, more] =
+        std::minmax({input_.wording.fields[column].size(), row_.wording.fields[column].size()});
+    if (more > kMostWords || x.strangers != 1 || y.strangers != 1) return;
+    if (x.numbers_missed + y.numbers_missed > 0) return;
+    const float rarity = Units(std::min(x.stranger_weight, y.stranger_weight));
+    const float renamed = std::clamp(
+        (rarity - kRarityOfCategories) / (kRarityOfNames - kRarityOfCategories), 0.0F, 1.0F);
+    signals_["renamed"] = std::max(signals_["renamed"], renamed);
+    if (fewer > 1) signals_["renamed_in_part"] = std::max(signals_["renamed_in_part"], renamed);
+  }
+
+  // What a link proves is bounded by the commoner word, and by how few symbols it rests on.
+  float WeightOf(const Link& link) const {
+    const auto sum = [](const WeighedRow& side, const Link::End& end) {
+      float weight = 0;
+      for (size_t i = end.first; i <= end.last; ++i) weight += side.weights[i];
+      return weight;
+    };
+    const float weight = std::min(sum(row_, link.b) * link.b.share, sum(input_, link.a));
+    if (link.relation == Relation::kEqual || link.relation == Relation::kSynonym) return weight;
+    const auto symbols = std::min(input_.wording.words[link.a.first].spelling.length,
+                                  row_.wording.words[link.b.first].spelling.length);
+    return std::min(weight, kMostNatsPerSymbol * static_cast<float>(symbols));
+  }
+
+  // Whether a link starts both values, or has a neighbour that is linked to its partner's.
+  bool IsInPlace(const Link& link, const Link* previous) const {
+    const auto starts = [](const Wording& side, size_t word) {
+      return word == side.fields[side.words[word].column].begin;
+    };
     const bool follows = previous != nullptr && !link.moved &&
                          link.a.first - previous->a.last <= 1 &&
                          link.b.first - previous->b.last <= 1;
-    const bool leads = link.a.first == input.wording.fields[a.column].begin &&
-                       link.b.first == row.wording.fields[b.column].begin;
-    if (follows || leads) in_step += earned;
-    previous = &link;
-
-    if (link.moved) signals["moved"] += earned;
-    if (b.is_number() && link.relation != Relation::kOtherNumber) {
-      signals["numbers_shared"] += earned;
-      const bool followed = link.a.last + 1 < alignment.a.size() &&
-                            !alignment.a[link.a.last + 1].open() &&
-                            alignment.a[link.a.last + 1].partner == link.b.last + 1;
-      if (!follows && !leads && !followed) signals["numbers_misplaced"] += weight / b.rarity;
-    }
-    switch (link.relation) {
-      case Relation::kTypo:
-        signals["typos"] += weight;
-        if (a.known && a.spelling.length > 0)
-          signals["known_typos"] += earned * (1 - a.rarity / unique + 0.3F);
-        break;
-      case Relation::kPrefix:
-      case Relation::kAbbreviation:
-      case Relation::kAcronym:
-        signals["shortened"] += weight;
-        break;
-      case Relation::kPiece:
-        signals["pieces"] += weight;
-        break;
-      case Relation::kOtherNumber:
-        signals["number_slips"] += link.trust;
-        break;
-      default:
-        break;
-    }
+    return follows || alignment_.AreLinked(link.a.last + 1, link.b.last + 1) ||
+           (starts(input_.wording, link.a.first) && starts(row_.wording, link.b.first));
   }
-  signals["shared"] = Log(shared);
-  signals["uniqueness"] = std::min(shared / unique, 4.0F);
-  signals["rarest_shared"] = rarest / unique;
-  signals["in_step"] = Share(in_step, shared);
-  signals["moved"] = Share(signals["moved"], shared);
-  signals["numbers_shared"] = Log(signals["numbers_shared"] / unique);
-  signals["numbers_misplaced"] = Log(signals["numbers_misplaced"]);
-  signals["typos"] = Log(signals["typos"] / unique);
-  signals["known_typos"] = Log(signals["known_typos"] / unique);
-  signals["shortened"] = Log(signals["shortened"] / unique);
-  signals["pieces"] = Log(signals["pieces"] / unique);
-}
 
-// A value that is a price or a size: one number, perhaps with a currency or a unit.
-std::optional<double> AmountIn(std::span<const Word> words) {
-  if (words.size() > 2) return std::nullopt;
-  const auto number = std::ranges::find_if(words, &Word::is_number);
-  return number == words.end() ? std::nullopt : AmountOf(number->text());
-}
+  void AddLinks() {
+    constexpr float kMostUnique = 4;
+    float shared = 0;
+    const Link* previous = nullptr;
+    for (const Link& link : alignment_.links) {
+      const Word& a = input_.wording.words[link.a.first];
+      const Word& b = row_.wording.words[link.b.first];
+      const float weight = WeightOf(link);
+      const float earned = weight * link.trust;
+      shared += earned;
+      signals_["rarest_shared"] = std::max(signals_["rarest_shared"], Units(earned));
 
-bool IsDecimal(std::span<const Word> words) {
-  return words.size() <= 2 && std::ranges::any_of(words, [](const Word& word) {
-           return word.is_number() && word.text().find(u'.') != std::u16string_view::npos;
-         });
-}
+      if (link.moved) signals_["moved"] += Units(earned);
+
+      if (b.is_number() && link.relation != Relation::kOtherNumber) {
+        signals_["numbers_shared"] += Units(earned);
+        if (!IsInPlace(link, previous)) signals_["numbers_misplaced"] += weight / b.rarity;
+      }
+      const bool shortens =
+          link.relation == Relation::kPrefix || link.relation == Relation::kAbbreviation;
+      if (shortens && a.spelling.length > b.spelling.length) {
+        const float dropped = 1 - Share(b.spelling.length, a.spelling.length);
+        signals_["row_shortened"] += Units(input_.weights[link.a.first] * link.a.share * dropped);
+      }
+      if (!alignment_.a[link.a.first].whole() || !alignment_.b[link.b.first].whole()) {
+        signals_["loose_pieces"] += Units(weight);
+      }
+      previous = &link;
+    }
+    signals_["shared"] = Log(shared);
+    signals_["uniqueness"] = std::min(Units(shared), kMostUnique);
+    signals_["loose_pieces"] = Log(signals_["loose_pieces"]);
+  }
+
+  void AddWholeRows() {
+    constexpr float kLongestCode = 2;
+    const Tally& x = all_input_;
+    const Tally& y = all_row_;
+    Signals& s = signals_;
+    s["base"] = 1;
+    s["similarity"] = static_cast<float>(alignment_.similarity);
+    s["cosine"] = std::sqrt(Share(x.covered_square, x.square) * Share(y.covered_square, y.square));
+    s["input_covered"] = x.coverage();
+    s["row_covered"] = y.coverage();
+
+    s["same_words"] = x.whole() && y.whole() ? 1 : 0;
+    s["code_shared"] = std::min(Units(std::max(x.code_shared, y.code_shared)), kLongestCode);
+    for (const Signal end : std::to_array<Signal>({"input_head", "row_head", "input_tail"})) {
+      s[end] = Share(s[end], importance_);
+    }
+
+    s["row_missed"] = Log(Units(y.missed()));
+    s["rarest_row_missed"] = Units(std::max(y.rarest_missed, y.unknown_missed));
+    s["rarest_input_missed"] = Units(x.rarest_missed);
+    s["unknown_input_missed"] = Units(x.unknown_missed);
+    const float lesser_miss =
+        std::min(s["rarest_row_missed"], Units(std::max(x.rarest_missed, x.unknown_missed)));
+    s["only_filler_shared"] = std::max(0.0F, lesser_miss - s["rarest_shared"] / 2);
+    s["input_gaps"] = Log(Units(x.gaps));
+    s["substitution"] = Log(s["substitution"]);
+    s["contained"] = contained_;
+    s["extra_input_words"] = Log(Units(x.missed())) * Cube(short_row_.coverage());
+    s["extra_row_words"] = s["row_missed"] * short_input_.coverage() * short_input_.coverage();
+    s["free_text_shared"] = Log(s["free_text_shared"]);
+
+    s["blank_columns"] = Share(s["blank_columns"], static_cast<float>(alignment_.columns.size()));
+    s["short_columns"] = Log(short_columns_);
+    s["table_size"] = unique_ / 10;
+
+    // A swapped name says most where all else is alike. In a lone column it is any substitution.
+    s["renamed"] *= s["similarity"] / std::sqrt(std::max(s["dirty_columns"], 1.0F));
+    if (short_columns_ < 2) s["renamed"] = s["renamed_in_part"] = 0;
+    s["dirty_columns"] = Share(s["dirty_columns"], short_columns_);
+  }
+
+  void AddNumbers() {
+    Signals& s = signals_;
+    const float conflicting = Share(conflicting_weight_, short_row_.weight);
+    s["number_conflicts"] = Share(s["number_conflicts"], std::sqrt(short_columns_));
+    s["conflict_share"] = conflicting * conflicting;
+    s["only_numbers_differ"] = conflicting * s["similarity"] * s["similarity"];
+    s["input_numbers_missed"] = Log(all_input_.numbers_missed);
+    s["further_numbers"] = all_row_.whole() ? s["input_numbers_missed"] : 0;
+    s["numbers_shared"] = Log(s["numbers_shared"]);
+    s["numbers_misplaced"] = Log(s["numbers_misplaced"]);
+  }
+
+  const WeighedRow& input_;
+  const WeighedRow& row_;
+  const Alignment& alignment_;
+  float unique_;
+
+  Signals signals_;
+  Tally all_input_;
+  Tally all_row_;
+  Tally short_input_;
+  Tally short_row_;
+  float short_columns_ = 0;
+  float importance_ = 0;
+
+  float contained_ = 1;
+  float conflicting_weight_ = 0;
+};
 
 }  // namespace
 
-float RarityOf(size_t count, size_t rows) {
-  constexpr double kSmallTable = 1000;
-  const auto n = static_cast<double>(std::max<size_t>(rows, 1));
-  const double share = std::log((n + 1) / static_cast<double>(count)) / std::log(n + 1);
-  return static_cast<float>(std::max(share, 0.02) * std::log(n + kSmallTable));
-}
-
-float Damping(size_t words) {
-  return words <= kLongestName ? 1 : std::pow(kLongestName / static_cast<float>(words), 0.9F);
-}
-
-void WeighWords(const Wording& row, std::span<const FuzzyColumn> columns,
-                std::vector<float>& weights) {
-  constexpr float kEchoWeight = 0.3F;
-  weights.resize(row.words.size());
-  for (size_t column = 0; column < columns.size(); ++column) {
-    const Wording::Field& field = row.fields[column];
-    const float scale = Damping(field.size()) * static_cast<float>(columns[column].weight);
-    for (size_t i = field.begin; i < field.end; ++i) {
-      weights[i] = row.words[i].rarity * scale * (row.words[i].has(Word::kEcho) ? kEchoWeight : 1);
-    }
-  }
-}
-
 Signals GatherEvidence(const WeighedRow& input, const WeighedRow& row, const Alignment& alignment,
                        float unique) {
-  Signals signals;
-  Tally x;
-  Tally y;
-  Tally short_x;
-  Tally short_y;
-  float compared = 0;
-  float importance = 0;
-  float worst = 1;
-  float substitution = 0;
-  for (size_t column = 0; column < alignment.columns.size(); ++column) {
-    const Wording::Field& a = input.wording.fields[column];
-    const Wording::Field& b = row.wording.fields[column];
-    const Alignment::Column& scored = alignment.columns[column];
-    Tally p = TallyOf(column, input, alignment.a);
-    Tally q = TallyOf(column, row, alignment.b);
-    if (a.blank() || b.blank()) {
-      // A blank contradicts nothing, so only the words that turn up elsewhere count.
-      x.Add({.weight = p.covered,
-             .covered = p.covered,
-             .square = p.covered_square,
-             .covered_square = p.covered_square,
-             .code_shared = p.code_shared});
-      y.Add({.weight = q.covered,
-             .covered = q.covered,
-             .square = q.covered_square,
-             .covered_square = q.covered_square,
-             .code_shared = q.code_shared});
-      continue;
-    }
-    if (IsDecimal(input.wording.WordsOf(column)) || IsDecimal(row.wording.WordsOf(column))) {
-      const auto u = AmountIn(input.wording.WordsOf(column));
-      const auto v = AmountIn(row.wording.WordsOf(column));
-      if (u && v && alignment.columns.size() > 1) {
-        if (*u > 0 && *v > 0) {
-          const auto gap = static_cast<float>(std::abs(std::log(*u / *v)));
-          signals["amount_gap"] += std::min(gap, 1.5F);
-          signals["amount_near"] += 1;
-        }
-        continue;
-      }
-    }
-    x.Add(p);
-    y.Add(q);
-    const bool is_short = std::max(a.size(), b.size()) <= 2 * kLongestName;
-    if (is_short) {
-      short_x.Add(p);
-      short_y.Add(q);
-      ++compared;
-      signals["equal_columns"] += Flag(scored.similarity > 0.98F) * p.weight;
-      const float agreement = Share(p.covered + q.covered, p.weight + q.weight);
-      worst = std::min(worst,
-                       1 - (1 - std::max(Share(p.covered, p.weight), Share(q.covered, q.weight))) *
-                               std::min(1.0F, std::min(p.weight, q.weight) / unique));
-      signals["best_column"] =
-          std::max(signals["best_column"],
-                   agreement * std::min(1.0F, std::min(p.weight, q.weight) / (2 * unique)));
-      substitution += std::min(p.missed(), q.missed());
-      signals["rarest_substitution"] =
-          std::max(signals["rarest_substitution"],
-                   std::min(std::max(p.rarest_missed, p.unknown_missed), q.rarest_missed) / unique);
-      if (scored.numbers_conflict) ++signals["number_conflicts"];
-      signals["aside_conflict"] += std::min(p.aside_missed, q.aside_missed) / unique;
-    }
-    const float weight =
-        is_short ? std::min(p.weight, q.weight) : 0.1F * std::min(p.weight, q.weight);
-    importance += weight;
-    signals["input_head"] += weight * alignment.a[a.begin].trust;
-    signals["row_head"] += weight * alignment.b[b.begin].trust;
-    signals["input_tail"] += weight * alignment.a[a.end - 1].trust;
-    signals["row_tail"] += weight * alignment.b[b.end - 1].trust;
-    signals["disorder"] += weight * scored.disorder;
-    float run = 0;
-    for (size_t i = b.begin; i < b.end && alignment.b[i].trust > 0.5F; ++i) run += row.weights[i];
-    signals["leading_run"] += weight * std::min(1.0F, Share(run, q.weight));
-  }
-  for (const Signal signal : {Signal("input_head"), Signal("row_head"), Signal("input_tail"),
-                              Signal("row_tail"), Signal("disorder"), Signal("leading_run")}) {
-    signals[signal] = Share(signals[signal], importance);
-  }
-  signals["base"] = 1;
-  signals["similarity"] = static_cast<float>(alignment.similarity);
-  signals["cosine"] =
-      std::sqrt(Share(x.covered_square, x.square) * Share(y.covered_square, y.square));
-  signals["input_covered"] = Share(x.covered, x.weight);
-  signals["row_covered"] = Share(y.covered, y.weight);
-  signals["short_input_covered"] = Share(short_x.covered, short_x.weight);
-  signals["short_row_covered"] = Share(short_y.covered, short_y.weight);
-  signals["input_missed"] = Log(x.missed() / unique);
-  signals["row_missed"] = Log(y.missed() / unique);
-  signals["rarest_input_missed"] = x.rarest_missed / unique;
-  signals["unknown_input_missed"] = x.unknown_missed / unique;
-  signals["rarest_row_missed"] = y.rarest_missed / unique;
-  signals["substitution"] = Log(substitution / unique);
-  signals["input_whole"] = Flag(x.open < 0.01F && x.weight > 0);
-  signals["row_whole"] = Flag(y.open < 0.01F && y.weight > 0);
-  signals["same_words"] = signals["input_whole"] * signals["row_whole"];
-  signals["core_equal"] = Flag(x.core_open + y.core_open < 0.01F && x.weight > 0);
-  signals["number_conflicts"] = Share(signals["number_conflicts"], std::sqrt(compared));
-  signals["input_numbers_missed"] = Log(x.numbers_missed);
-  signals["row_numbers_missed"] = Log(y.numbers_missed);
-  signals["code_shared"] =
-      std::min(std::min(x.code_shared, y.code_shared + x.code_shared) / unique, 2.0F);
-  signals["code_conflict"] = std::min(std::min(x.code_missed, y.code_missed) / unique, 2.0F);
-  signals["aside_missed"] = Log((x.aside_missed + y.aside_missed) / unique);
-  signals["equal_columns"] = Share(signals["equal_columns"], x.weight);
-  signals["worst_column"] = worst;
-  signals["input_gaps"] = Log(x.gaps / unique);
-  signals["row_gaps"] = Log(y.gaps / unique);
-  signals["input_size"] = Log(x.weight / unique);
-  signals["row_size"] = Log(y.weight / unique);
-  signals["table_size"] = unique / 10;
-  signals["columns"] = Log(compared);
-  AddLinkSignals(input, row, alignment, unique, signals);
-  return signals;
+  return Gatherer(input, row, alignment, unique).Gather();
 }
 
 }  // namespace akin

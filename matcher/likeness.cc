@@ -38,9 +38,10 @@ Likeness Typo(const Spelling& a, const Spelling& b) {
   const int distance = DistanceUpTo(most, a, b);
   if (distance > most || a.length < 2) return {};
   const float quality = 1 - Ratio(distance, b.length);
-  const float trust = distance == 1 ? 1 - 1.4F / static_cast<float>(b.length)
-                                    : std::max(0.05F, (quality - 0.58F) * 2.5F);
-  return {Relation::kTypo, quality, trust};
+  if (distance == 1) return {Relation::kTypo, quality, 1 - 1.4F / static_cast<float>(b.length)};
+  // Two jamo make another syllable, and so most often another name: 민수, 민지.
+  const float slope = b.script == Script::kHangul ? 1.2F : 2.1F;
+  return {Relation::kTypo, quality, slope * (quality - 0.5F)};
 }
 
 size_t CharacterEnd(Text text, size_t begin) {
@@ -117,7 +118,13 @@ float Worth(const Likeness& likeness, const Spelling& a, const Spelling& b) {
 }
 
 Likeness CompareLetters(const Spelling& a, const Spelling& b) {
+  // Most pairs of words end here. Only a slip in a short word leaves no two symbols side by side.
+  constexpr size_t kLongestWithoutPairs = 4;
+  constexpr float kPlainTypo = 0.75F;
+  if ((a.pairs & b.pairs) == 0 && a.data[0] != b.data[0] && b.length > kLongestWithoutPairs)
+    return {};
   Likeness best = Typo(a, b);
+  if (best.trust > kPlainTypo && !b.text().starts_with(a.text())) return best;
   for (const Likeness& other : {Abbreviation(a, b), SharedPiece(a, b)}) {
     if (other && Worth(other, a, b) > Worth(best, a, b)) best = other;
   }
@@ -160,7 +167,7 @@ class NumberForm {
 };
 
 bool IsSameNumber(Text a, Text b) {
-  constexpr size_t kShortestUnspaced = 6;  // 12-3 is not 123, but 563-4755 is 5634755.
+  constexpr size_t kShortestUnspaced = 5;  // 12-3 is not 123, but 563-4755 is 5634755.
   if (b.find(u'0') != Text::npos &&
       NumberForm::WithoutPadding(a).text() == NumberForm::WithoutPadding(b).text()) {
     return true;
@@ -173,6 +180,13 @@ bool IsSameNumber(Text a, Text b) {
          NumberForm::WithoutSeparators(a).text() == NumberForm::WithoutSeparators(b).text();
 }
 
+// The 층 of 9층.
+Text CounterOf(Text number) {
+  size_t end = number.size();
+  while (end > 0 && number[end - 1] > u'z' && !IsDigit(number[end - 1])) --end;
+  return number.substr(end);
+}
+
 bool IsPartBoundary(Text number, size_t at) {
   return at == 0 || at == number.size() || !IsDigit(number[at - 1]) || !IsDigit(number[at]);
 }
@@ -183,20 +197,25 @@ Likeness NumberPiece(Text a, Text b) {
     const bool starts = IsPartBoundary(b, at);
     const bool ends = IsPartBoundary(b, at + a.size());
     const bool long_enough = a.size() >= 3 && b.size() >= 7 && b.size() > a.size() + 1;
-    if ((starts && ends) || ((starts || ends) && long_enough)) return Piece(0, at, a.size());
+    // The 3 of 12-3 is no number by itself, but the 12 of 산12 is.
+    const bool stands_alone = at == 0 || a.size() >= 3 || b[at - 1] > u'z';
+    if ((starts && ends && stands_alone) || ((starts || ends) && long_enough))
+      return Piece(0, at, a.size());
   }
   return {};
 }
 
 Likeness CompareNumbers(const Spelling& a, const Spelling& b) {
   if (CountBits(a.symbols & ~b.symbols) > 2) return {};
+  if (CounterOf(a.text()) != CounterOf(b.text())) return {};
   if (IsSameNumber(a.text(), b.text())) return {Relation::kSameNumber, 0.95F, 0.95F};
   if (const Likeness piece = NumberPiece(a.text(), b.text())) return piece;
   const int most = b.length >= 8 ? 2 : 1;
   const int distance = DistanceUpTo(most, a, b);
   if (distance > most || b.length < 2) return {};
+  const size_t digits = a.length - CounterOf(a.text()).size();
   // The longer a number is, the fewer others lie one slip away by chance.
-  const float trust = std::clamp(Ratio(a.length, distance) * 0.14F - 0.3F, 0.02F, 0.7F);
+  const float trust = std::clamp(Ratio(digits, distance) * 0.14F - 0.3F, 0.02F, 0.7F);
   return {Relation::kOtherNumber, 1 - Ratio(distance, b.length), trust};
 }
 
@@ -224,8 +243,8 @@ Likeness Compare(const Spelling& a, const Spelling& b) {
 
 Likeness PrefixLikeness(size_t kept, size_t length) {
   const float share = Ratio(kept, length);
-  if (kept == 1) return {Relation::kPrefix, 0.4F + 0.2F * share, 0.6F};
-  return {Relation::kPrefix, 0.6F + 0.38F * share, 0.7F + 0.25F * share};
+  if (kept == 1) return {Relation::kPrefix, 0.4F + 0.2F * share, 0.55F};
+  return {Relation::kPrefix, 0.6F + 0.38F * share, 0.55F + 0.4F * share};
 }
 
 }  // namespace akin

@@ -11,10 +11,6 @@ Script ScriptOfPart(std::u16string_view text, Script of_word) {
   return text.front() < 0x1100 ? Script::kAlphabet : Script::kHangul;
 }
 
-bool AreLinked(const Alignment& alignment, size_t a, size_t b) {
-  return a < alignment.a.size() && !alignment.a[a].open() && alignment.a[a].partner == b;
-}
-
 }  // namespace
 
 void NearLinker::Gather(const Wording& row, size_t begin, size_t end, std::span<const Cover> covers,
@@ -31,14 +27,17 @@ void NearLinker::Consider(uint32_t a, uint32_t b, const Alignment& alignment) {
   const Part& x = a_[a];
   const Part& y = b_[b];
   if (!x.open || !y.open) return;
+  // Words may change places, but the pieces of one word may not.
+  const bool crosses = x.is_tail != y.is_tail && alignment.AreLinked(x.word, y.word);
+  if (crosses && x.spelling.script == Script::kAlphabet) return;
   const Likeness likeness = Compare(x.spelling, y.spelling);
   if (!likeness) return;
   const bool is_piece = likeness.relation == Relation::kPiece;
   const size_t length = is_piece ? likeness.length : std::min(x.spelling.length, y.spelling.length);
-  const bool in_step = AreLinked(alignment, x.word - size_t{1}, y.word - size_t{1}) ||
-                       AreLinked(alignment, x.word + 1, y.word + 1) ||
-                       AreLinked(alignment, x.word - size_t{1}, y.word) ||
-                       AreLinked(alignment, x.word, y.word - size_t{1});
+  const bool in_step = alignment.AreLinked(x.word - size_t{1}, y.word - size_t{1}) ||
+                       alignment.AreLinked(x.word + 1, y.word + 1) ||
+                       alignment.AreLinked(x.word - size_t{1}, y.word) ||
+                       alignment.AreLinked(x.word, y.word - size_t{1});
   // A letter or two from inside a word say nothing, unless they carry on where a link left off.
   const bool is_scrap = length < 3 && (x.offset > 0 || y.offset > 0);
   if (is_scrap && !in_step && x.spelling.script != Script::kHangul) return;
@@ -68,7 +67,7 @@ Link::End NearLinker::Take(uint32_t index, size_t begin, size_t length, std::vec
     const float share =
         whole.share * static_cast<float>(rest.size()) / static_cast<float>(text.size());
     parts.push_back({Spelling::Of(rest, ScriptOfPart(rest, whole.spelling.script)), whole.word,
-                     static_cast<uint8_t>(whole.offset + from), share});
+                     static_cast<uint8_t>(whole.offset + from), share, from > 0});
     end.share -= share;
   };
   reopen(0, begin);

@@ -33,6 +33,8 @@ class NearLinker {
     uint32_t word = 0;
     uint8_t offset = 0;
     float share = 1;
+    // It follows the piece that was taken from its word, and does not precede it.
+    bool is_tail = false;
     bool open = true;
   };
   struct Offer {

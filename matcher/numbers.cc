@@ -10,10 +10,24 @@ namespace {
 using Text = std::u16string_view;
 
 // Hangul is decomposed here, as it is in the text.
+constexpr char16_t kFirstJamo = 0x1100;
 constexpr Text kMountainLot = u"\u1109\u1161\u11AB";          // 산
 constexpr Text kLotUnit = u"\u1107\u1165\u11AB\u110C\u1175";  // 번지
+constexpr Text kNumbered = u"\u1107\u1165\u11AB";             // 번
 constexpr Text kSubLotUnit = u"\u1112\u1169";                 // 호
 constexpr Text kSubLotLink = u"\u110B\u1174";                 // 의
+constexpr Text kStreet = u"\u1100\u1175\u11AF";               // 길
+constexpr Text kFloor = u"\u110E\u1173\u11BC";                // 층
+// These say what a number is of, and stay with it: the 9th floor is not house 9.
+constexpr std::array<Text, 7> kCounters = {
+    kStreet,
+    kFloor,
+    u"\u1105\u1169",        // 로
+    u"\u1103\u1169\u11BC",  // 동
+    u"\u1100\u1161",        // 가
+    u"\u1105\u1175",        // 리
+    u"\u110E\u1161",        // 차
+};
 constexpr Text kPartSeparators = u"-/:‐–—―−ーノの";
 constexpr Text kHanDigits = u"〇一二三四五六七八九";
 constexpr Text kHanPowers = u"十百千";
@@ -85,13 +99,25 @@ class Reader {
     return true;
   }
 
+  // Not the comma of "152,301호", which parts a house from its flat.
+  bool SeesThousands() const {
+    return Symbol(at_) == u',' && End(Script::kNumber, at_ + 1) == at_ + 4 &&
+           !Is(Script::kHangul, at_ + 4);
+  }
+
   bool ReadArabic() {
+    const size_t begin = at_;
     CopyDigits();
+    for (const bool grouped = at_ - begin <= 3;
+         grouped && SeesThousands() && out_.size() + 3 < full_;) {
+      ++at_;
+      CopyDigits();
+    }
     while (at_ < text_.size() && Symbol(at_) != u' ' && ReadFurtherPart()) {
     }
     if (Is(Script::kAlphabet, at_)) {
       ReadSuffix();
-    } else if (Symbol(AfterSpace(at_)) >= kLotUnit.front()) {
+    } else if (Symbol(AfterSpace(at_)) >= kFirstJamo && !ReadCounter()) {
       ReadUnit();
     }
     return true;
@@ -108,6 +134,20 @@ class Reader {
     if (letters == 2) Skip({u"st", u"nd", u"rd", u"th", u"ST", u"ND", u"RD", u"TH"});
     const bool is_letter = (Symbol(at_) | 0x20) >= u'a' && (Symbol(at_) | 0x20) <= u'z';
     if (letters == 1 && is_letter && !Is(Script::kNumber, at_ + 1)) out_.push_back(Symbol(at_++));
+  }
+
+  bool ReadCounter() {
+    constexpr size_t kLongestStreetKind = 9;  // 번길, 가길, 번안길.
+    const size_t begin = AfterSpace(at_);
+    Text word = Text(text_.symbols).substr(begin, End(Script::kHangul, begin) - begin);
+    if (begin == at_ && Sees(kFloor, at_)) word = kFloor;
+    const bool is_street = word.size() <= kLongestStreetKind && word.ends_with(kStreet) &&
+                           (begin == at_ || word.starts_with(kNumbered));
+    if (!is_street && std::ranges::count(kCounters, word) == 0) return false;
+    if (out_.size() + word.size() > full_) return false;
+    out_.append(word);
+    at_ = begin + word.size();
+    return true;
   }
 
   void ReadUnit() {

@@ -17,7 +17,8 @@ namespace akin {
 // its unit, and is at most four times as long as what was read:
 //
 //   12/3, 12번지 3호, 12番3号 -> 12-3      산 12-3 -> 산12-3      37A -> 37a
-//   52nd -> 52                            二十三丁目 -> 23        XIV -> 14
+//   9층 -> 9층      48 번길 -> 48번길
+//   1,200 -> 1200      52nd -> 52                            二十三丁目 -> 23        XIV -> 14
 size_t ReadNumber(const NormalText& text, size_t begin, std::u16string& out);
 
 // The value of a standard form that is one whole or decimal number.

@@ -15,6 +15,7 @@ int BracketStep(char16_t c) {
 
 void MarkCodes(std::span<Word> words) {
   constexpr size_t kShortestCode = 4;
+  constexpr size_t kShortestSerial = 7;
   for (size_t begin = 0, end = 0; begin < words.size(); begin = end) {
     size_t digits = 0;
     size_t letters = 0;
@@ -23,7 +24,7 @@ void MarkCodes(std::span<Word> words) {
       if (spelling.script == Script::kNumber) digits += spelling.length;
       if (spelling.script == Script::kAlphabet) letters += spelling.length;
     } while (++end < words.size() && words[end].has(Word::kJoined));
-    if (digits == 0 || letters == 0 || digits + letters < kShortestCode) continue;
+    if (digits == 0 || digits + letters < (letters > 0 ? kShortestCode : kShortestSerial)) continue;
     for (Word& word : words.subspan(begin, end - begin)) word.flags |= Word::kCode;
   }
 }

@@ -58,7 +58,7 @@ struct Word {
   enum Flag : uint8_t {
     kAside = 1,   // In brackets.
     kJoined = 2,  // No white space parts it from the word before.
-    kCode = 4,    // Part of an unspaced mix of letters and digits, such as "KX-TG63".
+    kCode = 4,    // Part of a code such as "KX-TG63", or a long number.
     kEcho = 8,    // An earlier column of its row has it too.
   };
 

@@ -7,17 +7,38 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "index/index.h"
 #include "index/rows.h"
+#include "table/open.h"
 
 namespace akin {
 
+// In each table, the first column is the id.
+struct TaskTables {
+  static absl::StatusOr<TaskTables> Read(const std::filesystem::path& folder);
+  absl::Status Write(const std::filesystem::path& folder) const;
+
+  std::string family;
+  std::vector<std::string> columns;
+  Table input;
+  std::optional<Table> reference;
+  Table truth;
+};
+
 struct Task {
+  static absl::StatusOr<Task> Of(const TaskTables& tables);
   static absl::StatusOr<Task> Load(const std::filesystem::path& folder);
+
+  // The same rows, as a task of the other kind. A grouping gives a reference table with one row
+  // from most of its groups, and a lookup gives both its tables as one.
+  absl::StatusOr<Task> Recast() const;
+  // Where a row is the answer to many inputs, as a district is, those are not duplicates.
+  bool CanBeRecast() const;
 
   std::string name;
   // Tasks of one kind of data, such as addresses. A fit is judged with a whole family left out.
@@ -25,6 +46,10 @@ struct Task {
   // Tasks of one benchmark, which together count once.
   std::string line;
   bool is_lookup = true;
+  // Neither recast nor invented. Only such tasks count in a mean.
+  bool is_public = true;
+  // How much it counts in a fit.
+  double importance = 1;
   // Of the reference table, or of the table to group.
   std::shared_ptr<const Index> index;
 

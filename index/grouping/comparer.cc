@@ -1,5 +1,6 @@
 #include "index/grouping/comparer.h"
 
+#include <algorithm>
 #include <numeric>
 #include <utility>
 
@@ -7,15 +8,24 @@
 
 namespace akin {
 
-void UnpackAsInput(const TokenIndex& index, RecordId record, Wording& wording) {
-  index.Unpack(record, wording);
-  for (Word& word : wording.words) word.known = word.rarity < index.unique_rarity();
+// That both rows of a pair have a word must not make it seem commoner, so one is not counted.
+Comparer::Comparer(const TokenIndex& index, std::span<const FuzzyColumn> columns)
+    : index_(index), columns_(columns), aligner_(columns) {
+  for (size_t count = 1; count < rarities_.size(); ++count) {
+    rarities_[count] = RarityOf(std::max<size_t>(count - 1, 1), index.record_count());
+  }
 }
 
 void Comparer::Load(RecordId record, Side& side) const {
   if (side.record == record) return;
   side.record = record;
-  UnpackAsInput(index_, record, side.wording);
+  index_.Unpack(record, side.wording);
+  auto word = side.wording.words.begin();
+  PackedRecord::ForEachTerm(index_.Packed(record), [&](TermId term) {
+    const size_t count = index_.vocabulary()[term].records;
+    if (count < rarities_.size()) word->rarity = rarities_[count];
+    (word++)->known = count > 1;
+  });
   WeighWords(side.wording, columns_, side.weights);
   side.weight = std::accumulate(side.weights.begin(), side.weights.end(), 0.0F);
 }

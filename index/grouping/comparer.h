@@ -3,6 +3,7 @@
 #ifndef AKIN_INDEX_GROUPING_COMPARER_H_
 #define AKIN_INDEX_GROUPING_COMPARER_H_
 
+#include <array>
 #include <span>
 #include <vector>
 
@@ -16,8 +17,7 @@ namespace akin {
 class Comparer {
  public:
   // Both outlive the comparer.
-  Comparer(const TokenIndex& index, std::span<const FuzzyColumn> columns)
-      : index_(index), columns_(columns), aligner_(columns) {}
+  Comparer(const TokenIndex& index, std::span<const FuzzyColumn> columns);
 
   // The same whichever record is given first. What it gives lasts until the next call.
   const Alignment& Align(RecordId x, RecordId y);
@@ -26,7 +26,6 @@ class Comparer {
   Signals Evidence() const;
   const Wording& a() const { return a_->wording; }
   const Wording& b() const { return b_->wording; }
-  std::span<const float> weights_of_a() const { return a_->weights; }
 
  private:
   struct Side {
@@ -40,6 +39,8 @@ class Comparer {
 
   const TokenIndex& index_;
   std::span<const FuzzyColumn> columns_;
+  // By the number of records that have a word, for the few that it makes a difference to.
+  std::array<float, 32> rarities_{};
   Aligner aligner_;
   Side x_;
   Side y_;
@@ -47,9 +48,6 @@ class Comparer {
   const Side* b_ = nullptr;
   const Alignment* alignment_ = nullptr;
 };
-
-// Unpacks `record` as an input to its own table: a word that no other record has is unknown.
-void UnpackAsInput(const TokenIndex& index, RecordId record, Wording& wording);
 
 }  // namespace akin
 

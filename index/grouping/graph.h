@@ -39,30 +39,35 @@ struct Edge {
   float prior = 0;
   // The probability of a duplicate, by all that is known.
   float probability = 0;
+  // Signals that the table must not be able to explain away.
+  float renamed = 0;
+  float only_filler_shared = 0;
+
+  float only_numbers_differ = 0;
   bool allowed = true;
 };
 
 // How far one column of a pair agrees.
 struct Agreement {
   enum Level : uint8_t { kBlank, kDifferent, kPartial, kClose, kEqual, kLevels };
-
-  Level level = kBlank;
-  // Of the words that agree, in quarters of a nat.
-  uint8_t rarity = 0;
 };
 
 struct Graph {
+  // Compares each record with its neighbours, and with the likely duplicates of its likely
+  // duplicates.
   static absl::StatusOr<Graph> Of(const TokenIndex& index, std::span<const FuzzyColumn> columns,
-                                  std::span<const Pair> pairs, const Limits& limits,
-                                  const Work& work);
+                                  NeighbourSearch search, const Limits& limits, const Work& work);
 
-  std::span<const Agreement> AgreementsOf(size_t edge) const {
+  // Fills in `incident`.
+  void Connect(size_t records);
+
+  std::span<const Agreement::Level> AgreementsOf(size_t edge) const {
     return std::span(agreements).subspan(edge * columns, columns);
   }
 
   size_t columns = 0;
   std::vector<Edge> edges;
-  std::vector<Agreement> agreements;
+  std::vector<Agreement::Level> agreements;
   // For each record, its edges, in the order of their other records.
   Lists<uint32_t> incident;
 };

@@ -11,9 +11,10 @@
 namespace akin {
 namespace {
 
-constexpr float kLeastAverage = 0.5F;
-constexpr float kMissing = 0.3F;
-constexpr float kReach = 6;
+// Two records join if that is likelier than not. Groups need less, since an average over a group
+// takes in its most distant members.
+constexpr float kLeastForTwo = 0.5F;
+constexpr float kLeastAverage = 0.38F;
 
 // The compared pairs between two groups.
 struct Bond {
@@ -27,7 +28,10 @@ class Linker {
       : guard_(guard), groups_(graph.incident.size()), bonds_(graph.incident.size()) {}
 
   void Add(const Edge& edge) {
-    const Bond bond{edge.allowed ? edge.probability : 0, 1};
+    // Two houses stay apart even when a row with no number is like both.
+    constexpr float kWeightOfNextDoor = 4;
+    const bool next_door = edge.only_numbers_differ > 0.5F && edge.probability < kLeastAverage;
+    const Bond bond{edge.allowed ? edge.probability : 0, next_door ? kWeightOfNextDoor : 1};
     bonds_[edge.pair.a][edge.pair.b] = bonds_[edge.pair.b][edge.pair.a] = bond;
     Propose(edge.pair.a, edge.pair.b, bond);
   }
@@ -52,14 +56,19 @@ class Linker {
   // A pair that was not compared is probably no duplicate, but in a large group most pairs are not
   // compared simply because each record has only so many neighbours.
   float Average(RecordId a, RecordId b, Bond bond) const {
+    constexpr float kWeightOfMissing = 0.3F;
+    constexpr float kExpectedNeighbours = 6;
     const auto [few, many] = std::minmax({groups_.SizeOf(a), groups_.SizeOf(b)});
-    const float expected = static_cast<float>(few) * std::min(static_cast<float>(many), kReach);
-    return bond.sum / (bond.count + kMissing * std::max(0.0F, expected - bond.count));
+    const float expected =
+        static_cast<float>(few) * std::min(static_cast<float>(many), kExpectedNeighbours);
+    return bond.sum / (bond.count + kWeightOfMissing * std::max(0.0F, expected - bond.count));
   }
 
   void Propose(RecordId a, RecordId b, Bond bond) {
     const float average = Average(a, b, bond);
-    if (average >= kLeastAverage) proposals_.emplace(average, std::min(a, b), std::max(a, b));
+    const bool two = groups_.SizeOf(a) + groups_.SizeOf(b) == 2;
+    if (average >= (two ? kLeastForTwo : kLeastAverage))
+      proposals_.emplace(average, std::min(a, b), std::max(a, b));
   }
 
   void Join(RecordId head, RecordId other) {

@@ -9,8 +9,8 @@
 
 namespace akin {
 
-// Average linkage: joins the two groups whose pairs are likeliest on average, while they are more
-// likely than not. One stray link therefore cannot join two groups.
+// Average linkage: joins the two groups whose pairs are likeliest on average, for as long as they
+// are likely enough. One stray link therefore cannot join two groups.
 Labels LinkByAverage(const Graph& graph, NumberGuard& guard);
 
 }  // namespace akin

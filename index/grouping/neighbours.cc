@@ -8,7 +8,7 @@
 #include "index/clues.h"
 #include "index/grouping/comparer.h"
 #include "index/retriever.h"
-#include "matcher/evidence.h"
+#include "matcher/rarity.h"
 
 namespace akin {
 namespace {
@@ -16,8 +16,11 @@ namespace {
 constexpr size_t kNeighbours = 24;
 // So few records are quicker to compare than to search.
 constexpr size_t kFewRecords = 48;
-// Up to here, a table can afford the farthest search for every record.
-constexpr size_t kSmallTable = 100'000;
+
+// In a large table, a neighbour is strong if it earns this share of what a copy could.
+constexpr float kStrong = 0.5F;
+// And a word may be a typo even if so many records have it.
+constexpr size_t kMostWithOneTypo = 4;
 
 class NeighbourFinder {
  public:
@@ -30,14 +33,21 @@ class NeighbourFinder {
         clue_finder_(index.vocabulary(), columns),
         retriever_(index) {}
 
-  std::span<const Candidate> Find(RecordId record) {
+  void Find(RecordId record) {
     const RecordRange range = index_.Passing(index_.KeyOf(record).exact);
-    return search_.exhaustive || range.size() <= kFewRecords ? Scan(record, range)
-                                                             : Search(record, range);
+    if (search_.exhaustive || range.size() <= kFewRecords) {
+      Scan(record, range);
+    } else if (range.size() <= kSmallTable) {
+      SearchFar(record, range);
+    } else {
+      SearchNear(record, range);
+    }
   }
 
+  std::vector<Pair> pairs;
+
  private:
-  std::span<const Candidate> Scan(RecordId record, RecordRange range) {
+  void Scan(RecordId record, RecordRange range) {
     scanned_.clear();
     for (RecordId other = range.begin; other < range.end; ++other) {
       if (other == record) continue;
@@ -47,30 +57,61 @@ class NeighbourFinder {
       }
     }
     std::ranges::stable_sort(scanned_, std::greater(), &Candidate::score);
-    return std::span(scanned_).first(std::min(scanned_.size(), kFewRecords));
+    scanned_.resize(std::min(scanned_.size(), kFewRecords));
+    for (const Candidate& other : scanned_) pairs.push_back(Pair::Of(record, other.record));
   }
 
-  std::span<const Candidate> Search(RecordId record, RecordRange range) {
-    UnpackAsInput(index_, record, wording_);
+  // A word that at most `doubtful` records have is taken for a possible typo.
+  const Clues& CluesOf(RecordId record, Reach reach, size_t doubtful) {
+    index_.Unpack(record, wording_);
     WeighWords(wording_, columns_, weights_);
     terms_.clear();
     PackedRecord::ForEachTerm(index_.Packed(record), [&](TermId term) {
-      terms_.push_back(wording_.words[terms_.size()].known ? term : kNoTerm);
+      const size_t count = index_.vocabulary()[term].records;
+      wording_.words[terms_.size()].known = count > doubtful;
+      terms_.push_back(count > 1 ? term : kNoTerm);
+      index_.PrefetchPostings(term);
     });
-    const bool small = range.size() <= kSmallTable;
-    const Clues& clues =
-        clue_finder_.Find(wording_, terms_, weights_, small ? Reach::kFar : Reach::kNear);
+    return clue_finder_.Find(wording_, terms_, weights_, reach);
+  }
+
+  void SearchFar(RecordId record, RecordRange range) {
+    const Clues& clues = CluesOf(record, Reach::kFar, 1);
     const SearchLimits limits = {.candidates = kNeighbours,
-                                 .floor = (small ? 0.2F : 0.45F) * clues.weight,
+                                 .floor = 0.2F,
                                  .margin = clues.weight,
-                                 .postings = small ? size_t{20'000} : size_t{3'000},
-                                 .visits = small ? size_t{300} : size_t{60}};
-    return retriever_.Find(clues, range, limits, record);
+                                 .postings = 20'000,
+                                 .visits = 300,
+                                 .postings_for_rivals = 20'000,
+                                 .merged_postings = 3'000,
+                                 .except = record};
+    for (const Candidate& other : retriever_.Find(clues, range, limits))
+      pairs.push_back(Pair::Of(record, other.record));
+  }
+
+  // In a large table, many records share a town and no more.
+  // Of such weak neighbours only the best is kept.
+  void SearchNear(RecordId record, RecordRange range) {
+    index_.PrefetchTermsAndRows(std::min(record + 1, range.end - 1));
+    const Clues& clues = CluesOf(record, Reach::kNear, kMostWithOneTypo);
+    const SearchLimits limits = {.candidates = kNeighbours,
+                                 .floor = 0.28F,
+                                 .ceiling = kStrong,
+                                 .postings = 20'000,
+                                 .visits = 30,
+                                 .postings_for_rivals = 1'000,
+                                 .merged_postings = 100,
+                                 .except = record};
+    for (bool first = true; const Candidate& other : retriever_.Find(clues, range, limits)) {
+      const bool strong = other.score >= kStrong * retriever_.attainable();
+      if (std::exchange(first, false) || strong) pairs.push_back(Pair::Of(record, other.record));
+    }
   }
 
   const TokenIndex& index_;
   std::span<const FuzzyColumn> columns_;
   NeighbourSearch search_;
+
   Comparer comparer_;
   ClueFinder clue_finder_;
   Retriever retriever_;
@@ -82,29 +123,32 @@ class NeighbourFinder {
 
 }  // namespace
 
+void SortDistinct(std::vector<Pair>& pairs) {
+  std::ranges::sort(pairs, {}, [](Pair pair) { return uint64_t{pair.a} << 32 | pair.b; });
+  pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
+  pairs.shrink_to_fit();
+}
+
 absl::StatusOr<std::vector<Pair>> FindNeighbours(const TokenIndex& index,
                                                  std::span<const FuzzyColumn> columns,
                                                  NeighbourSearch search, const Work& work) {
   std::vector<std::optional<NeighbourFinder>> finders(work.ThreadCount());
-  std::vector<std::vector<Pair>> found(finders.size());
   const auto find = [&](size_t worker, size_t begin, size_t end) {
     if (!finders[worker]) finders[worker].emplace(index, columns, search);
-    for (auto record = static_cast<RecordId>(begin); record < end; ++record) {
-      for (const Candidate& other : finders[worker]->Find(record)) {
-        found[worker].push_back({std::min(record, other.record), std::max(record, other.record)});
-      }
-    }
+    for (size_t record = begin; record < end; ++record) finders[worker]->Find(record);
   };
   AKIN_RETURN_IF_ERROR(ParallelFor(index.record_count(), search.exhaustive ? 1 : 256, work, find));
 
   std::vector<Pair> pairs;
-  for (std::vector<Pair>& some : found) {
-    pairs.insert(pairs.end(), some.begin(), some.end());
-    some = std::vector<Pair>();
+
+  for (std::optional<NeighbourFinder>& finder : finders) {
+    if (!finder) continue;
+    pairs.insert(pairs.end(), finder->pairs.begin(), finder->pairs.end());
+
+    finder.reset();
   }
-  std::ranges::sort(pairs);
-  pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
-  pairs.shrink_to_fit();
+
+  SortDistinct(pairs);
   return pairs;
 }
 

@@ -17,11 +17,14 @@ namespace akin {
 
 // a < b.
 struct Pair {
+  static Pair Of(RecordId x, RecordId y) { return x < y ? Pair{x, y} : Pair{y, x}; }
   auto operator<=>(const Pair&) const = default;
 
   RecordId a = 0;
   RecordId b = 0;
 };
+
+void SortDistinct(std::vector<Pair>& pairs);
 
 struct NeighbourSearch {
   // Compare each record with every other to find its neighbours.
