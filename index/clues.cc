@@ -29,12 +29,22 @@ void ClueFinder::AddWord(const Word& word, TermId term, float weight, Reach reac
 // The terms that the first of `words` makes with those after it.
 void ClueFinder::AddJoins(std::span<const Word> words, float scale, Reach reach) {
   constexpr size_t kMostJoined = 3;
+  constexpr size_t kShortestSpacedNumber = 6;
   joined_ = words.front().text();
   for (size_t i = 1; i < std::min(words.size(), kMostJoined); ++i) {
     const Script script = words[i].spelling.script;
     if (script != words.front().spelling.script || script == Script::kHan) return;
     if (reach == Reach::kNear && words[i].known && words[i - 1].known) return;
-    AddClue(HashOf(joined_.append(words[i].text())), scale);
+    joined_.append(words[i].text());
+    if (script != Script::kNumber) {
+      AddClue(HashOf(joined_), scale);
+    } else if (joined_.size() >= kShortestSpacedNumber) {
+      respellings_.clear();
+      vocabulary_.AppendRespellings(joined_, respellings_);
+      for (const TermId term :
+           std::span(respellings_).first(std::min(respellings_.size(), kMostJoined)))
+        AddClue(vocabulary_[term].hash, scale);
+    }
   }
 }
 

@@ -55,6 +55,7 @@ class ClueFinder {
   Clues clues_;
   std::vector<uint32_t> chosen_;
   std::u16string joined_;
+  std::vector<TermId> respellings_;
 };
 
 }  // namespace akin

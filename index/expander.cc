@@ -1,9 +1,9 @@
 #include "index/expander.h"
 
 #include <algorithm>
-#include <functional>
 
 #include "matcher/likeness.h"
+#include "matcher/numbers.h"
 #include "matcher/rarity.h"
 
 namespace akin {
@@ -171,18 +171,15 @@ void Expander::ExpandNumber(const Word& word, Reach reach) {
   constexpr size_t kLongestWithSlips = 20;
   const Text text = word.text();
   if (reach == Reach::kFar) {
-    for (const Text zeros : {u"0", u"00"}) FindExactly(variant_.assign(zeros).append(text));
     if (!word.known) {
       for (const Text more : {u"-", u"."}) FindCompletions(variant_.assign(text).append(more));
     }
     if (text.size() >= 3) FindCompletions(text);
     if (!word.known && text.size() >= 4 && text.size() <= kLongestWithSlips) FindNumberSlips(text);
   }
-  std::erase_if(variant_.assign(text), std::not_fn(IsDigit));
-  FindExactly(variant_);
-  FindExactly(text.substr(std::min(text.find_first_not_of(u'0'), text.size() - 1)));
+  vocabulary_.AppendRespellings(text, found_);
   Keep(word.spelling, word, 0, word.known ? kMost / 2 : kMost);
-  if (!IsDigit(text.back()) && text.back() > u'z') return;
+  if (!CounterOf(text).empty()) return;
 
   for (size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
     end = std::find_if_not(text.begin() + begin, text.end(), IsDigit) - text.begin();

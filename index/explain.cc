@@ -9,9 +9,22 @@ namespace akin {
 namespace {
 
 // Better a word too many in the rest than a detail lost.
-bool IsAccountedFor(const Word& word, const Cover& cover) {
+bool IsAccountedFor(size_t i, const Wording& input, const Wording& row,
+                    const Alignment& alignment) {
   constexpr float kLeastTrust = 0.5F;
-  return cover.whole() && cover.trust >= kLeastTrust && !IsUnconfirmedNumber(word, cover);
+  constexpr int kLongestEnding = 3;
+  const Word& word = input.words[i];
+  const Cover& cover = alignment.a[i];
+  if (!cover.whole() || cover.trust < kLeastTrust || IsUnconfirmedNumber(word, cover)) return false;
+  if (cover.relation != Relation::kPrefix && cover.relation != Relation::kAbbreviation) return true;
+  // The L of "Flat L" is no initial, and what runs on after 역삼동 is no ending.
+  const size_t j = cover.partner;
+  const int beyond = word.spelling.length - row.words[j].spelling.length;
+  if (word.spelling.script == Script::kHangul && beyond > kLongestEnding) {
+    return word.text().ends_with(row.words[j].text().substr(row.words[j].spelling.length - 1));
+  }
+  return word.spelling.length > 1 || alignment.AreLinked(i - 1, j - 1) ||
+         alignment.AreLinked(i + 1, j + 1);
 }
 
 // Calls `visit(first, last)` for each run of words, within a column, that `belongs`.
@@ -100,7 +113,10 @@ std::vector<std::string> RestOf(Searcher& searcher, RecordId record) {
   const Alignment& alignment = searcher.AlignWith(record);
   std::vector<std::string> rest(input.wording().fields.size());
   ForEachRun(
-      input.wording(), [&](size_t i) { return !IsAccountedFor(words[i], alignment.a[i]); },
+      input.wording(),
+      [&](size_t i) {
+        return !IsAccountedFor(i, input.wording(), searcher.aligned_row(), alignment);
+      },
       [&](size_t first, size_t last) {
         std::string run(input.Source(first, last));
         Balance(run);

@@ -53,6 +53,7 @@ class Searcher {
 
   // Valid until the next call of any kind.
   const Alignment& AlignWith(RecordId record);
+  const Wording& aligned_row() const { return row_; }
 
   const Definition& definition() const { return definition_; }
   const TokenIndex& index() const { return index_; }

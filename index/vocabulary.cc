@@ -36,6 +36,15 @@ void ForEachDeletionKey(Text text, Visit visit) {
   }
 }
 
+// The same for a number however it is padded or parted.
+uint64_t NumberKey(Text number) {
+  uint64_t key = 2;
+  for (const char16_t c : number) {
+    if (IsDigit(c) && c != u'0') key = key * kMultiplier + c;
+  }
+  return Scatter(key);
+}
+
 // The start of the word counts as a symbol.
 template <typename Visit>
 void ForEachTrigramKey(Text text, Visit visit) {
@@ -52,20 +61,24 @@ Vocabulary::Vocabulary(std::vector<Term> terms, std::vector<char16_t> symbols)
     : terms_(std::move(terms)), symbols_(std::move(symbols)) {
   auto slots = ArrayOf<Slot>(std::bit_ceil(size() * 3 / 2 + 2));
   std::vector<TermId> words;
+  std::vector<TermId> numbers;
   size_t letters = 1;
   for (TermId id = 0; id < size(); ++id) {
     const Term& term = terms_[id];
     size_t i = term.hash & (slots.size() - 1);
     while (slots[i].term != kNoTerm) i = (i + 1) & (slots.size() - 1);
     slots[i] = {static_cast<uint32_t>(term.hash >> 32), id};
-    if (term.script == Script::kNumber) continue;
-    words.push_back(id);
-    letters += term.length;
+    (term.script == Script::kNumber ? numbers : words).push_back(id);
+    if (term.script != Script::kNumber) letters += term.length;
   }
   slots_ = std::move(slots);
 
-  const size_t buckets = letters / 3 + 1;
-  by_deletion_ = Lists<Slot>::Collect(buckets, [&](auto add) {
+  const size_t buckets = (letters + numbers.size()) / 3 + 1;
+  by_variant_ = Lists<Slot>::Collect(buckets, [&](auto add) {
+    for (const TermId id : numbers) {
+      const uint64_t key = NumberKey(SpellingOf(id).text());
+      add(BucketOf(key, buckets), Slot{static_cast<uint32_t>(key), id});
+    }
     for (const TermId id : words) {
       ForEachDeletionKey(SpellingOf(id).text(), [&](uint64_t key) {
         add(BucketOf(key, buckets), Slot{static_cast<uint32_t>(key), id});
@@ -93,18 +106,27 @@ std::pair<TermId, TermId> Vocabulary::StartingWith(Text prefix) const {
 void Vocabulary::AppendSlips(Text text, std::vector<TermId>& out) const {
   // Each step is a cache miss, so each is taken for all keys before the next.
   absl::InlinedVector<uint64_t, kLongestWithSlips + 1> keys;
-  const auto bucket = [&](uint64_t key) { return BucketOf(key, by_deletion_.size()); };
+  const auto bucket = [&](uint64_t key) { return BucketOf(key, by_variant_.size()); };
   ForEachDeletionKey(text, [&](uint64_t key) {
     keys.push_back(key);
-    __builtin_prefetch(&by_deletion_.starts[bucket(key)]);
+    __builtin_prefetch(&by_variant_.starts[bucket(key)]);
   });
-  for (const uint64_t key : keys) __builtin_prefetch(by_deletion_[bucket(key)].data());
+  for (const uint64_t key : keys) __builtin_prefetch(by_variant_[bucket(key)].data());
   for (const uint64_t key : keys) {
-    for (const Slot& slot : by_deletion_[bucket(key)]) {
+    for (const Slot& slot : by_variant_[bucket(key)]) {
       if (slot.key != static_cast<uint32_t>(key)) continue;
       __builtin_prefetch(&terms_[slot.term]);
       out.push_back(slot.term);
     }
+  }
+}
+
+void Vocabulary::AppendRespellings(Text number, std::vector<TermId>& out) const {
+  constexpr size_t kMostRead = 256;
+  const uint64_t key = NumberKey(number);
+  const std::span<const Slot> bucket = by_variant_[BucketOf(key, by_variant_.size())];
+  for (const Slot& slot : bucket.first(std::min(bucket.size(), kMostRead))) {
+    if (slot.key == static_cast<uint32_t>(key)) out.push_back(slot.term);
   }
 }
 

@@ -64,6 +64,9 @@ class Vocabulary {
   // Numbers are left out, as there are so many.
   void AppendSlips(std::u16string_view text, std::vector<TermId>& out) const;
 
+  // Appends the numbers that have the digits of `number`, but for zeros and separators.
+  void AppendRespellings(std::u16string_view number, std::vector<TermId>& out) const;
+
   // Appends the terms, at most `most`, that share the most of the rarer trigrams of `text`.
   void AppendLookalikes(std::u16string_view text, size_t most, std::vector<TermId>& out) const;
 
@@ -72,7 +75,7 @@ class Vocabulary {
     visit(terms_);
     visit(symbols_);
     visit(slots_);
-    by_deletion_.ForEachArray(visit);
+    by_variant_.ForEachArray(visit);
     by_trigram_.ForEachArray(visit);
   }
 
@@ -85,8 +88,9 @@ class Vocabulary {
   Flat<Term> terms_;
   Flat<char16_t> symbols_;
   Flat<Slot> slots_;
-  // Hash buckets. Each term is filed under itself, and under itself less each one symbol.
-  Lists<Slot> by_deletion_;
+  // Hash buckets. A word is filed under itself and under itself less each one symbol, and a number
+  // under its digits.
+  Lists<Slot> by_variant_;
   Lists<TermId> by_trigram_;
 };
 

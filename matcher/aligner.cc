@@ -189,13 +189,16 @@ const Alignment& Aligner::Align(const Wording& a, const Wording& b) {
 
   double sum = 0;
   double weights = 0;
+  bool equal = true;
   for (size_t column = 0; column < columns_.size(); ++column) {
     AlignColumn(column, a, b);
     if (a.fields[column].blank() && b.fields[column].blank()) continue;
     sum += columns_[column].weight * alignment_.columns[column].similarity;
     weights += columns_[column].weight;
+    equal = equal && alignment_.columns[column].similarity == 1;
   }
-  alignment_.similarity = sum == weights ? 1 : std::min<double>(sum / weights, kAlmostEqual);
+  alignment_.similarity =
+      equal ? 1 : std::min<double>(weights > 0 ? sum / weights : 0, kAlmostEqual);
   if (columns_.size() > 1) LinkMovedWords(a, b);
   return alignment_;
 }

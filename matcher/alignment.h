@@ -34,6 +34,7 @@ struct Link {
 // What the links leave of one word.
 struct Cover {
   bool open() const { return share == 0; }
+  bool strange() const { return trust < 0.4F; }
   bool whole() const { return share > 0.999F; }
 
   // The share of the word that is linked, and the same weighted by the links' trust.
@@ -50,8 +51,10 @@ struct Alignment {
     float similarity = 0;
     // The share of neighbouring links that are in another order in `b` than in `a`.
     float disorder = 0;
-    // Each side has a number that the other has not.
+    // Each side has a number that the other has not, or has its own in the same place.
     bool numbers_conflict = false;
+    // In one place, each side has a word that is unlike any of the other.
+    bool words_conflict = false;
   };
 
   void Add(const Link& link) {

@@ -111,6 +111,7 @@ class Gatherer {
       conflicting_weight_ += y.weight;
       if (y.numbers_missed == 0) signals_["number_cut"] = 1;
     }
+    if (scored.words_conflict) swapped_weight_ += y.weight;
     AddRenaming(column, x, y);
   }
 
@@ -166,7 +167,10 @@ class Gatherer {
       const float weight = WeightOf(link);
       const float earned = weight * link.trust;
       shared += earned;
-      signals_["rarest_shared"] = std::max(signals_["rarest_shared"], Units(earned));
+      // However rare a house number is, by itself it identifies nothing.
+      if (!b.is_number() || b.has(Word::kCode))
+        signals_["rarest_shared"] = std::max(signals_["rarest_shared"], Units(earned));
+      if (link.relation == Relation::kTypo) signals_["typos"] += weight - earned;
 
       if (link.moved) signals_["moved"] += Units(earned);
 
@@ -186,6 +190,7 @@ class Gatherer {
       previous = &link;
     }
     signals_["shared"] = Log(shared);
+    signals_["typos"] = Share(signals_["typos"], shared + signals_["typos"]);
     signals_["uniqueness"] = std::min(Units(shared), kMostUnique);
     signals_["loose_pieces"] = Log(signals_["loose_pieces"]);
   }
@@ -214,6 +219,8 @@ class Gatherer {
     const float lesser_miss =
         std::min(s["rarest_row_missed"], Units(std::max(x.rarest_missed, x.unknown_missed)));
     s["only_filler_shared"] = std::max(0.0F, lesser_miss - s["rarest_shared"] / 2);
+    const float swapped = Share(swapped_weight_, short_row_.weight);
+    s["word_swapped"] = swapped * swapped;
     s["input_gaps"] = Log(Units(x.gaps));
     s["substitution"] = Log(s["substitution"]);
     s["contained"] = contained_;
@@ -239,6 +246,7 @@ class Gatherer {
     s["only_numbers_differ"] = conflicting * s["similarity"] * s["similarity"];
     s["input_numbers_missed"] = Log(all_input_.numbers_missed);
     s["further_numbers"] = all_row_.whole() ? s["input_numbers_missed"] : 0;
+    s["other_street"] = s["numbers_shared"] > 0 ? s["word_swapped"] : 0;
     s["numbers_shared"] = Log(s["numbers_shared"]);
     s["numbers_misplaced"] = Log(s["numbers_misplaced"]);
   }
@@ -258,6 +266,7 @@ class Gatherer {
 
   float contained_ = 1;
   float conflicting_weight_ = 0;
+  float swapped_weight_ = 0;
 };
 
 }  // namespace

@@ -2,9 +2,12 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
+#include "absl/container/inlined_vector.h"
 #include "matcher/edit_distance.h"
+#include "matcher/numbers.h"
 
 namespace akin {
 namespace {
@@ -38,10 +41,12 @@ Likeness Typo(const Spelling& a, const Spelling& b) {
   const int distance = DistanceUpTo(most, a, b);
   if (distance > most || a.length < 2) return {};
   const float quality = 1 - Ratio(distance, b.length);
-  if (distance == 1) return {Relation::kTypo, quality, 1 - 1.4F / static_cast<float>(b.length)};
-  // Two jamo make another syllable, and so most often another name: 민수, 민지.
-  const float slope = b.script == Script::kHangul ? 1.2F : 2.1F;
-  return {Relation::kTypo, quality, slope * (quality - 0.5F)};
+  // Nearly every Hangul syllable is a real one, so a slip often makes another name: 민수, 민주.
+  const bool hangul = b.script == Script::kHangul;
+  if (distance == 1)
+    return {Relation::kTypo, quality,
+            std::max(0.1F, 1 - (hangul ? 2.2F : 1.4F) / static_cast<float>(b.length))};
+  return {Relation::kTypo, quality, (hangul ? 1.2F : 2.1F) * (quality - 0.5F)};
 }
 
 size_t CharacterEnd(Text text, size_t begin) {
@@ -74,6 +79,17 @@ Likeness Abbreviation(const Spelling& a, const Spelling& b) {
   const float kept = Ratio(a.length, b.length);
   if (!usual) return {Relation::kAbbreviation, 0.3F + 0.5F * kept, 0.5F * kept};
   return {Relation::kAbbreviation, 0.6F + 0.3F * kept, 0.65F + 0.2F * kept};
+}
+
+// A longer name that is built on the contraction of the other: 전라북도, 전북특별자치도.
+Likeness Renaming(const Spelling& a, const Spelling& b) {
+  constexpr int kShortestAddition = 5;
+  if (b.script != Script::kHangul || b.length < a.length + kShortestAddition) return {};
+  const Text head = b.text().substr(0, CharacterEnd(b.text(), CharacterEnd(b.text(), 0)));
+  const bool same_kind =
+      a.length > head.size() && b.text().ends_with(a.text().substr(a.length - 2));
+  if (!same_kind || a.text().starts_with(head) || !IsSkeleton(head, a.text())) return {};
+  return {Relation::kAbbreviation, 0.7F, 0.8F};
 }
 
 // The longest run of whole characters that both hold.
@@ -125,7 +141,7 @@ Likeness CompareLetters(const Spelling& a, const Spelling& b) {
     return {};
   Likeness best = Typo(a, b);
   if (best.trust > kPlainTypo && !b.text().starts_with(a.text())) return best;
-  for (const Likeness& other : {Abbreviation(a, b), SharedPiece(a, b)}) {
+  for (const Likeness& other : {Abbreviation(a, b), Renaming(a, b), SharedPiece(a, b)}) {
     if (other && Worth(other, a, b) > Worth(best, a, b)) best = other;
   }
   return best;
@@ -173,18 +189,35 @@ bool IsSameNumber(Text a, Text b) {
     return true;
   }
   if (a.size() < kShortestUnspaced) return false;
-  const auto a_parts = std::ranges::count_if(a, IsSeparator);
-  const auto b_parts = std::ranges::count_if(b, IsSeparator);
-  // 1234-56 and 123-456 are two lots.
-  return (a_parts != b_parts || a_parts > 1) &&
+  // Separators may be left out, but not moved: 11-2-3 is not 1-12-3, nor is 100.00 10000.
+  const bool is_decimal = a.find(u'.') != Text::npos || b.find(u'.') != Text::npos;
+  return !is_decimal && std::ranges::count(a, u'-') != std::ranges::count(b, u'-') &&
          NumberForm::WithoutSeparators(a).text() == NumberForm::WithoutSeparators(b).text();
 }
 
-// The 층 of 9층.
-Text CounterOf(Text number) {
-  size_t end = number.size();
-  while (end > 0 && number[end - 1] > u'z' && !IsDigit(number[end - 1])) --end;
-  return number.substr(end);
+// Perhaps one date or telephone number in two formats: 04-03-1980 and 1980-03-04, or
+// 82-10-1234-5678 and 010-1234-5678.
+bool IsReformatted(Text a, Text b) {
+  constexpr ptrdiff_t kShortestTail = 6;
+  if (a.size() < kShortestTail) return false;
+  const NumberForm x = NumberForm::WithoutSeparators(a);
+  const NumberForm y = NumberForm::WithoutSeparators(b);
+  const Text shorter =
+      std::min(x.text(), y.text(), [](Text p, Text q) { return p.size() < q.size(); });
+  const Text longer = shorter.data() == x.text().data() ? y.text() : x.text();
+  const Text tail = shorter.substr(shorter.starts_with(u'0') ? 1 : 0);
+  if (std::ssize(tail) >= kShortestTail && longer.size() > shorter.size() && longer.ends_with(tail))
+    return true;
+
+  const auto parts_of = [](const NumberForm& form) {
+    absl::InlinedVector<Text, 4> parts;
+    for (const auto part : std::views::split(form.text(), u'-'))
+      parts.emplace_back(part.begin(), part.end());
+    std::ranges::sort(parts);
+    return parts;
+  };
+  return std::ranges::count(a, u'-') == 2 && a.size() >= 8 &&
+         parts_of(NumberForm::WithoutPadding(a)) == parts_of(NumberForm::WithoutPadding(b));
 }
 
 bool IsPartBoundary(Text number, size_t at) {
@@ -210,6 +243,7 @@ Likeness CompareNumbers(const Spelling& a, const Spelling& b) {
   if (CounterOf(a.text()) != CounterOf(b.text())) return {};
   if (IsSameNumber(a.text(), b.text())) return {Relation::kSameNumber, 0.95F, 0.95F};
   if (const Likeness piece = NumberPiece(a.text(), b.text())) return piece;
+  if (IsReformatted(a.text(), b.text())) return {Relation::kOtherNumber, 0.8F, 0.7F};
   const int most = b.length >= 8 ? 2 : 1;
   const int distance = DistanceUpTo(most, a, b);
   if (distance > most || b.length < 2) return {};

@@ -34,13 +34,18 @@ void NearLinker::Consider(uint32_t a, uint32_t b, const Alignment& alignment) {
   if (!likeness) return;
   const bool is_piece = likeness.relation == Relation::kPiece;
   const size_t length = is_piece ? likeness.length : std::min(x.spelling.length, y.spelling.length);
-  const bool in_step = alignment.AreLinked(x.word - size_t{1}, y.word - size_t{1}) ||
+  const bool in_step = alignment.AreLinked(x.word, y.word) ||
+                       alignment.AreLinked(x.word - size_t{1}, y.word - size_t{1}) ||
                        alignment.AreLinked(x.word + 1, y.word + 1) ||
                        alignment.AreLinked(x.word - size_t{1}, y.word) ||
                        alignment.AreLinked(x.word, y.word - size_t{1});
-  // A letter or two from inside a word say nothing, unless they carry on where a link left off.
-  const bool is_scrap = length < 3 && (x.offset > 0 || y.offset > 0);
-  if (is_scrap && !in_step && x.spelling.script != Script::kHangul) return;
+  // A syllable from inside a word says nothing, unless it carries on where a link left off.
+  const size_t scrap_length = x.spelling.script == Script::kHangul ? 3 : 2;
+  const bool is_scrap =
+      length <= scrap_length && (x.offset > 0 || y.offset > 0 ||
+                                 (is_piece && likeness.a_begin + likeness.b_begin > 0 &&
+                                  x.spelling.script == Script::kHangul));
+  if (is_scrap && (!in_step || likeness.relation == Relation::kTypo)) return;
   const float gain = static_cast<float>(length) * likeness.trust * (is_piece ? 0.95F : 1);
   offers_.push_back({gain + (in_step ? 0.3F : 0), a, b, likeness});
 }

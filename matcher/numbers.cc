@@ -18,15 +18,15 @@ constexpr Text kSubLotUnit = u"\u1112\u1169";                 // 호
 constexpr Text kSubLotLink = u"\u110B\u1174";                 // 의
 constexpr Text kStreet = u"\u1100\u1175\u11AF";               // 길
 constexpr Text kFloor = u"\u110E\u1173\u11BC";                // 층
+constexpr Text kBlock = u"\u1103\u1169\u11BC";                // 동
 // These say what a number is of, and stay with it: the 9th floor is not house 9.
 constexpr std::array<Text, 7> kCounters = {
-    kStreet,
-    kFloor,
-    u"\u1105\u1169",        // 로
-    u"\u1103\u1169\u11BC",  // 동
-    u"\u1100\u1161",        // 가
-    u"\u1105\u1175",        // 리
-    u"\u110E\u1161",        // 차
+    kStreet,         kFloor,
+    u"\u1105\u1169",  // 로
+    kBlock,
+    u"\u1100\u1161",  // 가
+    u"\u1105\u1175",  // 리
+    u"\u110E\u1161",  // 차
 };
 constexpr Text kPartSeparators = u"-/:‐–—―−ーノの";
 constexpr Text kHanDigits = u"〇一二三四五六七八九";
@@ -45,7 +45,11 @@ void AppendValue(int value, std::u16string& out) {
 class Reader {
  public:
   Reader(const NormalText& text, size_t begin, std::u16string& out)
-      : text_(text), at_(begin), out_(out), full_(out.size() + kMaxWordLength - 2) {}
+      : text_(text),
+        at_(begin),
+        out_(out),
+        full_(out.size() + kMaxWordLength - 2),
+        follows_hangul_(Is(Script::kHangul, begin - (Symbol(begin - 1) == u' ' ? 2 : 1))) {}
 
   size_t at() const { return at_; }
 
@@ -107,14 +111,18 @@ class Reader {
 
   bool ReadArabic() {
     const size_t begin = at_;
+    const size_t written = out_.size();
     CopyDigits();
     for (const bool grouped = at_ - begin <= 3;
          grouped && SeesThousands() && out_.size() + 3 < full_;) {
       ++at_;
       CopyDigits();
     }
-    while (at_ < text_.size() && Symbol(at_) != u' ' && ReadFurtherPart()) {
-    }
+    size_t parts = 1;
+    while (at_ < text_.size() && ReadFurtherPart()) ++parts;
+    // With three parts, a point is no decimal point: 1980.03.04.
+    if (parts > 2)
+      std::replace(out_.begin() + static_cast<ptrdiff_t>(written), out_.end(), u'.', u'-');
     if (Is(Script::kAlphabet, at_)) {
       ReadSuffix();
     } else if (Symbol(AfterSpace(at_)) >= kFirstJamo && !ReadCounter()) {
@@ -125,7 +133,10 @@ class Reader {
 
   bool ReadFurtherPart() {
     if (Symbol(at_) == u'.') return CopyPart(u'.', at_ + 1);
-    if (Sees(kSubLotLink, at_)) return CopyPart(u'-', at_ + kSubLotLink.size());
+    if (Sees(kSubLotLink, at_)) return CopyPart(u'-', AfterSpace(at_ + kSubLotLink.size()));
+    // In Korean, "12 - 3" is a lot. Elsewhere a spaced dash parts two things.
+    if (follows_hangul_ && Symbol(AfterSpace(at_)) == u'-')
+      return CopyPart(u'-', AfterSpace(AfterSpace(at_) + 1));
     return Has(kPartSeparators, Symbol(at_)) && CopyPart(u'-', at_ + 1);
   }
 
@@ -156,7 +167,8 @@ class Reader {
       const size_t begin = AfterSpace(at_);
       const size_t end = End(Script::kNumber, begin);
       const bool has_unit = Sees(kSubLotUnit, end) || Sees(u"号", end);
-      if (end - begin > kLongestSubLot || !(has_unit || begin == at_)) return;
+      const bool ends_there = end == text_.size() || Is(Script::kDelimiter, end);
+      if (end - begin > kLongestSubLot || !(has_unit || ends_there)) return;
       if (!CopyPart(u'-', begin)) return;
     }
     // Not the 호 of 2호선.
@@ -216,6 +228,7 @@ class Reader {
   size_t at_;
   std::u16string& out_;
   size_t full_;
+  bool follows_hangul_;
 };
 
 }  // namespace
@@ -223,6 +236,16 @@ class Reader {
 size_t ReadNumber(const NormalText& text, size_t begin, std::u16string& out) {
   Reader reader(text, begin, out);
   return reader.Read() ? reader.at() : begin;
+}
+
+std::u16string_view CounterOf(std::u16string_view number) {
+  size_t end = number.size();
+  while (end > 0 && number[end - 1] > u'z' && !IsDigit(number[end - 1])) --end;
+  return number.substr(end);
+}
+
+bool IsFloorOrBlock(std::u16string_view number) {
+  return CounterOf(number) == kFloor || CounterOf(number) == kBlock;
 }
 
 std::optional<double> AmountOf(std::u16string_view number) {

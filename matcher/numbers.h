@@ -21,6 +21,12 @@ namespace akin {
 //   1,200 -> 1200      52nd -> 52                            二十三丁目 -> 23        XIV -> 14
 size_t ReadNumber(const NormalText& text, size_t begin, std::u16string& out);
 
+// The 층 of the standard form 9층.
+std::u16string_view CounterOf(std::u16string_view number);
+
+// Such a number can stand anywhere in an address, and never for the house.
+bool IsFloorOrBlock(std::u16string_view number);
+
 // The value of a standard form that is one whole or decimal number.
 std::optional<double> AmountOf(std::u16string_view number);
 

@@ -45,6 +45,7 @@ inline constexpr auto kSignalNames = std::to_array<std::string_view>({
     "input_gaps",            // The input's unlinked words that lie between linked ones.
     "substitution",          // The weight that is missed on both sides of a column.
     "only_filler_shared",    // Each side misses a word that outweighs any that they share.
+    "word_swapped",          // The squared share of the columns that have two words in one place.
     "aside_conflict",        // The same, within brackets.
     "contained",             // In each short column, one value lies within the other.
     "extra_input_words",     // The input's missed weight, where the row lies within the input.
@@ -55,13 +56,15 @@ inline constexpr auto kSignalNames = std::to_array<std::string_view>({
 
     // Doubtful links.
     "row_shortened",  // The row, which should be the fuller, has the shorter word.
+    "typos",          // The share of the linked weight that typos leave in doubt.
     "loose_pieces",   // Pieces of words whose other pieces are unlinked.
 
     // Numbers.
-    "number_conflicts",      // The columns in which each side has a number that the other lacks.
-    "conflict_share",        // Those columns' share of the row, squared.
-    "only_numbers_differ",   // That share, in rows that are otherwise alike: the house next door.
-    "number_cut",            // The row has only part of the input's number: 12 for 12-3.
+    "number_conflicts",     // The columns in which each side has a number that the other lacks.
+    "conflict_share",       // Those columns' share of the row, squared.
+    "only_numbers_differ",  // That share, in rows that are otherwise alike: the house next door.
+    "other_street",  // A word is swapped and a number is shared: the same house on another street.
+    "number_cut",    // The row has only part of the input's number: 12 for 12-3.
     "input_numbers_missed",  // The input's unconfirmed numbers.
     "further_numbers",       // The same, where the whole row is linked: a flat or a floor.
     "numbers_misplaced",     // Linked numbers whose neighbours are not linked to each other.

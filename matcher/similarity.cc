@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "matcher/likeness.h"
+#include "matcher/numbers.h"
 
 namespace akin {
 namespace {
@@ -41,6 +42,29 @@ Numbers NumbersOf(size_t column, const Wording& row, std::span<const Cover> cove
   return numbers;
 }
 
+// Whether `clash(anchor, i, j)` for some words `i` of `a` and `j` of `b` that are in one place: on
+// the same side of the linked word `anchor` and of its partner.
+template <typename Clash>
+bool AnyInPlace(size_t column, const Wording& a, const Wording& b, const Alignment& alignment,
+                Clash clash) {
+  const Wording::Field& x = a.fields[column];
+  const Wording::Field& y = b.fields[column];
+  for (size_t i = x.begin; i < x.end; ++i) {
+    if (alignment.a[i].strange()) continue;
+    const size_t j = alignment.a[i].partner;
+    if (i > x.begin && j > y.begin && clash(i, i - 1, j - 1)) return true;
+    if (i + 1 < x.end && j + 1 < y.end && clash(i, i + 1, j + 1)) return true;
+  }
+  return false;
+}
+
+// A remark in brackets does not move the end of a value.
+const Word& LastOf(std::span<const Word> words) {
+  size_t last = words.size() - 1;
+  while (last > 0 && words[last].has(Word::kAside) && !words[last].is_number()) --last;
+  return words[last];
+}
+
 bool Differ(const Word& a, const Word& b) {
   return a.is_number() && b.is_number() && a.hash != b.hash &&
          Compare(a.spelling, b.spelling).relation != Relation::kSameNumber;
@@ -65,17 +89,31 @@ Alignment::Column ScoreColumn(size_t column, size_t first_link, const Wording& a
   const float share = linked / (Mass(a.WordsOf(column)) + Mass(b.WordsOf(column)));
   const Numbers x = NumbersOf(column, a, alignment.a);
   const Numbers y = NumbersOf(column, b, alignment.b);
+  // "Flat 14, 20 Quay Lane" has a 14, but not where "14 Quay Lane" has it.
+  const bool displaced =
+      AnyInPlace(column, a, b, alignment, [&](size_t anchor, size_t i, size_t j) {
+        return a.words[i].is_number() && b.words[j].is_number() && !a.words[anchor].is_number() &&
+               a.words[i].hash != b.words[j].hash && !alignment.AreLinked(i, j) &&
+               (alignment.b[j].open() || alignment.b[j].partner != i) &&
+               !IsFloorOrBlock(a.words[i].text()) && !IsFloorOrBlock(b.words[j].text());
+      });
+  const bool swapped =
+      AnyInPlace(column, a, b, alignment, [&](size_t /*anchor*/, size_t i, size_t j) {
+        return alignment.a[i].strange() && alignment.b[j].strange() && !a.words[i].is_number() &&
+               !b.words[j].is_number() && !a.words[i].has(Word::kAside);
+      });
   return {.similarity = std::min(share * (1 - kCostOfDisorder * disorder), 1 - kCostOfPunctuation),
           .disorder = disorder,
-          .numbers_conflict =
-              (x.unconfirmed && y.unconfirmed) || x.partly_confirmed || y.partly_confirmed};
+          .numbers_conflict = (x.unconfirmed && y.unconfirmed) || x.partly_confirmed ||
+                              y.partly_confirmed || displaced,
+          .words_conflict = swapped};
 }
 
 bool NumeralsForbid(Numerals numerals, size_t column, const Wording& a, const Wording& b) {
   const bool leading = numerals == Numerals::kLeading || numerals == Numerals::kBoth;
   const bool trailing = numerals == Numerals::kTrailing || numerals == Numerals::kBoth;
   return (leading && Differ(a.WordsOf(column).front(), b.WordsOf(column).front())) ||
-         (trailing && Differ(a.WordsOf(column).back(), b.WordsOf(column).back()));
+         (trailing && Differ(LastOf(a.WordsOf(column)), LastOf(b.WordsOf(column))));
 }
 
 }  // namespace akin

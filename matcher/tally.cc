@@ -33,7 +33,7 @@ float HeaviestSharedCode(const Wording::Field& field, const WeighedRow& row,
 Tally Tally::Of(size_t column, const WeighedRow& row, std::span<const Cover> covers) {
   constexpr float kAsideWeight = 0.4F;
   constexpr float kBelievable = 0.5F;
-  constexpr float kAlike = 0.4F;
+
   const Wording::Field& field = row.wording.fields[column];
   const float damping = Damping(field.size());
   Tally tally{.code_shared = HeaviestSharedCode(field, row, covers)};
@@ -59,7 +59,7 @@ Tally Tally::Of(size_t column, const WeighedRow& row, std::span<const Cover> cov
       float& rarest = word.known ? tally.rarest_missed : tally.unknown_missed;
       rarest = std::max(rarest, weight * open);
     }
-    if (!word.is_number() && cover.trust < kAlike && (cover.open() || word.spelling.length > 3)) {
+    if (!word.is_number() && cover.strange() && (cover.open() || word.spelling.length > 3)) {
       ++tally.strangers;
       tally.stranger_weight = weight;
     }

@@ -38,6 +38,9 @@ constexpr auto kProvinces = std::to_array<Forms>({{"경기도", "경기"},
                                                   {"대전광역시", "대전"}});
 constexpr auto kTrades = std::to_array<std::string_view>(
     {"Cafe", "Pharmacy", "Bakery", "Market", "Motors", "Dental Care", "Books", "Hardware"});
+constexpr auto kColours =
+    std::to_array<std::string_view>({"Black", "White", "Red", "Silver", "Blue"});
+constexpr auto kQuarters = std::to_array<std::string_view>({"North", "South", "East", "West"});
 constexpr size_t kSyllableBytes = 3;
 
 uint64_t Mix(uint64_t x) {
@@ -118,7 +121,7 @@ std::string Inventor::HouseNumber() {
 }
 
 std::string Inventor::Street() {
-  const size_t rank = Rank(12'000);
+  const size_t rank = Rank(local_ ? 14 : 12'000);
   std::string street = fmt::format("{} {} {}", HouseNumber(), Name(List::kStreet, rank),
                                    kStreetKinds[rank % kStreetKinds.size()].first);
   if (shape_ != Shape::kShops && Chance(0.2)) street += fmt::format(" Flat {}", 1 + Below(40));
@@ -131,9 +134,9 @@ std::string Inventor::Date() {
 }
 
 std::string Inventor::KoreanRoad() {
-  const size_t road = Below(20'000);
+  const size_t road = Below(local_ ? 24 : 20'000);
   uint64_t bits = Mix(road / 4);
-  const size_t district = Take(bits, 230);
+  const size_t district = Take(bits, local_ ? 3 : 230) * (local_ ? kProvinces.size() : 1);
   const std::array<std::string, 4> kinds = {"로", "길",
                                             fmt::format("로{}번길", 1 + Take(bits, 200)),
                                             fmt::format("{}길", 1 + Take(bits, 9))};
@@ -147,6 +150,26 @@ std::string Inventor::KoreanNumber() {
   return Chance(0.4) ? fmt::format("{}-{}", house, 1 + Below(30)) : house;
 }
 
+std::string Inventor::Product() {
+  const std::string brand = Name(List::kBrand, Rank(300));
+  const std::string line = Name(List::kStreet, Rank(3'000));
+  const size_t bits = random_();
+  return fmt::format("{} {} {:c}{:c}-{} {}", brand, line, static_cast<char>('A' + bits % 26),
+                     static_cast<char>('A' + bits / 26 % 26), 100 + bits / 676 % 900,
+                     kColours[(bits >> 32) % kColours.size()]);
+}
+
+std::string Inventor::Variant(const std::string& product) {
+  Cells words = WordsOf(product);
+  if (Chance(0.5)) {
+    words[3] = kColours[Below(kColours.size())];
+  } else {
+    const size_t at = Below(2);
+    words[2][at] = static_cast<char>('A' + Below(26));
+  }
+  return absl::StrJoin(words, " ");
+}
+
 Cells Inventor::Columns() const {
   switch (shape_) {
     case Shape::kCustomers:
@@ -157,6 +180,8 @@ Cells Inventor::Columns() const {
       return {"given", "surname", "born"};
     case Shape::kShops:
       return {"name", "street", "city"};
+    case Shape::kProducts:
+      return {"product"};
     default:
       return {"address"};
   }
@@ -165,7 +190,7 @@ Cells Inventor::Columns() const {
 Cells Inventor::Fresh() {
   const std::string given = Name(List::kGiven, Rank(5'000));
   const std::string surname = Name(List::kSurname, Rank(90'000));
-  const size_t place = Rank(40'000);
+  const size_t place = Rank(local_ ? 4 : 40'000);
   const std::string city = Name(List::kCity, place);
   switch (shape_) {
     case Shape::kCustomers:
@@ -182,8 +207,10 @@ Cells Inventor::Fresh() {
     case Shape::kShops:
       return {fmt::format("{} {}", Name(List::kBrand, place), kTrades[place % kTrades.size()]),
               Street(), Name(List::kCity, Rank(100))};
+    case Shape::kProducts:
+      return {Product()};
     case Shape::kStreets:
-      return {Street() + " " + city};
+      return {fmt::format("{} {} {}", Street(), city, kQuarters[Below(kQuarters.size())])};
     default:
       return {KoreanRoad().append(" ").append(KoreanNumber())};
   }
@@ -198,14 +225,26 @@ Cells Inventor::Relative(const Cells& row) {
       return {row[0], other[1], Chance(0.6) ? row[2] : other[2]};
     case Shape::kPatients:
       return {other[0], row[1], other[2]};
+    case Shape::kProducts:
+      return {Variant(row[0])};
     case Shape::kKorean:
+      if (Chance(0.4)) {  // The same number on another road, or on a side street of this one.
+        const bool is_main = words[2].ends_with("로") && Chance(0.6);
+        words[2] = is_main ? fmt::format("{}{}길", words[2], 1 + Below(80)) : WordsOf(other[0])[2];
+        break;
+      }
       words.back() =
           Chance(0.5)
               ? KoreanNumber()
               : fmt::format("{}-{}", words.back().substr(0, words.back().find('-')), 1 + Below(9));
       break;
     case Shape::kStreets: {
-      std::string& number = words.size() > 4 ? words[4] : words[0];
+      if (Chance(0.5)) {
+        const size_t at = Chance(0.5) ? 1 : words.size() - 1;
+        words[at] = at == 1 ? WordsOf(other[0])[1] : WordsOf(other[0]).back();
+        break;
+      }
+      std::string& number = words.size() > 5 ? words[4] : words[0];
       number = Chance(0.2) ? std::to_string(std::stoi(number)) + static_cast<char>('A' + Below(4))
                            : std::to_string(std::stoi(number) + 1 + Below(4));
       break;
@@ -252,6 +291,8 @@ std::string Inventor::Spoil(const std::string& value, bool is_name) {
     words.erase(words.begin() + static_cast<ptrdiff_t>(at));
   } else if (kind == 5 && is_name && words.size() == 2) {
     std::swap(words[0], words[1]);
+  } else if (words[at].find('-') == 2) {
+    words[at].erase(2, 1);
   } else if (!IsNumber(words[at]) || words.size() == 1) {
     words[at] = Typo(words[at]);
   }

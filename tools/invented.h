@@ -19,6 +19,7 @@ enum class Shape : uint8_t {
   kShops,      // name, street, city
   kStreets,    // address
   kKorean,     // address
+  kProducts,   // product
 };
 
 using Cells = std::vector<std::string>;
@@ -27,12 +28,14 @@ using Cells = std::vector<std::string>;
 // the same rows on every machine.
 class Inventor {
  public:
-  Inventor(Shape shape, uint64_t seed) : shape_(shape), random_(seed) {}
+  // With `local`, the rows are from one small town, whose few streets recur.
+  Inventor(Shape shape, uint64_t seed, bool local = false)
+      : shape_(shape), local_(local), random_(seed) {}
 
   Cells Columns() const;
   Cells Fresh();
   // Another thing that is easily taken for this one: one of the same household, another branch of
-  // the same chain, or the house next door.
+  // the same chain, the house next door, or another model.
   Cells Relative(const Cells& row);
   // The same thing, written otherwise.
   Cells Dirty(const Cells& row);
@@ -49,11 +52,14 @@ class Inventor {
   std::string Date();
   std::string KoreanRoad();
   std::string KoreanNumber();
+  std::string Product();
+  std::string Variant(const std::string& product);
   std::string Typo(std::string word);
   std::string Spoil(const std::string& value, bool is_name);
   std::string SpoilKorean(const std::string& address);
 
   Shape shape_;
+  bool local_;
   std::mt19937_64 random_;
 };
 

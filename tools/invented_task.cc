@@ -44,7 +44,7 @@ std::string Append(Cells row, Table& table) {
 }  // namespace
 
 TaskTables Invent(const Recipe& recipe) {
-  Inventor inventor(recipe.shape, recipe.seed);
+  Inventor inventor(recipe.shape, recipe.seed, recipe.local);
   Population things(recipe, inventor);
   TaskTables task{.family = "invented", .columns = inventor.Columns()};
   task.input.header = task.columns;
@@ -86,7 +86,8 @@ absl::StatusOr<std::vector<Task>> InventedTasks() {
                                                          {Shape::kPatients, "patients"},
                                                          {Shape::kShops, "shops"},
                                                          {Shape::kStreets, "streets"},
-                                                         {Shape::kKorean, "korean"}});
+                                                         {Shape::kKorean, "korean"},
+                                                         {Shape::kProducts, "products"}});
   constexpr uint64_t kTinyTables = 40;
   std::vector<Task> tasks;
   const auto add = [&](const std::string& line, const Recipe& recipe) -> absl::Status {
@@ -95,7 +96,7 @@ absl::StatusOr<std::vector<Task>> InventedTasks() {
     task.line = line;
     task.is_public = false;
     task.importance =
-        recipe.inputs > 0 && recipe.rows > 100 && recipe.shape != Shape::kKorean ? 0.4 : 0.8;
+        recipe.inputs > 0 && recipe.rows > 1000 && recipe.shape != Shape::kKorean ? 0.3 : 0.7;
     tasks.push_back(std::move(task));
     return absl::OkStatus();
   };
@@ -103,6 +104,10 @@ absl::StatusOr<std::vector<Task>> InventedTasks() {
     const std::string line = fmt::format("invented-{}", name);
     AKIN_RETURN_IF_ERROR(add(line, {shape, 100'000, 1'500, 0.25, 0.3}));
     AKIN_RETURN_IF_ERROR(add(line, {shape, 6'000, 0, 0, 0.2}));
+    if (shape == Shape::kStreets || shape == Shape::kKorean || shape == Shape::kCustomers) {
+      AKIN_RETURN_IF_ERROR(add("invented-town", {shape, 600, 400, 0.4, 0.2, 1, true}));
+      AKIN_RETURN_IF_ERROR(add("invented-town", {shape, 700, 0, 0, 0.2, 1, true}));
+    }
     for (uint64_t seed = 1; seed <= kTinyTables; ++seed) {
       AKIN_RETURN_IF_ERROR(add("invented-tiny", {shape, 1 + seed % 10, 8, 0.3, 0.4, seed}));
       AKIN_RETURN_IF_ERROR(add("invented-tiny", {shape, 3 + seed % 12, 0, 0, 0.4, seed}));

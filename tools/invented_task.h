@@ -22,6 +22,7 @@ struct Recipe {
   double unmatched = 0.1;
   double relatives = 0;
   uint64_t seed = 1;
+  bool local = false;
 };
 
 TaskTables Invent(const Recipe& recipe);

@@ -47,6 +47,7 @@ absl::StatusOr<Graph> ComparePairs(const TokenIndex& index, std::span<const Fuzz
                         .prior = weights.Dot(evidence),
                         .renamed = evidence["renamed"],
                         .only_filler_shared = evidence["only_filler_shared"],
+                        .other_street = evidence["other_street"],
                         .only_numbers_differ = evidence["only_numbers_differ"],
                         .allowed = limits.Allow(alignment)};
       for (size_t column = 0; column < columns.size(); ++column) {

@@ -42,6 +42,7 @@ struct Edge {
   // Signals that the table must not be able to explain away.
   float renamed = 0;
   float only_filler_shared = 0;
+  float other_street = 0;
 
   float only_numbers_differ = 0;
   bool allowed = true;

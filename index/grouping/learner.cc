@@ -107,6 +107,7 @@ Signals Lessons::SignalsOf(size_t edge) const {
   signals["prior"] = pair.prior;
 
   signals["renamed"] = pair.renamed;
+  signals["other_street"] = pair.other_street;
   signals["only_filler_shared"] = pair.only_filler_shared;
 
   signals["only_numbers_differ"] = pair.only_numbers_differ;

@@ -6,6 +6,8 @@
 #include <map>
 #include <set>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "index/measures.h"
 #include "tests/index/tables.h"
 #include "tools/invented_task.h"
@@ -179,6 +181,22 @@ TEST(Group, FillerJoinsNobody) {
   EXPECT_EQ(Groups({"Heron Trading Company Ltd", "Maple Trading Company Ltd",
                     "Norvik Trading Company Ltd", "Norvik Trading Co Ltd"}),
             (Sets{{1}, {2}, {3, 4}}));
+}
+
+TEST(Group, OneNumberOnSeveralStreetsIsSeveralHouses) {
+  for (const Lines& streets : {Lines{"Station Road Leeds", "Baker Street Leeds",
+                                     "Baker Street York", "Kiln Lane York", "Mill Road Hull"},
+                               Lines{"강남구 솔내로", "강남구 솔내로27길", "강남구 은행로",
+                                     "서초구 매화로", "송파구 청운로"}}) {
+    Lines houses;
+    for (size_t i = 0; i < 300; ++i) {
+      const std::string number = std::to_string(1 + i / 2);
+      const std::string& street = streets[(i + i / 10) % streets.size()];
+      houses.push_back(absl::ascii_isalpha(street[0]) ? absl::StrCat(number, " ", street)
+                                                      : absl::StrCat(street, " ", number));
+    }
+    EXPECT_EQ(Groups(houses).size(), std::set(houses.begin(), houses.end()).size());
+  }
 }
 
 TEST(Group, FindsTheDuplicatesAmongRelatives) {

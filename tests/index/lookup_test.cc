@@ -179,7 +179,23 @@ TEST_F(Lookup, NumbersDecide) {
               ElementsAre("港区芝二丁目"));
 }
 
+TEST_F(Lookup, FindsANumberHoweverItIsParted) {
+  EXPECT_THAT(
+      Found({"01012345678", "010.1234.5678", "010 1234 5678"}, {"010-1234-5678", "010-9876-1100"}),
+      Each("010-1234-5678"));
+  EXPECT_THAT(Found({"1980.03.04", "1980-3-4", "19800304"}, {"1980-03-04", "1975-11-30"}),
+              Each("1980-03-04"));
+}
+
 TEST_F(Lookup, ARelativeIsNeverSure) {
+  const Lines roads = {"서울특별시 강남구 솔내로 9", "서울특별시 관악구 신림동 산 56-1",
+                       "12 North Main Street Leeds", "221 Elm Avenue Apt 4 York"};
+  for (const char* input :
+       {"서울 강남구 솔내로77길 9", "서울 강남구 솔내로 99 9호", "서울 관악구 봉천동 산 56-1",
+        "12 South Main Street Leeds", "4 Elm Avenue Apt 221 York"}) {
+    EXPECT_FALSE(IsSure(input, roads)) << input;
+  }
+  EXPECT_FALSE(IsSure("임솔비", {"김솔비", "박하람", "최다온"}));
   EXPECT_FALSE(IsSure("가평군 솔내리 12-4", {"가평군 솔내리 12-3", "파주시 금촌동 7"}));
   EXPECT_FALSE(IsSure("가평군 솔내리 12-4", {"가평군 솔내리 12", "파주시 금촌동 7"}));
   EXPECT_FALSE(IsSure("Wenna Corvane|4 Quay Lane|Leeds",
@@ -243,6 +259,10 @@ TEST_F(Lookup, TheRestIsWhatTheRowDoesNotAccountFor) {
   EXPECT_EQ(rest("서울 강남구 삼성동 101동 1203호"), "101동 1203호");
   EXPECT_EQ(rest("서울 강남구 삼성동 12-3 (솔내빌딩)"), "12-3 (솔내빌딩)");
   EXPECT_EQ(rest("서울 강남 삼성"), "");
+  EXPECT_EQ(rest("서울 강남 삼성 737 B동 구관"), "737 B동 구관");
+  EXPECT_THAT(rest("서울 강남구 삼성동솔내타운 101동"), HasSubstr("솔내타운 101동"));
+  EXPECT_EQ(Ask("14 Quay Road Flat L", {"14 Quay Road Leeds"}, {.rest = true}).at(0).rest[0],
+            "Flat L");
 }
 
 TEST_F(Lookup, AnExplanationAddsUpToTheConfidence) {

@@ -60,7 +60,8 @@ TEST(Similarity, ForgivesHowPeopleWrite) {
            {"서울강남구삼성동", "서울특별시 강남구 삼성동"},
            {"충북 충주 연수동", "충청북도 충주시 연수동"},
            {"港区芝２丁目", "港区芝二丁目"},
-           {"563-4755", "5634755"}}) {
+           {"563-4755", "5634755"},
+           {"전라북도 군산시 산북동", "전북특별자치도 군산시 산북동"}}) {
     EXPECT_GE(Similarity(a, b), 0.78) << a;
   }
   EXPECT_GE(Similarity("NRL Reserves", "Northern Rowing League Reserves"), 0.75);
@@ -94,10 +95,30 @@ TEST(Numbers, ConflictUnlessOneSideMerelyHasMore) {
   EXPECT_TRUE(NumbersConflict("솔내리 12-3", "솔내리 산 12-3"));
   EXPECT_TRUE(NumbersConflict("솔내로 40, 9층", "솔내로 9"));
   EXPECT_TRUE(NumbersConflict("37A Tallow Rd", "37 Tallow Rd"));
+  EXPECT_TRUE(NumbersConflict("Invoice 10000", "Invoice 100.00"));
+  EXPECT_TRUE(NumbersConflict("Ginza 11-2-3", "Ginza 1-12-3"));
+  EXPECT_TRUE(NumbersConflict("역삼동 12 - 3", "역삼동 12"));
+  EXPECT_TRUE(NumbersConflict("역삼동 12번지 3", "역삼동 12"));
+  EXPECT_FALSE(NumbersConflict("솔내로152번지3층", "솔내로 152"));
+  EXPECT_FALSE(NumbersConflict("1980.3.4", "1980-03-04"));
   EXPECT_FALSE(NumbersConflict("37 A Tallow Rd", "37A Tallow Rd"));
   EXPECT_FALSE(NumbersConflict("솔내리산12-3", "솔내리 산 12-3번지"));
   EXPECT_FALSE(NumbersConflict("솔내로 40, 9층", "솔내로 40"));
   EXPECT_FALSE(NumbersConflict("Depot 007", "Depot 7"));
+}
+
+TEST(Numbers, ConflictWhenAnotherIsInTheirPlace) {
+  EXPECT_TRUE(NumbersConflict("솔내로77길 9", "솔내로 9"));
+  EXPECT_TRUE(NumbersConflict("솔내로 99 152호", "솔내로 152"));
+  EXPECT_TRUE(NumbersConflict("Flat 14 20 Quay Lane", "14 Quay Lane"));
+  EXPECT_TRUE(NumbersConflict("4 Elm Avenue Apt 221", "221 Elm Avenue Apt 4"));
+  EXPECT_FALSE(NumbersConflict("Apt 4, 221 Elm Avenue", "221 Elm Avenue Apt 4"));
+  EXPECT_FALSE(NumbersConflict("역삼1동 737", "역삼동 737"));
+}
+
+TEST(Numbers, InAnotherFormatAreAlike) {
+  EXPECT_GT(Similarity("03/04/1980", "1980-03-04"), 0.7);
+  EXPECT_GT(Similarity("+82-10-1234-5678", "010-1234-5678"), 0.7);
 }
 
 TEST(Synonyms, AreAlternativesAndNotRewrites) {
