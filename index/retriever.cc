@@ -267,7 +267,8 @@ std::span<const Candidate> Retriever::Find(const Clues& clues, RecordRange range
     const auto& [records, signatures] = list.postings;
     for (size_t begin = 0; begin < records.size(); begin += kStretch) {
       const size_t count = std::min(kStretch, records.size() - begin);
-      if (unread < ReadingBar(read += count)) break;
+      read += count;
+      if (unread < ReadingBar(read)) break;
       Read({records.subspan(begin, count), signatures.subspan(begin, count)}, {&gain, 1});
     }
   }

@@ -63,6 +63,7 @@ Calibration Refit(std::span<const Trial> trials, size_t left_out) {
 // Trial `i` is judged by model `i`, counting round.
 Tuning::Figures Measure(std::span<const Trial> trials, std::span<const ConfidenceModel> models) {
   std::vector<JudgedAnswer> answers;
+  answers.reserve(trials.size());
   for (size_t i = 0; i < trials.size(); ++i) {
     answers.push_back(trials[i].Judge(models[i % models.size()]));
   }

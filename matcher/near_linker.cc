@@ -1,6 +1,7 @@
 #include "matcher/near_linker.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace akin {
 namespace {
@@ -120,7 +121,7 @@ void NearLinker::ReadPiecesAsPrefixes(size_t first_link, const Wording& a, const
     const bool a_is_longer = in_b.whole();
     Link::End& end = a_is_longer ? link.a : link.b;
     const size_t length = (a_is_longer ? a : b).words[end.first].spelling.length;
-    const auto kept = static_cast<size_t>(end.share * static_cast<float>(length) + 0.5F);
+    const auto kept = static_cast<size_t>(std::lround(end.share * static_cast<float>(length)));
     if (!TakeTail(end, a_is_longer ? a_ : b_)) continue;
 
     const Likeness prefix = PrefixLikeness(kept, length);

@@ -82,7 +82,7 @@ std::u32string Fold(char32_t character, const Distinctions& distinguish) {
     if (u_isUWhiteSpace(static_cast<UChar32>(c)) != 0) {
       folded += U' ';
     } else if (IsIn(c, U_GC_ND_MASK) && !wide) {
-      folded += U'0' + u_charDigitValue(static_cast<UChar32>(c));
+      folded += static_cast<char32_t>(U'0' + u_charDigitValue(static_cast<UChar32>(c)));
     } else if (!distinguish.kana && ((c >= U'ぁ' && c <= U'ゖ') || c == U'ゝ' || c == U'ゞ')) {
       folded += c + kToKatakana;
     } else if (distinguish.accents) {

@@ -22,8 +22,10 @@ constexpr bool IsDigit(char16_t c) {
 
 // Whether a character starts at this symbol: not a jamo vowel or final, a mark or half a surrogate.
 constexpr bool StartsCharacter(char16_t c) {
-  return c < 0x300 || !(c < 0x370 || (c >= 0x1160 && c <= 0x11FF) || c == 0x3099 || c == 0x309A ||
-                        (c >= 0xDC00 && c <= 0xDFFF));
+  if (c < 0x300) return true;
+  const bool continues = c < 0x370 || (c >= 0x1160 && c <= 0x11FF) || c == 0x3099 || c == 0x309A ||
+                         (c >= 0xDC00 && c <= 0xDFFF);
+  return !continues;
 }
 
 // Whether `text` can be cut before position `at`.
