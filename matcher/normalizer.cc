@@ -161,12 +161,30 @@ const Normalizer::Symbols& Normalizer::SymbolsOf(char32_t character) {
   return entry->second;
 }
 
+// Most text is ASCII, where a byte gives one symbol at most. Gives the length of what it read.
+size_t Normalizer::NormalizeAscii(std::string_view text, NormalText& out) const {
+  const size_t length =
+      std::ranges::find_if(text, [](char c) { return (c & 0x80) != 0; }) - text.begin();
+  out.Resize(length);
+  char16_t* symbols = out.symbols.data();
+  Script* scripts = out.scripts.data();
+  uint32_t* sources = out.sources.data();
+  size_t size = 0;
+  char16_t previous = u' ';
+  for (uint32_t i = 0; i < length; ++i) {
+    const Symbols& found = ascii_[static_cast<unsigned char>(text[i])];
+    if (found.empty() || (found.front().unit == u' ' && previous == u' ')) continue;
+    symbols[size] = previous = found.front().unit;
+    scripts[size] = found.front().script;
+    sources[size++] = i;
+  }
+  out.Resize(size);
+  return length;
+}
+
 bool Normalizer::Normalize(std::string_view text, NormalText& out) {
-  out.symbols.clear();
-  out.scripts.clear();
-  out.sources.clear();
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
-  for (size_t next = 0; next < text.size();) {
+  for (size_t next = NormalizeAscii(text, out); next < text.size();) {
     const auto source = static_cast<uint32_t>(next);
     UChar32 character = 0;
     U8_NEXT(bytes, next, text.size(), character);
@@ -179,11 +197,7 @@ bool Normalizer::Normalize(std::string_view text, NormalText& out) {
       if (symbol.combining_class != 0) OrderMark(symbol.combining_class, out);
     }
   }
-  if (out.symbols.ends_with(u' ')) {
-    out.symbols.pop_back();
-    out.scripts.pop_back();
-    out.sources.pop_back();
-  }
+  if (out.symbols.ends_with(u' ')) out.Resize(out.size() - 1);
   return true;
 }
 

@@ -18,6 +18,11 @@ namespace akin {
 
 struct NormalText {
   size_t size() const { return symbols.size(); }
+  void Resize(size_t size) {
+    symbols.resize(size);
+    scripts.resize(size);
+    sources.resize(size);
+  }
 
   // UTF-16, fully decomposed, so Hangul is jamo. White space is trimmed, and single.
   std::u16string symbols;
@@ -42,6 +47,7 @@ class Normalizer {
   };
   using Symbols = absl::InlinedVector<Symbol, 3>;
 
+  size_t NormalizeAscii(std::string_view text, NormalText& out) const;
   const Symbols& SymbolsOf(char32_t character);
   Symbols Translate(char32_t character) const;
   bool IsDelimiter(char32_t folded) const;

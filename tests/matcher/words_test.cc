@@ -71,6 +71,17 @@ TEST(Words, LongRunsAreCutWithNothingLost) {
   }
 }
 
+// After an invisible character, the same text takes the general path.
+TEST(Words, OfAsciiAreTheSameOnTheFastPath) {
+  for (const TextOptions& options :
+       {TextOptions{}, TextOptions{.ignore_symbols = true, .delimiters = "q"}}) {
+    for (char c = 0; c < 127; ++c) {
+      const std::string text = std::string(" A  b") + c + c + "q 1 ";
+      EXPECT_EQ(WordsOf(text, options), WordsOf("\u200B" + text, options)) << text;
+    }
+  }
+}
+
 TEST(Words, InvalidUtf8IsRefused) {
   Tokenizer tokenizer({});
   Wording row;
