@@ -8,6 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/status.h"
+#include "google/protobuf/arena.h"
 #include "grpcpp/server_context.h"
 #include "index/store/store.h"
 #include "index/work.h"
@@ -41,17 +42,26 @@ absl::StatusOr<typename Request::Start> ReadStart(auto& stream, Request& request
   return start;
 }
 
-// Hands `take` the batch that `field` gives, of `request` and of each message after it, up to the
-// last batch. That one's message stays in `request`.
+// Hands `take` each message, from `request` on, up to the one in which the batch that `field` gives
+// is the last. That one stays in `request`.
 template <typename Request>
 absl::Status ReadBatches(auto& stream, Request& request, auto field, const auto& take) {
-  while (true) {
-    if (request.has_start()) return Invalid("start: only the first message may have it.");
-    const v1::RowBatch& batch = (request.*field)();
-    AKIN_RETURN_IF_ERROR(take(batch));
-    if (batch.last()) return absl::OkStatus();
+  // A batch is thousands of small objects, which an arena makes and frees much faster.
+  constexpr size_t kBlockBytes = 64 << 10;
+  google::protobuf::ArenaOptions options;
+  options.max_block_size = kBlockBytes;
+  google::protobuf::Arena arena(options);
+  for (Request* message = &request;;) {
+    if (message->has_start()) return Invalid("start: only the first message may have it.");
+    AKIN_RETURN_IF_ERROR(take(*message));
+    if ((message->*field)().last()) {
+      request.CopyFrom(*message);
+      return absl::OkStatus();
+    }
+    arena.Reset();
+    message = google::protobuf::Arena::CreateMessage<Request>(&arena);
     // gRPC reports a message that does not parse as the end of the stream.
-    if (!stream.Read(&request)) {
+    if (!stream.Read(message)) {
       return absl::AbortedError(
           "the stream ended before its table did. Set `last` in the last batch, and send only "
           "UTF-8.");
@@ -62,8 +72,8 @@ absl::Status ReadBatches(auto& stream, Request& request, auto field, const auto&
 template <typename Request>
 absl::StatusOr<Rows> ReadWholeTable(auto& stream, Request& request, auto field, RowIntake intake) {
   Rows rows;
-  AKIN_RETURN_IF_ERROR(ReadBatches(stream, request, field, [&](const v1::RowBatch& batch) {
-    return intake.Add(batch.rows(), rows);
+  AKIN_RETURN_IF_ERROR(ReadBatches(stream, request, field, [&](const Request& message) {
+    return intake.Add((message.*field)().rows(), rows);
   }));
   return rows;
 }

@@ -94,11 +94,14 @@ absl::StatusOr<std::shared_ptr<const Index>> BuildTemporaryIndex(LookupStream& s
                                                                  const Work& work) {
   RowIntake intake = RowIntake::ForTable("reference", definition);
   Rows rows;
-  AKIN_RETURN_IF_ERROR(ReadBatches(
-      stream, request, &v1::StreamLookupRequest::reference, [&](const v1::RowBatch& batch) {
-        if (batch.last() || !request.has_inputs()) return intake.Add(batch.rows(), rows);
-        return Invalid("inputs: they must wait for the last batch of the reference.");
-      }));
+  AKIN_RETURN_IF_ERROR(
+      ReadBatches(stream, request, &v1::StreamLookupRequest::reference,
+                  [&](const v1::StreamLookupRequest& message) {
+                    const v1::RowBatch& batch = message.reference();
+                    if (batch.last() || !message.has_inputs())
+                      return intake.Add(batch.rows(), rows);
+                    return Invalid("inputs: they must wait for the last batch of the reference.");
+                  }));
   request.clear_reference();
   return Index::Build(definition, std::move(rows), work);
 }
@@ -108,8 +111,9 @@ absl::Status AnswerInputs(LookupStream& stream, v1::StreamLookupRequest& request
                           const Work& work) {
   RowIntake intake = RowIntake::ForLookups(index.definition());
   ReplyBatcher replies(stream);
-  const auto answer_batch = [&](const v1::RowBatch& batch) -> absl::Status {
-    if (request.has_reference()) {
+  const auto answer_batch = [&](const v1::StreamLookupRequest& message) -> absl::Status {
+    const v1::RowBatch& batch = message.inputs();
+    if (message.has_reference()) {
       return Invalid("reference: only a temporary index takes it, and only before the inputs.");
     }
     for (auto row = batch.rows().begin(); row != batch.rows().end();) {
