@@ -1,5 +1,6 @@
 #include "client/client.h"
 
+#include <chrono>
 #include <thread>
 
 #include "akin/v1/admin.grpc.pb.h"
@@ -203,7 +204,13 @@ struct Client::Stubs {
 Client Client::Connect(const std::string& address) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);  // One answer is never split, however large.
-  return Client(grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments));
+  // On a busy machine, gRPC's first attempt can fail although the server listens, and a call that
+  // is made meanwhile fails with it. So there is time for a few more before any call.
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  const auto channel =
+      grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  channel->WaitForConnected(std::chrono::system_clock::now() + std::chrono::seconds(1));
+  return Client(channel);
 }
 
 Client::Client(const std::shared_ptr<grpc::Channel>& channel)

@@ -51,7 +51,7 @@ struct GroupSinks {
 // Cheap to copy, and safe to use from any number of threads.
 class Client {
  public:
-  // To HOST:PORT, in plain text. It connects on the first call.
+  // To HOST:PORT, in plain text. Waits up to a second for the connection; a call reports a failure.
   static Client Connect(const std::string& address);
 
   explicit Client(const std::shared_ptr<grpc::Channel>& channel);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <chrono>
 #include <future>
 #include <thread>
 
@@ -54,7 +55,11 @@ absl::Status FromGrpc(const grpc::Status& status) {
 // Each test runs over a socket and inside the process, whose transports fail in different ways.
 class ServiceTest : public testing::TestWithParam<bool> {
  protected:
-  void SetUp() override { ASSERT_THAT(Create("firms", Numbered(1, "Tern Freight")), IsOk()); }
+  void SetUp() override {
+    const auto deadline = std::chrono::system_clock::now() + std::chrono::seconds(30);
+    ASSERT_TRUE(!GetParam() || channel_->WaitForConnected(deadline));
+    ASSERT_THAT(Create("firms", Numbered(1, "Tern Freight")), IsOk());
+  }
 
   absl::StatusOr<v1::Index> Create(const std::string& name, const RowSource& rows,
                                    const std::string& definition = kFirms) const {
