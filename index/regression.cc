@@ -62,7 +62,6 @@ class Problem {
       const auto values = values_.middleCols(first, std::ssize(decision.options));
       first += values.cols();
       Eigen::VectorXd all = values.transpose() * weights;
-      for (Eigen::Index i = 0; i < all.size(); ++i) all[i] += decision.options[i].offset;
       all = (all.array() - all.maxCoeff()).max(-500).exp();
       Eigen::VectorXd right = all;
       for (Eigen::Index i = 0; i < all.size(); ++i) right[i] *= decision.options[i].right ? 1 : 0;

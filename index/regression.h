@@ -17,8 +17,6 @@ namespace akin {
 struct Decision {
   struct Option {
     Signals signals;
-    // A part of the score that is not fitted.
-    float offset = 0;
     bool right = false;
   };
 

@@ -49,8 +49,6 @@ struct Cover {
 struct Alignment {
   struct Column {
     float similarity = 0;
-    // The share of neighbouring links that are in another order in `b` than in `a`.
-    float disorder = 0;
     // Each side has a number that the other has not, or has its own in the same place.
     bool numbers_conflict = false;
     // In one place, each side has a word that is unlike any of the other.

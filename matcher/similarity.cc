@@ -103,7 +103,7 @@ Alignment::Column ScoreColumn(size_t column, size_t first_link, const Wording& a
                !b.words[j].is_number() && !a.words[i].has(Word::kAside);
       });
   return {.similarity = std::min(share * (1 - kCostOfDisorder * disorder), 1 - kCostOfPunctuation),
-          .disorder = disorder,
+
           .numbers_conflict = (x.unconfirmed && y.unconfirmed) || x.partly_confirmed ||
                               y.partly_confirmed || displaced,
           .words_conflict = swapped};
