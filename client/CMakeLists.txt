@@ -1,4 +1,4 @@
-add_library(akin_client client.cc row_buffer.cc)
+add_library(akin_client admin_client.cc client.cc row_buffer.cc)
 add_library(akin::client ALIAS akin_client)
 target_link_libraries(akin_client PUBLIC akin_base akin_proto Threads::Threads)
 

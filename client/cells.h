@@ -11,7 +11,7 @@
 
 namespace akin {
 
-// One row, in UTF-8.
+// One row, in UTF-8. A cell may be kNull, of base/null.h.
 using Cells = std::span<const std::string_view>;
 
 // Gives the next row, valid until it is called again, or no cells at the end. An error from a

@@ -3,9 +3,9 @@
 #include <chrono>
 #include <thread>
 
-#include "akin/v1/admin.grpc.pb.h"
 #include "akin/v1/matching.grpc.pb.h"
 #include "base/status.h"
+#include "client/calls.h"
 #include "client/row_buffer.h"
 #include "grpcpp/create_channel.h"
 
@@ -15,66 +15,8 @@ namespace {
 using LookupStream = grpc::ClientReaderWriter<v1::StreamLookupRequest, v1::StreamLookupResponse>;
 using GroupStream = grpc::ClientReaderWriter<v1::GroupRequest, v1::GroupResponse>;
 
-// Large enough to keep every core of the service busy, and small enough to stay in the cache.
-constexpr size_t kBatchBytes = 256 << 10;
-
-absl::Status FromGrpc(const grpc::Status& status) {
-  return {static_cast<absl::StatusCode>(status.error_code()), status.error_message()};
-}
-
 absl::Status Mismatch() {
   return absl::InternalError("the service's results do not match the rows that were sent.");
-}
-
-template <typename Stub, typename Request, typename Response>
-absl::StatusOr<Response> Call(Stub& stub,
-                              grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                                           Response*),
-                              const Request& request) {
-  grpc::ClientContext call;
-  Response response;
-  AKIN_RETURN_IF_ERROR(FromGrpc((stub.*method)(&call, request, &response)));
-  return response;
-}
-
-// Ends a stream. A failure on our side comes first, since the service's would only echo it. When a
-// write fails, the service has ended the call, and this is where its reason turns up.
-absl::Status Finish(grpc::ClientContext& call, auto& stream, const absl::Status& ours) {
-  if (!ours.ok()) call.TryCancel();
-  const absl::Status theirs = FromGrpc(stream.Finish());
-  return ours.ok() ? theirs : ours;
-}
-
-template <typename Request>
-void SendStart(auto& stream, const typename Request::Start& start) {
-  Request request;
-  *request.mutable_start() = start;
-  stream.Write(request);
-}
-
-// Sends all of `source` in the batch that `field` gives. Fails only if the source does.
-template <typename Request>
-absl::Status SendTable(auto& stream, v1::RowBatch* (Request::*field)(), const RowSource& source) {
-  Request request;
-  v1::RowBatch& batch = *(request.*field)();
-  size_t bytes = 0;
-  while (true) {
-    AKIN_ASSIGN_OR_RETURN(const Cells cells, source());
-    if (cells.empty()) break;
-    v1::Row& row = *batch.add_rows();
-    for (const std::string_view cell : cells) {
-      row.add_values()->assign(cell);
-      bytes += cell.size() + sizeof(size_t);
-    }
-    if (bytes >= kBatchBytes) {
-      if (!stream.Write(request)) return absl::OkStatus();
-      batch.Clear();  // The rows keep their memory for the next batch.
-      bytes = 0;
-    }
-  }
-  batch.set_last(true);
-  stream.Write(request);
-  return absl::OkStatus();
 }
 
 absl::Status SendInputs(LookupStream& stream, const RowSource& inputs,
@@ -174,31 +116,10 @@ absl::Status RunGroup(GroupStream& stream, const v1::GroupRequest::Start& start,
   return absl::OkStatus();
 }
 
-// Creates or rebuilds an index. `rows` is null if there are none to send.
-template <typename Stub, typename Request, typename Response>
-absl::StatusOr<v1::Index> Upload(
-    Stub& stub,
-    std::unique_ptr<grpc::ClientWriter<Request>> (Stub::*method)(grpc::ClientContext*, Response*),
-    const typename Request::Start& start, const RowSource& rows) {
-  grpc::ClientContext call;
-  Response response;
-  const auto stream = (stub.*method)(&call, &response);
-  SendStart<Request>(*stream, start);
-  const absl::Status sent =
-      rows ? SendTable(*stream, &Request::mutable_reference, rows) : absl::OkStatus();
-  if (sent.ok()) stream->WritesDone();
-  AKIN_RETURN_IF_ERROR(Finish(call, *stream, sent));
-  return response.index();
-}
-
 }  // namespace
 
-struct Client::Stubs {
-  explicit Stubs(const std::shared_ptr<grpc::Channel>& channel)
-      : matching(channel), admin(channel) {}
-
-  v1::MatchingService::Stub matching;
-  v1::AdminService::Stub admin;
+struct Client::Stub {
+  v1::MatchingService::Stub calls;
 };
 
 Client Client::Connect(const std::string& address) {
@@ -214,64 +135,23 @@ Client Client::Connect(const std::string& address) {
 }
 
 Client::Client(const std::shared_ptr<grpc::Channel>& channel)
-    : stubs_(std::make_shared<Stubs>(channel)) {}
+    : stub_(new Stub{{channel}}), admin_(channel) {}
 
 absl::StatusOr<v1::LookupResponse> Client::Lookup(const v1::LookupRequest& request) const {
-  return Call(stubs_->matching, &v1::MatchingService::Stub::Lookup, request);
+  return Call(stub_->calls, &v1::MatchingService::Stub::Lookup, request);
 }
 
 absl::Status Client::Lookup(const BulkLookup& lookup) const {
   grpc::ClientContext call;
-  const auto stream = stubs_->matching.StreamLookup(&call);
+  const auto stream = stub_->calls.StreamLookup(&call);
   return Finish(call, *stream, RunLookup(call, *stream, lookup));
 }
 
 absl::Status Client::Group(const v1::GroupRequest::Start& start, const RowSource& rows,
                            const GroupSinks& sinks) const {
   grpc::ClientContext call;
-  const auto stream = stubs_->matching.Group(&call);
+  const auto stream = stub_->calls.Group(&call);
   return Finish(call, *stream, RunGroup(*stream, start, rows, sinks));
-}
-
-absl::StatusOr<v1::Index> Client::CreateIndex(const v1::CreateIndexRequest::Start& start,
-                                              const RowSource& rows) const {
-  return Upload(stubs_->admin, &v1::AdminService::Stub::CreateIndex, start, rows);
-}
-
-absl::StatusOr<v1::Index> Client::RebuildIndex(const v1::RebuildIndexRequest::Start& start,
-                                               const RowSource& rows) const {
-  return Upload(stubs_->admin, &v1::AdminService::Stub::RebuildIndex, start,
-                start.replace_rows() ? rows : nullptr);
-}
-
-absl::StatusOr<v1::Index> Client::GetIndex(const std::string& name) const {
-  v1::GetIndexRequest request;
-  request.set_name(name);
-  AKIN_ASSIGN_OR_RETURN(const auto response,
-                        Call(stubs_->admin, &v1::AdminService::Stub::GetIndex, request));
-  return response.index();
-}
-
-absl::StatusOr<std::vector<v1::Index>> Client::ListIndexes() const {
-  std::vector<v1::Index> indexes;
-  v1::ListIndexesRequest request;
-  do {
-    AKIN_ASSIGN_OR_RETURN(const auto page,
-                          Call(stubs_->admin, &v1::AdminService::Stub::ListIndexes, request));
-    indexes.insert(indexes.end(), page.indexes().begin(), page.indexes().end());
-    request.set_page_token(page.next_page_token());
-  } while (!request.page_token().empty());
-  return indexes;
-}
-
-absl::StatusOr<v1::TuneIndexResponse> Client::TuneIndex(const v1::TuneIndexRequest& request) const {
-  return Call(stubs_->admin, &v1::AdminService::Stub::TuneIndex, request);
-}
-
-absl::Status Client::DeleteIndex(const std::string& name) const {
-  v1::DeleteIndexRequest request;
-  request.set_name(name);
-  return Call(stubs_->admin, &v1::AdminService::Stub::DeleteIndex, request).status();
 }
 
 }  // namespace akin

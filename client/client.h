@@ -11,13 +11,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "akin/v1/admin.pb.h"
 #include "akin/v1/matching.pb.h"
+#include "client/admin_client.h"
 #include "client/cells.h"
-
-namespace grpc {
-class Channel;
-}  // namespace grpc
 
 namespace akin {
 
@@ -65,21 +61,13 @@ class Client {
   absl::Status Group(const v1::GroupRequest::Start& start, const RowSource& rows,
                      const GroupSinks& sinks) const;
 
-  absl::StatusOr<v1::Index> CreateIndex(const v1::CreateIndexRequest::Start& start,
-                                        const RowSource& rows) const;
-  // `rows` is read only if `start` asks to replace them.
-  absl::StatusOr<v1::Index> RebuildIndex(const v1::RebuildIndexRequest::Start& start,
-                                         const RowSource& rows = {}) const;
-  absl::StatusOr<v1::Index> GetIndex(const std::string& name) const;
-  // All the pages.
-  absl::StatusOr<std::vector<v1::Index>> ListIndexes() const;
-  absl::StatusOr<v1::TuneIndexResponse> TuneIndex(const v1::TuneIndexRequest& request) const;
-  absl::Status DeleteIndex(const std::string& name) const;
+  const AdminClient& admin() const { return admin_; }
 
  private:
-  struct Stubs;
+  struct Stub;
 
-  std::shared_ptr<Stubs> stubs_;
+  std::shared_ptr<Stub> stub_;
+  AdminClient admin_;
 };
 
 }  // namespace akin

@@ -1,9 +1,14 @@
 #include "client/row_buffer.h"
 
+#include "base/null.h"
+
 namespace akin {
 
 void RowBuffer::Add(std::span<const std::string_view> row) {
-  for (const std::string_view cell : row) offsets_.push_back(text_.append(cell).size());
+  for (const std::string_view cell : row) {
+    offsets_.push_back(text_.append(cell).size());
+    nulls_.push_back(IsNull(cell));
+  }
   ++size_;
 }
 
@@ -11,7 +16,8 @@ void RowBuffer::Get(size_t row, std::vector<std::string_view>& cells) const {
   const size_t width = (offsets_.size() - 1) / size_;
   cells.clear();
   for (size_t i = row * width; i < (row + 1) * width; ++i) {
-    cells.emplace_back(text_.data() + offsets_[i], offsets_[i + 1] - offsets_[i]);
+    const std::string_view text(text_.data() + offsets_[i], offsets_[i + 1] - offsets_[i]);
+    cells.push_back(nulls_[i] ? kNull : text);
   }
 }
 

@@ -30,6 +30,7 @@ class RowBuffer {
  private:
   std::string text_;
   std::vector<size_t> offsets_ = {0};
+  std::vector<bool> nulls_;
   size_t size_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "index/index.h"
 
 #include <mutex>
+#include <set>
 #include <utility>
 
 #include "base/status.h"
@@ -81,6 +82,23 @@ std::shared_ptr<const Index> Index::With(Calibration calibration) const {
   Definition definition = definition_;
   definition.calibration = std::move(calibration);
   return std::shared_ptr<const Index>(new Index(std::move(definition), tokens_));
+}
+
+absl::StatusOr<std::shared_ptr<const Index>> Index::Change(const Rows& removed, const Rows& added,
+                                                           const Work& work) const {
+  std::multiset<std::string_view> gone;
+  for (size_t i = 0; i < removed.size(); ++i) gone.insert(removed[i].packed());
+  Rows rows = added;
+  for (size_t i = 0; i < size(); ++i) {
+    if (gone.extract(row(i).packed()).empty()) rows.Add(row(i));
+  }
+  if (!gone.empty())
+    return absl::InternalError("a row that was to be removed is not in the index.");
+  return Build(definition_, std::move(rows), work);
+}
+
+absl::StatusOr<std::shared_ptr<const Index>> Index::Compact(const Work& work) const {
+  return Change({}, {}, work);
 }
 
 size_t Index::size() const { return tokens_->row_count(); }

@@ -24,7 +24,7 @@ class TokenIndex;
 class Index {
  public:
   // Changes whenever an image of one release must not be opened by the next.
-  static constexpr uint32_t kImageVersion = 1;
+  static constexpr uint32_t kImageVersion = 2;
 
   // Each row has a cell for each name in the header. INVALID_ARGUMENT names a row that does not, or
   // whose compared value is too long or is not UTF-8.
@@ -45,6 +45,19 @@ class Index {
 
   // The same index with another calibration. It shares this one's memory.
   std::shared_ptr<const Index> With(Calibration calibration) const;
+
+  // The index less the rows `removed`, which must be among its own byte for byte, and with `added`.
+  // It shares this one's memory, and takes time in proportion to pending().
+  absl::StatusOr<std::shared_ptr<const Index>> Change(const Rows& removed, const Rows& added,
+                                                      const Work& work = {}) const;
+
+  // How many rows have changed since it was built. Lookups find them at once, but weigh words by
+  // how rare they were at the build. With none, it answers as a fresh build does, and only then may
+  // it be grouped or tuned, or asked for Image(), row() or tokens().
+  size_t pending() const { return 0; }
+
+  // The same rows, built afresh.
+  absl::StatusOr<std::shared_ptr<const Index>> Compact(const Work& work = {}) const;
 
   const Definition& definition() const { return definition_; }
   size_t size() const;

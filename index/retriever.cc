@@ -42,7 +42,8 @@ float BoundOf(uint64_t ticket) { return std::bit_cast<float>(static_cast<uint32_
   }
   const size_t count = (signatures.size() + kLanes - 1) / kLanes * kLanes;
   for (size_t i = signatures.size(); i < count; ++i) bounds[i] = low[i] = high[i] = 0;
-  for (const Retriever::Prospect prospect : prospects) {
+  for (size_t clue = 0; clue < prospects.size(); ++clue) {
+    const Retriever::Prospect prospect = prospects[clue];
     if (prospect.terms == 0) continue;
     const auto low_terms = static_cast<uint32_t>(prospect.terms);
     const auto high_terms = static_cast<uint32_t>(prospect.terms >> 32);

@@ -13,7 +13,8 @@
 
 namespace akin {
 
-// A view of one row. Its bytes are the cells in turn, each after its length as a varint.
+// A view of one row. Its bytes are the cells in turn, each after a LEB128 varint of its length plus
+// one. A zero stands for NULL (base/null.h). rows.db stores these bytes as they are.
 class Row {
  public:
   Row() = default;
@@ -48,6 +49,11 @@ class Rows {
   template <typename Cells>
   void Add(const Cells& cells) {
     for (const auto& cell : cells) AddCell(cell);
+    EndRow();
+  }
+
+  void Add(Row row) {
+    bytes_.append(row.packed());
     EndRow();
   }
 

@@ -1,5 +1,5 @@
 add_library(akin_server
-  admin_service.cc call.cc doubts.cc matching_service.cc replies.cc requests.cc server.cc
+  call.cc doubts.cc matching_service.cc replies.cc requests.cc server.cc
   synonym_lists.cc)
 target_link_libraries(akin_server
   PUBLIC akin_base akin_proto
@@ -8,3 +8,5 @@ target_link_libraries(akin_server
 set(lists companies.csv english-addresses.csv korean-addresses.csv)
 list(TRANSFORM lists PREPEND ${PROJECT_SOURCE_DIR}/synonyms/)
 akin_embed(akin_server ${lists})
+
+add_subdirectory(admin)

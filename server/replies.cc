@@ -1,5 +1,7 @@
 #include "server/replies.h"
 
+#include "base/null.h"
+
 namespace akin {
 namespace {
 
@@ -45,10 +47,13 @@ void ToProto(const Column& column, v1::Column& message) {
 }
 
 // Replies hold no v1::Row: clearing a message frees its submessages, but keeps its strings.
-void ToProto(Row row, google::protobuf::RepeatedPtrField<std::string>& values) {
+void SetRow(Row row, auto& message) {
   thread_local std::vector<std::string_view> cells;
   row.Unpack(cells);
-  for (const std::string_view cell : cells) values.Add()->assign(cell);
+  for (const std::string_view cell : cells) {
+    if (IsNull(cell)) message.add_nulls(message.row_size());
+    message.add_row()->assign(cell);
+  }
 }
 
 void ToProto(const Explanation& explanation, v1::Explanation& message) {
@@ -69,14 +74,15 @@ void ToProto(const Explanation& explanation, v1::Explanation& message) {
   }
   if (explanation.rival) {
     v1::Explanation::Rival& rival = *message.mutable_rival();
-    ToProto(explanation.rival->row, *rival.mutable_row());
+    for (const std::string_view cell : explanation.rival->row.Cells())
+      rival.add_row()->assign(cell);
     rival.set_similarity(explanation.rival->similarity);
     rival.set_confidence(explanation.rival->confidence);
   }
 }
 
 void ToProto(const Match& match, v1::Match& message) {
-  ToProto(match.row, *message.mutable_row());
+  SetRow(match.row, message);
   message.set_similarity(match.similarity);
   message.set_confidence(match.confidence);
   message.set_verdict(ToProto(match.verdict));
@@ -126,7 +132,7 @@ void ToProto(const Grouping& grouping, size_t row, v1::Member& message) {
 void ToProto(const MergedGroups& merged, size_t group, v1::MergedGroup& message) {
   message.set_key_out(merged.canonical[group] + 1);
   message.set_size(merged.sizes[group]);
-  ToProto(merged.rows[group], *message.mutable_row());
+  SetRow(merged.rows[group], message);
 }
 
 void ToProto(const Tuning::Figures& figures, v1::TuneIndexResponse::Figures& message) {

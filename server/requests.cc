@@ -7,6 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "base/names.h"
 #include "base/status.h"
+#include "proto/cells.h"
 #include "server/synonym_lists.h"
 
 namespace akin {
@@ -218,7 +219,9 @@ absl::Status RowIntake::Add(const v1::Row& row, Rows& rows) {
     return Error(absl::StatusCode::kResourceExhausted,
                  "{} row {}: a table has at most {} rows. Split it.", role_, count_, kMaxTableRows);
   }
-  rows.Add(row.values());
+  cells_.clear();
+  AppendCells(row.values(), row.nulls(), cells_);
+  rows.Add(cells_);
   return absl::OkStatus();
 }
 

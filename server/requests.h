@@ -43,6 +43,7 @@ class RowIntake {
   std::string role_;
   std::vector<std::string> columns_;
   std::vector<size_t> compared_;
+  std::vector<std::string_view> cells_;
   size_t count_ = 0;
 };
 

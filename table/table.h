@@ -46,7 +46,7 @@ class TableReader {
   // Moves to the next row, or gives false at the end. An error names the place.
   virtual absl::StatusOr<bool> Next() = 0;
 
-  // A cell of UTF-8 for each name in the header. Valid until Next().
+  // A cell of UTF-8 for each name in the header, or kNull of base/null.h. Valid until Next().
   virtual std::span<const std::string_view> row() const = 0;
 
   // Where the row with this number, counted from 1, was found: "orders.csv:12".

@@ -6,6 +6,7 @@
 #include "client/cli/output.h"
 #include "client/cli/report/group_report.h"
 #include "client/cli/text.h"
+#include "proto/cells.h"
 
 namespace akin::cli {
 namespace {
@@ -101,7 +102,7 @@ class Group {
     const std::string key_out = std::to_string(group.key_out());
     const std::string size = std::to_string(group.size());
     row_ = {key_out, size};
-    row_.insert(row_.end(), group.row().begin(), group.row().end());
+    AppendCells(group.row(), group.nulls(), row_);
     return output_.Write(row_);
   }
 

@@ -9,6 +9,7 @@
 #include "client/cli/search.h"
 #include "client/cli/text.h"
 #include "index/answer.h"
+#include "proto/cells.h"
 
 namespace akin::cli {
 namespace {
@@ -107,6 +108,7 @@ class Lookup {
     std::vector<Output::Column> added;
     for (const std::string& name : index.header()) {
       added.push_back({"ref_" + name});
+      unmatched_.add_nulls(unmatched_.row_size());
       unmatched_.add_row();
     }
     added.insert(
@@ -136,7 +138,7 @@ class Lookup {
 
   absl::Status WriteMatch(Cells input, const v1::Match& match) {
     row_.assign(input.begin(), input.end());
-    row_.insert(row_.end(), match.row().begin(), match.row().end());
+    AppendCells(match.row(), match.nulls(), row_);
     row_.insert(row_.end(), {ScoreText(match.similarity()), ScoreText(match.confidence()),
                              VerdictText(match.verdict())});
     for (const double score : match.column_similarities()) row_.push_back(ScoreText(score));

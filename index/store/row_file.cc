@@ -10,7 +10,6 @@
 #include "index/store/database.h"
 #include "index/store/definition_json.h"
 #include "index/store/files.h"
-#include "index/store/row_codec.h"
 
 namespace akin {
 namespace {
@@ -38,6 +37,10 @@ uint64_t Checksum(uint64_t version, const Manifest& manifest, std::string_view j
   const std::string text =
       fmt::format("{} {} {} {}", version, manifest.row_count, manifest.row_total, json);
   return XXH3_64bits(text.data(), text.size());
+}
+
+uint64_t RowChecksum(std::string_view key, std::string_view cells) {
+  return XXH3_64bits_withSeed(cells.data(), cells.size(), XXH3_64bits(key.data(), key.size()));
 }
 
 absl::Status WriteManifest(Database& database, const Manifest& manifest) {
@@ -103,8 +106,6 @@ absl::StatusOr<std::vector<KeyedRow>> SortByKey(const Definition& definition, co
 absl::StatusOr<uint64_t> InsertRows(Database& database, const Rows& rows,
                                     std::span<const KeyedRow> sorted, const Work& work) {
   uint64_t total = 0;
-  std::vector<std::string_view> cells;
-  std::vector<std::string> encoded(kRowsPerInsert);
   for (const size_t count : {kRowsPerInsert, size_t{1}}) {
     // OR FAIL spares SQLite a statement journal.
     std::string sql = "INSERT OR FAIL INTO rows VALUES (?, ?, ?)";
@@ -115,12 +116,11 @@ absl::StatusOr<uint64_t> InsertRows(Database& database, const Rows& rows,
         return absl::CancelledError("the request was cancelled.");
       }
       for (size_t i = 0; i < count; ++i) {
-        rows[sorted[i].row].Unpack(cells);
-        EncodeCells(cells, encoded[i]);
-        const uint64_t checksum = RowChecksum(sorted[i].key, encoded[i]);
+        const std::string_view cells = rows[sorted[i].row].packed();
+        const uint64_t checksum = RowChecksum(sorted[i].key, cells);
         total += checksum;
         insert.BindText(sorted[i].key);
-        insert.BindBlob(encoded[i]);
+        insert.BindBlob(cells);
         insert.BindInteger(checksum);
       }
       AKIN_RETURN_IF_ERROR(insert.Step().status());
@@ -191,17 +191,16 @@ absl::StatusOr<Rows> ReadRows(const std::filesystem::path& path, const Manifest&
                         database.Prepare("SELECT key, cells, checksum FROM rows ORDER BY key"));
   Rows rows;
   uint64_t total = 0;
-  std::vector<std::string_view> cells;
   while (rows.size() <= manifest.row_count) {
     AKIN_ASSIGN_OR_RETURN(const bool more, select.Step());
     if (!more) break;
     const std::string_view encoded = select.Bytes(1);
     const uint64_t checksum = RowChecksum(select.Bytes(0), encoded);
-    if (checksum != select.Integer(2) || !DecodeCells(encoded, cells)) {
+    if (checksum != select.Integer(2)) {
       return Damaged(path.native(), "a row fails its checksum");
     }
     total += checksum;
-    rows.Add(cells);
+    rows.Add(Row(encoded));
   }
   if (rows.size() == manifest.row_count && total == manifest.row_total) return rows;
   return Damaged(path.native(), "its rows do not add up to their total");

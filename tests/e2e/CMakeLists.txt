@@ -1,6 +1,13 @@
+# Runs the akin program, for the tests here and in other folders.
+add_library(akin_process process.cc)
+target_link_libraries(akin_process PUBLIC akin_base GTest::gmock)
+target_compile_definitions(akin_process PRIVATE AKIN_PROGRAM="$<TARGET_FILE:akin>" AKIN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(akin_process PRIVATE -O0)
+add_dependencies(akin_process akin)
+
 akin_test(e2e_test
-  SOURCES evaluate_test.cc group_test.cc index_test.cc lookup_test.cc process.cc report_test.cc
-          serve_test.cc terminal_test.cc
-  LIBRARIES akin_display)
-target_compile_definitions(e2e_test PRIVATE AKIN_PROGRAM="$<TARGET_FILE:akin>")
-add_dependencies(e2e_test akin)
+  SOURCES evaluate_test.cc group_test.cc lookup_test.cc report_test.cc serve_test.cc
+          terminal_test.cc
+  LIBRARIES akin_display akin_process)
+
+add_subdirectory(index)

@@ -13,6 +13,9 @@
 
 namespace akin {
 
+std::string ProgramPath() { return AKIN_PROGRAM; }
+std::string SourcePath(const std::string& file) { return AKIN_SOURCE_DIR "/" + file; }
+
 CommandTest::CommandTest() {
   folder_.Write(
       "firms.csv",

@@ -13,6 +13,10 @@
 
 namespace akin {
 
+// The full paths of the akin program, and of a file of the project such as "examples/orders.csv".
+std::string ProgramPath();
+std::string SourcePath(const std::string& file);
+
 class CommandTest : public testing::Test {
  protected:
   struct Outcome {

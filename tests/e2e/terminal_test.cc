@@ -29,7 +29,7 @@ class AtATerminal : public CommandTest {
 
   void Start(const std::string& arguments, const std::string& setup = "true") {
     const std::string command = fmt::format("cd '{}' && {} && exec '{}' {}", folder_.Path(), setup,
-                                            AKIN_PROGRAM, arguments);
+                                            ProgramPath(), arguments);
     pid_ = forkpty(&terminal_, nullptr, nullptr, nullptr);
     if (pid_ != 0) return;
     for (const int signal : {SIGINT, SIGPIPE}) std::signal(signal, SIG_DFL);

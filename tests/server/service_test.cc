@@ -63,9 +63,9 @@ class ServiceTest : public testing::TestWithParam<bool> {
 
   absl::StatusOr<v1::Index> Create(const std::string& name, const RowSource& rows,
                                    const std::string& definition = kFirms) const {
-    return client_.CreateIndex(Parse<v1::CreateIndexRequest::Start>(
-                                   "name: '" + name + "' definition {" + definition + "}"),
-                               rows);
+    return client_.admin().CreateIndex(Parse<v1::CreateIndexRequest::Start>(
+                                           "name: '" + name + "' definition {" + definition + "}"),
+                                       rows);
   }
 
   absl::StatusOr<v1::LookupResponse> Lookup(const std::string& request) const {
@@ -196,7 +196,7 @@ TEST_P(ServiceTest, NamesTheFieldAtFault) {
   EXPECT_THAT(Create("new", none, kFirms + "columns {name: 'id' numerals: 9}"),
               Refuses("numerals"));
   EXPECT_THAT(Create("new", none, kFirms + "synonym_lists: 'x'"), Refuses("korean-addresses"));
-  EXPECT_THAT(client_.TuneIndex(Parse<v1::TuneIndexRequest>("name: 'firms' keys: '0'")),
+  EXPECT_THAT(client_.admin().TuneIndex(Parse<v1::TuneIndexRequest>("name: 'firms' keys: '0'")),
               Refuses("keys:"));
 }
 
@@ -263,7 +263,7 @@ TEST_P(ServiceTest, NeverStoresAPartOfATable) {
   stream->Write(Parse<v1::CreateIndexRequest>("start {name: 'part' definition {" + kFirms + "}}"));
   stream->WritesDone();
   EXPECT_THAT(FromGrpc(stream->Finish()), Fails(StatusCode::kAborted, "`last`"));
-  EXPECT_THAT(client_.GetIndex("part"), Fails(StatusCode::kNotFound, "part"));
+  EXPECT_THAT(client_.admin().GetIndex("part"), Fails(StatusCode::kNotFound, "part"));
 }
 
 TEST_P(ServiceTest, ServesThroughRebuilds) {
@@ -276,8 +276,9 @@ TEST_P(ServiceTest, ServesThroughRebuilds) {
     }
   });
   for (int i = 0; i < 10; ++i) {
-    EXPECT_THAT(client_.RebuildIndex(Parse<v1::RebuildIndexRequest::Start>("name: 'firms'")),
-                IsOk());
+    EXPECT_THAT(
+        client_.admin().RebuildIndex(Parse<v1::RebuildIndexRequest::Start>("name: 'firms'")),
+        IsOk());
   }
   done = true;
   EXPECT_EQ(Lookup("index: 'firms'").value().version(), 11);
@@ -304,7 +305,7 @@ TEST_P(ServiceTest, GivesBackTheDefinitionThatItTook) {
              distinguish: [DISTINCTION_CASE, DISTINCTION_ACCENTS, DISTINCTION_WIDTH, DISTINCTION_KANA]}
     delimiters: "" synonyms {phrases: ["Ltd", "Limited"]})";
   ASSERT_THAT(Create("all", Numbered(1, "a"), definition), IsOk());
-  EXPECT_EQ(client_.GetIndex("all").value().definition().DebugString(),
+  EXPECT_EQ(client_.admin().GetIndex("all").value().definition().DebugString(),
             Parse<v1::Definition>(definition).DebugString());
 }
 

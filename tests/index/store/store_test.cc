@@ -6,7 +6,6 @@
 #include <cmath>
 
 #include "index/store/database.h"
-#include "index/store/row_codec.h"
 #include "tests/support.h"
 
 namespace akin {
@@ -192,25 +191,6 @@ TEST_F(StoreTest, SweepsUpAfterACrash) {
   folder_.Write("indexes/firms/rows.db.0badcafe.draft", "half");
   Reopen();
   EXPECT_THAT(folder_.List("indexes/firms"), ElementsAre("rows.db", "tokens"));
-}
-
-TEST(RowCodec, FollowsTheFormat) {
-  std::vector<std::string_view> cells;
-  ASSERT_TRUE(DecodeCells(std::string_view("\3ok\0\1", 5), cells));
-  EXPECT_THAT(cells, ElementsAre("ok", "", ""));
-  EXPECT_FALSE(DecodeCells("\4ok", cells));
-  EXPECT_FALSE(DecodeCells("\x80", cells));
-}
-
-RC_GTEST_PROP(RowCodec, DecodesWhatItEncoded, ()) {
-  const auto row = *rc::gen::container<std::vector<std::string>>(
-      rc::gen::scale(3, rc::gen::arbitrary<std::string>()));
-  const std::vector<std::string_view> cells(row.begin(), row.end());
-  std::string encoded;
-  EncodeCells(cells, encoded);
-  std::vector<std::string_view> decoded;
-  RC_ASSERT(DecodeCells(encoded, decoded));
-  RC_ASSERT(std::vector<std::string>(decoded.begin(), decoded.end()) == row);
 }
 
 }  // namespace

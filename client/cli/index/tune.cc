@@ -43,11 +43,11 @@ class Tune {
 
   absl::Status Run() const {
     return connection_.Use(Stored::kChanged, [&](const Client& client) -> absl::Status {
-      AKIN_ASSIGN_OR_RETURN(const v1::Index index, client.GetIndex(name_));
+      AKIN_ASSIGN_OR_RETURN(const v1::Index index, client.admin().GetIndex(name_));
       AKIN_ASSIGN_OR_RETURN(const auto inputs, ColumnMap(on_).InputsFor(index.definition()));
       AKIN_ASSIGN_OR_RETURN(const auto sample, sample_flags_.Open(table_, inputs));
       AKIN_ASSIGN_OR_RETURN(const auto request, Read(*sample, inputs, index.definition()));
-      const absl::StatusOr<v1::TuneIndexResponse> tuning = client.TuneIndex(request);
+      const absl::StatusOr<v1::TuneIndexResponse> tuning = client.admin().TuneIndex(request);
       if (!tuning.ok()) return Locate(tuning.status(), sample.get(), nullptr);
       Print(*tuning);
       Tell(fmt::format("stored version {} of the index \"{}\", tuned on {}.",

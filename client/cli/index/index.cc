@@ -56,7 +56,7 @@ class Create {
     AKIN_RETURN_IF_ERROR(comparison_.Shape(*start_.mutable_definition(), reference.get()));
     return connection_.Use(Stored::kChanged, [&](const Client& client) {
       const RowSource rows = AllRowsOf(*reference, progress_, "indexing");
-      return TellStored(client.CreateIndex(start_, rows), reference.get(), progress_);
+      return TellStored(client.admin().CreateIndex(start_, rows), reference.get(), progress_);
     });
   }
 
@@ -88,7 +88,7 @@ class Rebuild {
     AKIN_RETURN_IF_ERROR(options_.ApplyTo(start_));
     start_.set_replace_rows(!reference_.empty());
     return connection_.Use(Stored::kChanged, [&](const Client& client) -> absl::Status {
-      AKIN_ASSIGN_OR_RETURN(const v1::Index old, client.GetIndex(start_.name()));
+      AKIN_ASSIGN_OR_RETURN(const v1::Index old, client.admin().GetIndex(start_.name()));
       v1::Definition& definition = *start_.mutable_definition() = old.definition();
       if (!key_.empty()) definition.set_key(key_);
       std::unique_ptr<TableReader> reference;
@@ -100,7 +100,7 @@ class Rebuild {
       AKIN_RETURN_IF_ERROR(comparison_.Shape(definition, reference.get()));
       progress_.Begin("indexing");
       const RowSource rows = reference ? AllRowsOf(*reference, progress_, "indexing") : nullptr;
-      return TellStored(client.RebuildIndex(start_, rows), reference.get(), progress_);
+      return TellStored(client.admin().RebuildIndex(start_, rows), reference.get(), progress_);
     });
   }
 
@@ -123,7 +123,7 @@ class List {
 
  private:
   static absl::Status Write(const Client& client) {
-    AKIN_ASSIGN_OR_RETURN(const std::vector<v1::Index> indexes, client.ListIndexes());
+    AKIN_ASSIGN_OR_RETURN(const std::vector<v1::Index> indexes, client.admin().ListIndexes());
     AKIN_ASSIGN_OR_RETURN(const auto table,
                           OpenWriter("-", {"name", "rows", "version", "problem"}));
     for (const v1::Index& index : indexes) {
@@ -138,7 +138,7 @@ class List {
 };
 
 absl::Status Show(const Client& client, const std::string& name) {
-  AKIN_ASSIGN_OR_RETURN(const v1::Index index, client.GetIndex(name));
+  AKIN_ASSIGN_OR_RETURN(const v1::Index index, client.admin().GetIndex(name));
   const v1::Definition& definition = index.definition();
   const auto line = [](std::string_view label, const auto& value) {
     std::cout << fmt::format("{:<12}{}\n", label, value);
@@ -158,7 +158,7 @@ absl::Status Show(const Client& client, const std::string& name) {
 }
 
 absl::Status Drop(const Client& client, const std::string& name) {
-  AKIN_RETURN_IF_ERROR(client.DeleteIndex(name));
+  AKIN_RETURN_IF_ERROR(client.admin().DeleteIndex(name));
   Tell(fmt::format("dropped the index \"{}\".", name));
   return absl::OkStatus();
 }

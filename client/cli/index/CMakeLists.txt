@@ -1,0 +1,1 @@
+target_sources(akin PRIVATE index.cc tune.cc)

@@ -1,0 +1,1 @@
+target_sources(akin_server PRIVATE service.cc)
