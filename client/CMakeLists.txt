@@ -2,4 +2,5 @@ add_library(akin_client admin_client.cc client.cc row_buffer.cc)
 add_library(akin::client ALIAS akin_client)
 target_link_libraries(akin_client PUBLIC akin_base akin_proto Threads::Threads)
 
+add_subdirectory(cleanse)
 add_subdirectory(cli)

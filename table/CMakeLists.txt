@@ -24,3 +24,5 @@ target_link_libraries(akin_table
   PUBLIC akin_base
   PRIVATE absl::strings absl::time EXPAT::EXPAT ICU::i18n ICU::uc PkgConfig::libzip
           PkgConfig::xlsxwriter)
+
+add_subdirectory(capture)

@@ -10,4 +10,5 @@ akin_test(e2e_test
           terminal_test.cc
   LIBRARIES akin_display akin_process)
 
+add_subdirectory(faults)
 add_subdirectory(index)

@@ -2,3 +2,5 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 
 akin_test(table_test SOURCES csv_test.cc xlsx_test.cc LIBRARIES akin_table PkgConfig::libzip)
+
+add_subdirectory(capture)
