@@ -16,6 +16,7 @@ add_library(akin_index
   grouping/number_guard.cc
   grouping/stars.cc
   index.cc
+  layers.cc
   lookup.cc
   measures.cc
   regression.cc
@@ -23,6 +24,7 @@ add_library(akin_index
   row_reader.cc
   rows.cc
   searcher.cc
+  shortlister.cc
   token_index.cc
   token_index_builder.cc
   training.cc

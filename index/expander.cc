@@ -1,6 +1,7 @@
 #include "index/expander.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "matcher/likeness.h"
 #include "matcher/numbers.h"
@@ -200,8 +201,11 @@ std::span<const Expander::Alternative> Expander::Expand(const Word& word, Reach 
     known_.clear();
     alternatives_.clear();
   }
-  const auto [entry, is_new] =
-      known_.try_emplace(word.hash + 2 * static_cast<uint64_t>(reach) + (word.is_number() ? 1 : 0));
+  // As an index takes changes, a word can become known, or commoner.
+  const uint64_t circumstances = uint64_t{std::bit_cast<uint32_t>(word.rarity)} << 4 |
+                                 static_cast<uint64_t>(reach) << 2 | (word.known ? 2 : 0) |
+                                 (word.is_number() ? 1 : 0);
+  const auto [entry, is_new] = known_.try_emplace(word.hash + circumstances);
   auto& [begin, end] = entry->second;
   if (is_new) {
     begin = first_kept_ = alternatives_.size();

@@ -51,10 +51,9 @@ void Balance(std::string& text) {
 }
 
 std::vector<Explanation::Pair> PairsOf(Searcher& searcher, RecordId record) {
-  const TokenIndex& index = searcher.index();
   const RowReader& input = searcher.reader();
   RowReader row(searcher.definition(), RowReader::Cells::kWholeHeader);
-  row.Read(index.row(index.RowsOf(record).front()), 1).IgnoreError();  // It was read for the index.
+  row.Read(searcher.layers().RowOf(record), 1).IgnoreError();  // It was read for the index.
   const Alignment& alignment = searcher.AlignWith(record);
 
   std::vector<Link> links = alignment.links;
@@ -127,9 +126,9 @@ std::vector<std::string> RestOf(Searcher& searcher, RecordId record) {
 }
 
 Explanation Explain(Searcher& searcher, const Finding& finding, std::span<const Finding> findings) {
-  const TokenIndex& index = searcher.index();
+  const Layers& layers = searcher.layers();
   const auto share = [&](const Finding& of) {
-    return of.confidence / static_cast<double>(index.RowsOf(of.record).size());
+    return of.confidence / static_cast<double>(layers.CountRows(of.record));
   };
   Explanation explanation{.pairs = PairsOf(searcher, finding.record)};
   if (finding.record != searcher.exact_copy()) {
@@ -145,10 +144,10 @@ Explanation Explain(Searcher& searcher, const Finding& finding, std::span<const 
       rival = &other;
     }
   }
-  const bool has_twin = index.RowsOf(finding.record).size() > 1;
+  const bool has_twin = layers.CountRows(finding.record) > 1;
   if (has_twin && (rival == nullptr || share(*rival) <= share(finding))) rival = &finding;
   if (rival != nullptr) {
-    explanation.rival = {index.row(index.RowsOf(rival->record)[rival == &finding ? 1 : 0]),
+    explanation.rival = {layers.RowOf(rival->record, rival == &finding ? 1 : 0),
                          RoundScore(rival->similarity), RoundScore(share(*rival))};
   }
   return explanation;

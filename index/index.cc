@@ -1,10 +1,11 @@
 #include "index/index.h"
 
+#include <exception>
 #include <mutex>
-#include <set>
 #include <utility>
 
 #include "base/status.h"
+#include "index/layers.h"
 #include "index/lookup.h"
 #include "index/searcher.h"
 #include "index/token_index.h"
@@ -26,17 +27,21 @@ absl::Status Validate(const LookupOptions& options, const Definition& definition
 // Searchers remember the words that they have expanded, so they are kept between requests.
 class Index::Searchers {
  public:
-  Searchers(const Definition& definition, const TokenIndex& tokens)
-      : definition_(definition), tokens_(tokens), columns_(FuzzyColumnsOf(definition)) {}
+  explicit Searchers(Definition definition)
+      : definition_(std::move(definition)), columns_(FuzzyColumnsOf(definition_)) {}
 
-  std::unique_ptr<Searcher> Borrow() {
+  const Definition& definition() const { return definition_; }
+
+  std::unique_ptr<Searcher> Borrow(const Layers& layers) {
     std::unique_lock lock(mutex_);
     if (idle_.empty()) {
       lock.unlock();
-      return std::make_unique<Searcher>(definition_, tokens_, columns_);
+      return std::make_unique<Searcher>(definition_, layers, columns_);
     }
     std::unique_ptr<Searcher> searcher = std::move(idle_.back());
     idle_.pop_back();
+    lock.unlock();
+    searcher->Follow(layers);
     return searcher;
   }
 
@@ -46,18 +51,20 @@ class Index::Searchers {
   }
 
  private:
-  const Definition& definition_;
-  const TokenIndex& tokens_;
+  const Definition definition_;
   const std::vector<FuzzyColumn> columns_;
   const size_t most_idle_ = 2 * Work().ThreadCount();
   std::mutex mutex_;
   std::vector<std::unique_ptr<Searcher>> idle_;
 };
 
-Index::Index(Definition definition, std::shared_ptr<const TokenIndex> tokens)
-    : definition_(std::move(definition)),
-      tokens_(std::move(tokens)),
-      searchers_(std::make_unique<Searchers>(definition_, *tokens_)) {}
+std::shared_ptr<const Index> Index::Of(Definition definition, const Layers& layers) {
+  return std::shared_ptr<const Index>(
+      new Index(std::make_shared<Searchers>(std::move(definition)), layers));
+}
+
+Index::Index(std::shared_ptr<Searchers> searchers, const Layers& layers)
+    : searchers_(std::move(searchers)), layers_(std::make_unique<Layers>(layers)) {}
 
 Index::~Index() = default;
 
@@ -65,7 +72,7 @@ absl::StatusOr<std::shared_ptr<const Index>> Index::Build(Definition definition,
                                                           const Work& work) {
   AKIN_RETURN_IF_ERROR(Validate(definition));
   AKIN_ASSIGN_OR_RETURN(auto tokens, TokenIndex::Build(definition, std::move(rows), work));
-  return std::shared_ptr<const Index>(new Index(std::move(definition), std::move(tokens)));
+  return Of(std::move(definition), Layers(std::move(tokens)));
 }
 
 absl::StatusOr<std::shared_ptr<const Index>> Index::Open(Definition definition,
@@ -73,47 +80,50 @@ absl::StatusOr<std::shared_ptr<const Index>> Index::Open(Definition definition,
                                                          std::shared_ptr<const void> owner) {
   AKIN_RETURN_IF_ERROR(Validate(definition));
   AKIN_ASSIGN_OR_RETURN(auto tokens, TokenIndex::Open(image, std::move(owner)));
-  return std::shared_ptr<const Index>(new Index(std::move(definition), std::move(tokens)));
+  return Of(std::move(definition), Layers(std::move(tokens)));
 }
 
-std::vector<std::span<const std::byte>> Index::Image() const { return tokens_->Image(); }
+std::vector<std::span<const std::byte>> Index::Image() const { return tokens().Image(); }
 
 std::shared_ptr<const Index> Index::With(Calibration calibration) const {
-  Definition definition = definition_;
-  definition.calibration = std::move(calibration);
-  return std::shared_ptr<const Index>(new Index(std::move(definition), tokens_));
+  Definition tuned = definition();
+  tuned.calibration = std::move(calibration);
+  return Of(std::move(tuned), *layers_);
 }
 
 absl::StatusOr<std::shared_ptr<const Index>> Index::Change(const Rows& removed, const Rows& added,
                                                            const Work& work) const {
-  std::multiset<std::string_view> gone;
-  for (size_t i = 0; i < removed.size(); ++i) gone.insert(removed[i].packed());
-  Rows rows = added;
-  for (size_t i = 0; i < size(); ++i) {
-    if (gone.extract(row(i).packed()).empty()) rows.Add(row(i));
-  }
-  if (!gone.empty())
-    return absl::InternalError("a row that was to be removed is not in the index.");
-  return Build(definition_, std::move(rows), work);
+  AKIN_ASSIGN_OR_RETURN(const Layers layers, layers_->Change(definition(), removed, added, work));
+  if (&layers.built() != &layers_->built()) return Of(definition(), layers);
+  return std::shared_ptr<const Index>(new Index(searchers_, layers));
 }
 
 absl::StatusOr<std::shared_ptr<const Index>> Index::Compact(const Work& work) const {
-  return Change({}, {}, work);
+  AKIN_ASSIGN_OR_RETURN(const Layers layers, layers_->Flatten(definition(), work));
+  return Of(definition(), layers);
 }
 
-size_t Index::size() const { return tokens_->row_count(); }
-Row Index::row(size_t i) const { return tokens_->row(i); }
+const Definition& Index::definition() const { return searchers_->definition(); }
+size_t Index::pending() const { return layers_->pending(); }
+size_t Index::size() const { return layers_->row_count(); }
+Row Index::row(size_t i) const { return tokens().row(i); }
+
+const TokenIndex& Index::tokens() const {
+  // To go on would be to store, or to answer from, rows that are out of date.
+  if (pending() != 0) std::terminate();
+  return layers_->built();
+}
 
 absl::StatusOr<std::vector<Answer>> Index::Lookup(const Rows& inputs, const LookupOptions& options,
                                                   const Work& work) const {
-  AKIN_RETURN_IF_ERROR(Validate(options, definition_));
+  AKIN_RETURN_IF_ERROR(Validate(options, definition()));
   const size_t grain = options.exhaustive ? 1 : 32;
   std::vector<Answer> answers(inputs.size());
   std::vector<absl::Status> statuses(inputs.size() / grain + 1);
   std::vector<std::unique_ptr<Searcher>> searchers(inputs.size() > grain ? work.ThreadCount() : 1);
   const absl::Status finished =
       ParallelFor(inputs.size(), grain, work, [&](size_t worker, size_t begin, size_t end) {
-        if (!searchers[worker]) searchers[worker] = searchers_->Borrow();
+        if (!searchers[worker]) searchers[worker] = searchers_->Borrow(*layers_);
         absl::Status& status = statuses[begin / grain];
         for (size_t i = begin; i < end && status.ok(); ++i) {
           status = searchers[worker]->Read(inputs[i], i + 1);

@@ -17,6 +17,7 @@
 
 namespace akin {
 
+class Layers;
 class TokenIndex;
 
 // Immutable, and safe to use from any number of threads. No answer depends on the order of the
@@ -54,12 +55,12 @@ class Index {
   // How many rows have changed since it was built. Lookups find them at once, but weigh words by
   // how rare they were at the build. With none, it answers as a fresh build does, and only then may
   // it be grouped or tuned, or asked for Image(), row() or tokens().
-  size_t pending() const { return 0; }
+  size_t pending() const;
 
   // The same rows, built afresh.
   absl::StatusOr<std::shared_ptr<const Index>> Compact(const Work& work = {}) const;
 
-  const Definition& definition() const { return definition_; }
+  const Definition& definition() const;
   size_t size() const;
   Row row(size_t i) const;
 
@@ -68,16 +69,18 @@ class Index {
   absl::StatusOr<std::vector<Answer>> Lookup(const Rows& inputs, const LookupOptions& options,
                                              const Work& work = {}) const;
 
-  const TokenIndex& tokens() const { return *tokens_; }
+  const Layers& layers() const { return *layers_; }
+  const TokenIndex& tokens() const;
 
  private:
   class Searchers;
 
-  Index(Definition definition, std::shared_ptr<const TokenIndex> tokens);
+  static std::shared_ptr<const Index> Of(Definition definition, const Layers& layers);
+  Index(std::shared_ptr<Searchers> searchers, const Layers& layers);
 
-  Definition definition_;
-  std::shared_ptr<const TokenIndex> tokens_;
-  std::unique_ptr<Searchers> searchers_;
+  // Shared by the versions that have one definition and one built layer.
+  std::shared_ptr<Searchers> searchers_;
+  std::unique_ptr<const Layers> layers_;
 };
 
 }  // namespace akin

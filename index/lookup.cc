@@ -21,20 +21,18 @@ using Choices = absl::InlinedVector<Choice, 16>;
 
 Choices Choose(const std::vector<Finding>& findings, const Searcher& searcher,
                const LookupOptions& options) {
-  const TokenIndex& index = searcher.index();
+  const Layers& layers = searcher.layers();
   Choices choices;
   for (const Finding& finding : findings) {
     if (!PassesThresholds(finding, searcher.definition(), options)) continue;
-    const std::span<const uint32_t> rows = index.RowsOf(finding.record);
-    const double confidence = finding.confidence / static_cast<double>(rows.size());
+    const size_t rows = layers.CountRows(finding.record);
+    const double confidence = finding.confidence / static_cast<double>(rows);
     if (RoundScore(confidence) < options.min_confidence.value_or(0)) continue;
     // A row with nothing in common is an answer only to someone who asks for a similarity of 0.
     if (!options.threshold && finding.similarity == 0 && finding.confidence == 0) continue;
     choices.push_back({&finding, confidence});
   }
-  const auto first_row = [&](const Choice& choice) {
-    return index.row(index.RowsOf(choice.finding->record).front());
-  };
+  const auto first_row = [&](const Choice& choice) { return layers.RowOf(choice.finding->record); };
   std::ranges::sort(choices, [&](const Choice& a, const Choice& b) {
     const auto scores = [](const Choice& choice) {
       return std::pair(RoundScore(choice.confidence), RoundScore(choice.finding->similarity));
@@ -44,9 +42,9 @@ Choices Choose(const std::vector<Finding>& findings, const Searcher& searcher,
   return choices;
 }
 
-size_t CountRows(const Choices& choices, const TokenIndex& index) {
+size_t CountRows(const Choices& choices, const Layers& layers) {
   size_t rows = 0;
-  for (const Choice& choice : choices) rows += index.RowsOf(choice.finding->record).size();
+  for (const Choice& choice : choices) rows += layers.CountRows(choice.finding->record);
   return rows;
 }
 
@@ -62,7 +60,7 @@ Answer LookUp(Searcher& searcher, const LookupOptions& options) {
   }
 
   Choices choices = Choose(findings, searcher, options);
-  const bool falls_short = CountRows(choices, searcher.index()) < wanted;
+  const bool falls_short = CountRows(choices, searcher.layers()) < wanted;
   if ((falls_short && (has_thresholds || wanted > 1)) || options.explain) {
     choices = Choose(searcher.JudgeMore(wanted, options), searcher, options);
   }
@@ -70,11 +68,11 @@ Answer LookUp(Searcher& searcher, const LookupOptions& options) {
   Answer answer;
   for (const auto& [finding, confidence] : choices) {
     if (answer.size() == wanted) break;
-    const std::span<const uint32_t> rows = searcher.index().RowsOf(finding->record);
-    Match match{.row = searcher.index().row(rows.front()),
+    const size_t rows = searcher.layers().CountRows(finding->record);
+    Match match{.row = searcher.layers().RowOf(finding->record),
                 .similarity = RoundScore(finding->similarity),
                 .confidence = RoundScore(confidence)};
-    if (rows.size() == 1 && match.confidence >= options.accept) match.verdict = Verdict::kMatch;
+    if (rows == 1 && match.confidence >= options.accept) match.verdict = Verdict::kMatch;
     match.column_similarities.assign(finding->column_similarities.begin(),
                                      finding->column_similarities.end());
     for (double& similarity : match.column_similarities) similarity = RoundScore(similarity);
@@ -83,8 +81,8 @@ Answer LookUp(Searcher& searcher, const LookupOptions& options) {
 
     const size_t first = answer.size();
     answer.push_back(std::move(match));
-    for (const uint32_t row : rows.subspan(1, std::min(rows.size() - 1, wanted - answer.size()))) {
-      answer.emplace_back(answer[first]).row = searcher.index().row(row);
+    for (size_t i = 1; i < rows && answer.size() < wanted; ++i) {
+      answer.emplace_back(answer[first]).row = searcher.layers().RowOf(finding->record, i);
     }
   }
   return answer;

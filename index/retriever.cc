@@ -190,7 +190,8 @@ void Retriever::Admit(Candidate candidate) {
 
 void Retriever::Visit(Ticket ticket) {
   const RecordId record = RecordOf(ticket);
-  if (BoundOf(ticket) >= bar_ && MarkSeen(record)) Admit({record, Score(record)});
+  if (BoundOf(ticket) < bar_ || !MarkSeen(record)) return;
+  if (!std::ranges::binary_search(limits_.except, record)) Admit({record, Score(record)});
 }
 
 // The highest bounds go first, in batches, so that the cache misses of a batch overlap.
@@ -247,7 +248,7 @@ std::span<const Candidate> Retriever::Find(const Clues& clues, RecordRange range
   best_.clear();
   for (const RecordId record : touched_) seen_[record / 64] = 0;
   touched_.clear();
-  if (limits.except) MarkSeen(*limits.except);
+
   VisitQueue();
 
   size_t read = 0;

@@ -6,7 +6,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -44,7 +43,8 @@ struct SearchLimits {
   size_t merged_postings = 0;
   // Starts from the records that the last search gave.
   bool resume = false;
-  std::optional<RecordId> except;
+  // Records to pass over, in order.
+  std::span<const RecordId> except;
 };
 
 // Reads the shortest posting lists first, and stops when the unread ones cannot lift a new record
@@ -60,6 +60,9 @@ class Retriever {
 
   // What a record could earn from the clues of the last Find().
   float attainable() const { return attainable_; }
+
+  // What a record had to earn, at the end of the last Find(), to be of interest.
+  float bar() const { return bar_; }
 
   // What `record` earns from the clues of the last Find(), less for its own other words.
   float Score(RecordId record);

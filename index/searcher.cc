@@ -25,10 +25,10 @@ SearchLimits FirstLimits(float unique_rarity) {
 }
 
 // The second takes the best that there is, however poor.
-SearchLimits SecondLimits(const Clues& clues, float unique_rarity) {
+SearchLimits SecondLimits(size_t clues, float unique_rarity) {
   // So many words fill every signature, which then says nothing.
   constexpr size_t kManyClues = 24;
-  const bool many = clues.count > kManyClues;
+  const bool many = clues > kManyClues;
   return {.candidates = kContestants,
           .margin = 0.6F * unique_rarity,
           .slack = 0.5F,
@@ -52,28 +52,24 @@ bool PassesThresholds(const Finding& finding, const Definition& definition,
   return RoundScore(finding.similarity) >= options.threshold.value_or(0);
 }
 
-Searcher::Searcher(const Definition& definition, const TokenIndex& index,
+Searcher::Searcher(const Definition& definition, const Layers& layers,
                    std::span<const FuzzyColumn> columns)
     : definition_(definition),
-      index_(index),
+
       columns_(columns),
       model_(definition.calibration),
       reader_(definition, RowReader::Cells::kComparedOnly),
-      clue_finder_(index.vocabulary(), columns),
-      retriever_(index),
+      shortlister_(layers, columns),
       aligner_(columns) {}
 
 absl::Status Searcher::Read(Row input, size_t number) {
   AKIN_RETURN_IF_ERROR(reader_.Read(input, number));
-  range_ = reader_.blank() ? RecordRange() : index_.Passing(reader_.key().exact);
-  exact_copy_ = index_.Find(reader_.key(), range_);
-  index_.Annotate(reader_.wording(), terms_);
-  WeighWords(reader_.wording(), columns_, weights_);
+  shortlister_.Take(reader_);
   return absl::OkStatus();
 }
 
 const Alignment& Searcher::AlignWith(RecordId record) {
-  index_.Unpack(record, row_);
+  layers().Unpack(record, row_);
   return aligner_.Align(reader_.wording(), row_);
 }
 
@@ -81,34 +77,33 @@ Finding Searcher::Describe(RecordId record, const Alignment& alignment) {
   WeighWords(row_, columns_, row_weights_);
   Finding finding{.record = record,
                   .similarity = alignment.similarity,
-                  .signals = GatherEvidence({reader_.wording(), weights_}, {row_, row_weights_},
-                                            alignment, index_.unique_rarity())};
+                  .signals = GatherEvidence({reader_.wording(), shortlister_.weights()},
+                                            {row_, row_weights_}, alignment, unique_rarity())};
   for (const Alignment::Column& column : alignment.columns) {
     finding.column_similarities.push_back(column.similarity);
   }
   return finding;
 }
 
-const Clues& Searcher::FindClues(Reach reach) {
-  return clue_finder_.Find(reader_.wording(), terms_, weights_, reach);
-}
-
 // In a large table a far search is costly. It is also needless for a row of several short columns
 // with so many known words: a match would share some of those.
 bool Searcher::IsRichInKnownWords() const {
   constexpr float kRich = 2;
-  if (range_.size() <= kSmallTable || columns_.size() < 3 || terms_.size() > 2 * kLongestName)
+  const std::vector<Word>& words = reader_.wording().words;
+  if (shortlister_.CountPassing() <= kSmallTable || columns_.size() < 3 ||
+      words.size() > 2 * kLongestName) {
     return false;
+  }
   float known = 0;
-  for (size_t i = 0; i < terms_.size(); ++i) known += terms_[i] != kNoTerm ? weights_[i] : 0;
-  return known >= kRich * index_.unique_rarity();
+  for (size_t i = 0; i < words.size(); ++i) known += words[i].known ? shortlister_.weights()[i] : 0;
+  return known >= kRich * unique_rarity();
 }
 
 void Searcher::Search() {
   constexpr size_t kFewContestants = 3;
-  const float unique = index_.unique_rarity();
-  const Clues& near = FindClues(Reach::kNear);
-  HoldContest(retriever_.Find(near, range_, FirstLimits(unique)));
+  const float unique = unique_rarity();
+  shortlister_.Expand(Reach::kNear);
+  HoldContest(shortlister_.Find(FirstLimits(unique)));
   if (IsSettled()) return;
   if (IsRichInKnownWords()) {
     SearchLimits limits = FirstLimits(unique);
@@ -118,11 +113,11 @@ void Searcher::Search() {
     limits.merged_postings *= 5;
     limits.candidates = std::max(kFewContestants, findings_.size());
     limits.resume = true;
-    HoldContest(retriever_.Find(near, range_, limits));
+    HoldContest(shortlister_.Find(limits));
     return;
   }
-  const Clues& far = FindClues(Reach::kFar);
-  HoldContest(retriever_.Find(far, range_, SecondLimits(far, unique)));
+  const size_t clues = shortlister_.Expand(Reach::kFar);
+  HoldContest(shortlister_.Find(SecondLimits(clues, unique)));
 }
 
 // The best of all records. With `options`, of those that pass its thresholds.
@@ -132,23 +127,22 @@ std::span<const Candidate> Searcher::Scan(size_t wanted, const LookupOptions* op
     std::ranges::stable_sort(scanned_, std::greater(), &Candidate::score);
     scanned_.resize(std::min(scanned_.size(), wanted));
   };
-  for (RecordId record = range_.begin; record < range_.end; ++record) {
+  shortlister_.ForEachPassing([&](RecordId record) {
     const Alignment& alignment = AlignWith(record);
-    if (alignment.forbidden || (options == nullptr && alignment.links.empty())) continue;
+    if (alignment.forbidden || (options == nullptr && alignment.links.empty())) return;
     const Finding finding = Describe(record, alignment);
-    if (options != nullptr && !PassesThresholds(finding, definition_, *options)) continue;
+    if (options != nullptr && !PassesThresholds(finding, definition_, *options)) return;
     scanned_.push_back({record, model_.rank.Dot(finding.signals)});
     if (scanned_.size() > 4 * wanted) keep_best();
-  }
+  });
   keep_best();
   return scanned_;
 }
 
 void Searcher::HoldContest(std::span<const Candidate> candidates) {
   findings_.clear();
+  contest_.Reset(shortlister_.weights(), unique_rarity());
 
-  contest_.Reset(weights_, index_.unique_rarity());
-  for (const Candidate& candidate : candidates) index_.PrefetchTermsAndRows(candidate.record);
   for (const Candidate& candidate : candidates) {
     const Alignment& alignment = AlignWith(candidate.record);
     if (alignment.forbidden || alignment.links.empty()) continue;
@@ -171,10 +165,10 @@ bool Searcher::IsSettled() const {
 }
 
 const std::vector<Finding>& Searcher::Judge(bool exhaustive) {
-  if (exact_copy_) {
+  if (const std::optional<RecordId> record = exact_copy()) {
     HoldContest({});
     Finding& copy = findings_.emplace_back();
-    copy.record = *exact_copy_;
+    copy.record = *record;
     copy.similarity = copy.confidence = 1;
     copy.column_similarities.assign(columns_.size(), 1);
   } else if (exhaustive) {
@@ -196,9 +190,10 @@ const std::vector<Finding>& Searcher::JudgeMore(size_t wanted, const LookupOptio
                                .postings_for_rivals = kMostPostings,
                                .merged_postings = 20'000};
   const size_t judged = findings_.size();
-  for (const Candidate& candidate : options.exhaustive || range_.size() <= kFewRecords
-                                        ? Scan(candidates, &options)
-                                        : retriever_.Find(FindClues(Reach::kFar), range_, limits)) {
+  const bool scans = options.exhaustive || shortlister_.CountPassing() <= kFewRecords;
+  if (!scans) shortlister_.Expand(Reach::kFar);
+  for (const Candidate& candidate :
+       scans ? Scan(candidates, &options) : shortlister_.Find(limits)) {
     const auto earlier = std::span(findings_).first(judged);
     if (std::ranges::count(earlier, candidate.record, &Finding::record) > 0) continue;
     const Alignment& alignment = AlignWith(candidate.record);

@@ -11,11 +11,10 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
 #include "index/answer.h"
-#include "index/clues.h"
 #include "index/definition.h"
-#include "index/retriever.h"
+#include "index/layers.h"
 #include "index/row_reader.h"
-#include "index/token_index.h"
+#include "index/shortlister.h"
 #include "matcher/aligner.h"
 #include "matcher/confidence.h"
 
@@ -34,15 +33,18 @@ struct Finding {
 // Holds every buffer that a lookup needs. Not thread-safe.
 class Searcher {
  public:
-  // All three outlive the searcher.
-  Searcher(const Definition& definition, const TokenIndex& index,
+  // `definition` and `columns` outlive the searcher.
+  Searcher(const Definition& definition, const Layers& layers,
            std::span<const FuzzyColumn> columns);
+
+  // See Shortlister::Follow().
+  void Follow(const Layers& layers) { shortlister_.Follow(layers); }
 
   // Makes `input`, whose cells are the compared ones, the subject of the calls below.
   absl::Status Read(Row input, size_t number);
 
   // The record that the input is a copy of. That is a sure match, with no search.
-  std::optional<RecordId> exact_copy() const { return exact_copy_; }
+  std::optional<RecordId> exact_copy() const { return shortlister_.exact_copy(); }
 
   // The input's serious candidates, in no order. Their confidence depends on no option but
   // `exhaustive`.
@@ -56,13 +58,13 @@ class Searcher {
   const Wording& aligned_row() const { return row_; }
 
   const Definition& definition() const { return definition_; }
-  const TokenIndex& index() const { return index_; }
+  const Layers& layers() const { return shortlister_.layers(); }
   const RowReader& reader() const { return reader_; }
   const Contest& contest() const { return contest_; }
   const ConfidenceModel& model() const { return model_; }
 
  private:
-  const Clues& FindClues(Reach reach);
+  float unique_rarity() const { return layers().built().unique_rarity(); }
   void Search();
   std::span<const Candidate> Scan(size_t wanted, const LookupOptions* options);
   void HoldContest(std::span<const Candidate> candidates);
@@ -71,18 +73,11 @@ class Searcher {
   Finding Describe(RecordId record, const Alignment& alignment);
 
   const Definition& definition_;
-  const TokenIndex& index_;
   std::span<const FuzzyColumn> columns_;
   ConfidenceModel model_;
 
   RowReader reader_;
-  std::vector<TermId> terms_;
-  std::vector<float> weights_;
-  RecordRange range_;
-  std::optional<RecordId> exact_copy_;
-
-  ClueFinder clue_finder_;
-  Retriever retriever_;
+  Shortlister shortlister_;
   Aligner aligner_;
   Contest contest_;
   Wording row_;

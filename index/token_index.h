@@ -79,9 +79,11 @@ class TokenIndex {
     std::span<const Signature> signatures;
   };
 
-  // `definition` is valid.
-  static absl::StatusOr<std::shared_ptr<const TokenIndex>> Build(const Definition& definition,
-                                                                 Rows rows, const Work& work);
+  // `definition` is valid. If the rows are a few additions to `larger`, their words are given the
+  // rarity that they would have there.
+  static absl::StatusOr<std::shared_ptr<const TokenIndex>> Build(
+      const Definition& definition, Rows rows, const Work& work,
+      const TokenIndex* larger = nullptr);
   static absl::StatusOr<std::shared_ptr<const TokenIndex>> Open(std::span<const std::byte> image,
                                                                 std::shared_ptr<const void> owner);
   const std::vector<std::span<const std::byte>>& Image() const { return image_; }

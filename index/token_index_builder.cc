@@ -66,6 +66,13 @@ struct KeyedRow {
   uint32_t row = kBlank;
 };
 
+// The counts are not added, since a changed row is in both indexes.
+float RarityIn(const TokenIndex& larger, uint64_t hash, size_t recent_records) {
+  const float rarity = RarityOf(recent_records, larger.record_count());
+  const TermId term = larger.vocabulary().Find(hash);
+  return term == kNoTerm ? rarity : std::min(rarity, larger.vocabulary()[term].rarity);
+}
+
 absl::Status TooLarge(const char* what, size_t most) {
   return absl::ResourceExhaustedError(absl::StrCat("the table has over ", most, " ", what,
                                                    ", which is more than one index holds."));
@@ -83,7 +90,7 @@ class TokenIndexBuilder {
     index_->owner_ = owned;
   }
 
-  absl::StatusOr<std::shared_ptr<const TokenIndex>> Build() && {
+  absl::StatusOr<std::shared_ptr<const TokenIndex>> Build(const TokenIndex* larger) && {
     AKIN_RETURN_IF_ERROR(ReadRows());
     AKIN_RETURN_IF_ERROR(SortTerms());
     FindRecords();
@@ -91,7 +98,8 @@ class TokenIndexBuilder {
     Invert();
     for (TermId term = 0; term < terms_.size(); ++term) {
       const size_t records = index_->postings_[term].size();
-      terms_[term].rarity = RarityOf(records, index_->record_count());
+      terms_[term].rarity = larger == nullptr ? RarityOf(records, index_->record_count())
+                                              : RarityIn(*larger, terms_[term].hash, records);
       terms_[term].records = std::min<size_t>(records, UINT16_MAX);
     }
     index_->vocabulary_ = Vocabulary(std::move(terms_), std::move(symbols_));
@@ -266,8 +274,9 @@ class TokenIndexBuilder {
 };
 
 absl::StatusOr<std::shared_ptr<const TokenIndex>> TokenIndex::Build(const Definition& definition,
-                                                                    Rows rows, const Work& work) {
-  return TokenIndexBuilder(definition, std::move(rows), work).Build();
+                                                                    Rows rows, const Work& work,
+                                                                    const TokenIndex* larger) {
+  return TokenIndexBuilder(definition, std::move(rows), work).Build(larger);
 }
 
 }  // namespace akin

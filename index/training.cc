@@ -15,7 +15,7 @@ absl::StatusOr<std::vector<Trial>> Trial::Hold(const Index& index, const Rows& i
   std::vector<Trial> trials(inputs.size());
   std::vector<absl::Status> statuses(inputs.size());
   const auto hold = [&](size_t /*worker*/, size_t begin, size_t end) {
-    Searcher searcher(index.definition(), index.tokens(), columns);
+    Searcher searcher(index.definition(), index.layers(), columns);
     for (size_t i = begin; i < end; ++i) {
       statuses[i] = searcher.Read(inputs[i], i + 1);
       if (!statuses[i].ok()) return;

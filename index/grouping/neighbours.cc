@@ -84,7 +84,7 @@ class NeighbourFinder {
                                  .visits = 300,
                                  .postings_for_rivals = 20'000,
                                  .merged_postings = 3'000,
-                                 .except = record};
+                                 .except = {&record, 1}};
     for (const Candidate& other : retriever_.Find(clues, range, limits))
       pairs.push_back(Pair::Of(record, other.record));
   }
@@ -101,7 +101,7 @@ class NeighbourFinder {
                                  .visits = 30,
                                  .postings_for_rivals = 1'000,
                                  .merged_postings = 100,
-                                 .except = record};
+                                 .except = {&record, 1}};
     for (bool first = true; const Candidate& other : retriever_.Find(clues, range, limits)) {
       const bool strong = other.score >= kStrong * retriever_.attainable();
       if (std::exchange(first, false) || strong) pairs.push_back(Pair::Of(record, other.record));
