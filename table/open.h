@@ -1,5 +1,5 @@
 // Opens a table by the name that a user gives it: file.csv, file.tsv, book.xlsx, book.xlsx#sheet,
-// or - for a standard stream.
+// - for a standard stream, or an address of table/sql/address.h.
 
 #ifndef AKIN_TABLE_OPEN_H_
 #define AKIN_TABLE_OPEN_H_
@@ -22,8 +22,19 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenWriter(const std::string& table
                                                         const std::vector<std::string>& header,
                                                         WriteOptions options = {});
 
-// The file that holds a table.
+// The file that holds a table. Empty for one on a database server.
 std::string FileOf(const std::string& table);
+
+// Fit to show or to store. Of a malformed address, nothing is left but a few words that say so.
+std::string WithoutPassword(const std::string& table);
+
+// With the path of its file, if that is relative, taken from `folder`: by default the current one.
+// Any password stays.
+std::string Absolute(const std::string& table, const std::string& folder = "");
+
+// Whether writing to one would change the other, under any name or link. Two tables of one database
+// do not overlap. Either may be yet to be made. It may connect to find out.
+bool Overlap(const std::string& a, const std::string& b);
 
 struct Table {
   std::vector<std::string> header;

@@ -10,6 +10,10 @@
 
 namespace akin {
 
+namespace sql {
+class Transactions;
+}  // namespace sql
+
 struct ReadOptions {
   // Of text without a byte order mark. Empty means UTF-8.
   std::string encoding;
@@ -24,10 +28,15 @@ struct ReadOptions {
   std::vector<std::string> expected;
   // Messages name the option that settles a doubt, such as --reference-encoding. This is its start.
   std::string flag_prefix = "--";
+  // For a database, in place of a #table. With "sqlite::memory:" it needs no database at all.
+  std::string query;
+  // Columns that never leave the reader, and from a database's table are not even selected. A name
+  // that the table lacks is an error.
+  std::vector<std::string> excluded;
 };
 
-// What the cells of a column hold. All arrive as text.
-enum class CellType : uint8_t { kText, kCount, kScore };
+// What the cells of a column hold. All arrive as text. A count is any integer of 64 bits.
+enum class CellType : uint8_t { kText, kCount, kScore, kNumber };
 
 struct WriteOptions {
   // Empty means UTF-8.
@@ -38,6 +47,10 @@ struct WriteOptions {
   bool byte_order_mark = false;
   // For each column. Empty if all are text.
   std::vector<CellType> types;
+  // Adds to the rows of a table that exists. It must have the header's columns, in any order.
+  bool append = false;
+  // If set, a database is written in these, and they commit in place of the writer.
+  sql::Transactions* transactions = nullptr;
 };
 
 }  // namespace akin

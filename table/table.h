@@ -14,6 +14,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "table/options.h"
 
 namespace akin {
 
@@ -43,6 +44,9 @@ class TableReader {
   // The names of the columns. No two are the same.
   virtual const std::vector<std::string>& header() const = 0;
 
+  // What a database says that a column holds: kCount, kNumber or kText. A file does not say.
+  virtual std::optional<CellType> type(size_t /*column*/) const { return std::nullopt; }
+
   // Moves to the next row, or gives false at the end. An error names the place.
   virtual absl::StatusOr<bool> Next() = 0;
 
@@ -71,6 +75,11 @@ class TableWriter {
   // Takes a cell for each name in the header.
   virtual absl::Status Write(std::span<const std::string_view> row) = 0;
 
+  // Ends the rows, and does all that can fail short of changing the destination. Whoever has
+  // several writers prepares each, once, before committing any.
+  virtual absl::Status Prepare() { return absl::OkStatus(); }
+
+  // Prepares, if that is still to do.
   virtual absl::Status Commit() = 0;
 };
 

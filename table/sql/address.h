@@ -1,0 +1,50 @@
+// Where a table of a database is, as a user writes it:
+//
+//   sqlite:file.db#table
+//   postgresql://user@host/database#schema.table
+//   odbc:DSN#schema.table, or odbc:Driver=...;Server=...#schema.table
+
+#ifndef AKIN_TABLE_SQL_ADDRESS_H_
+#define AKIN_TABLE_SQL_ADDRESS_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace akin::sql {
+
+enum class Dialect : uint8_t { kSqlite, kPostgres, kOdbc };
+
+// As the database spells it, without quotes.
+struct TableName {
+  // Empty for the default one.
+  std::string schema;
+  std::string name;
+};
+
+struct Address {
+  // These have no password, and parse again: "sqlite:a.db" and "sqlite:a.db#orders".
+  std::string DatabaseLabel() const;
+  std::string Label() const;
+
+  // A driver's own message, with any password of this address blotted out.
+  std::string Censor(std::string_view message) const;
+
+  Dialect dialect = Dialect::kSqlite;
+  // For the driver alone, as it may hold a password: a path, a URL or a connection string.
+  std::string target;
+  // Its name is empty if the address has no #table.
+  TableName table;
+};
+
+// Whether `table` is meant for a database, even if it is malformed.
+bool IsAddress(std::string_view table);
+
+// An error repeats nothing of `table`, since a malformed one may have its password anywhere.
+absl::StatusOr<Address> ParseAddress(std::string_view table);
+
+}  // namespace akin::sql
+
+#endif  // AKIN_TABLE_SQL_ADDRESS_H_

@@ -1,0 +1,135 @@
+// A connection to SQLite, to PostgreSQL or through ODBC. Every value is text, or kNull of
+// base/null.h. Bytes are written as PostgreSQL writes them: \x00ff.
+
+#ifndef AKIN_TABLE_SQL_CONNECTION_H_
+#define AKIN_TABLE_SQL_CONNECTION_H_
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "table/sql/address.h"
+
+namespace akin::sql {
+
+enum class Kind : uint8_t {
+  // SQLite lets a column have no type.
+  kAny,
+  kText,
+  kInteger,
+  // Floating or decimal.
+  kNumber,
+  kBytes,
+  // Such as a date or a boolean.
+  kOther,
+};
+
+struct Column {
+  std::string name;
+  // As CREATE TABLE would take it, such as "numeric(10,2)". Empty for a column of a query.
+  std::string type;
+  Kind kind = Kind::kText;
+};
+
+using Row = std::span<const std::string_view>;
+// The values of $1, $2 and so on, or through ODBC of each ?. They are bound as text, so in SQLite
+// one that meets no typed column needs a CAST to be a number.
+using Parameters = std::vector<std::string_view>;
+// Gives one row after another, each valid until the next, and then an empty one.
+using RowFeed = std::function<absl::StatusOr<Row>()>;
+
+// The rows of a query, in constant memory. It must not outlive its connection, which runs nothing
+// else until the cursor has ended or is destroyed.
+class Cursor {
+ public:
+  virtual ~Cursor() = default;
+
+  const std::vector<Column>& columns() const { return columns_; }
+  // Moves to the next row, or gives false at the end.
+  virtual absl::StatusOr<bool> Next() = 0;
+  // Valid until Next(). SQLite's text may be invalid UTF-8.
+  Row row() const { return row_; }
+
+ protected:
+  std::vector<Column> columns_;
+  std::vector<std::string_view> row_;
+};
+
+// For one thread at a time. An error starts with the database's label, and has neither a password
+// nor a row's value. UNAVAILABLE means that the database is down, cut off or locked, so that a new
+// connection may succeed later. Closing rolls back what was not committed.
+class Connection {
+ public:
+  explicit Connection(Address address) : address_(std::move(address)) {}
+  Connection(const Connection&) = delete;
+  Connection& operator=(const Connection&) = delete;
+  virtual ~Connection() = default;
+
+  const Address& address() const { return address_; }
+  Dialect dialect() const { return address_.dialect; }
+
+  // An identifier, to put in a statement.
+  virtual std::string Quote(std::string_view name) const;
+  std::string QuoteTable(const TableName& table) const;
+  // Each quoted, with commas between.
+  std::string QuoteNames(std::span<const Column> columns) const;
+
+  // Runs a statement, or without parameters several, and drops any rows.
+  virtual absl::Status Execute(const std::string& sql, const Parameters& parameters) = 0;
+  absl::Status Execute(const std::string& sql) { return Execute(sql, {}); }
+
+  virtual absl::StatusOr<std::unique_ptr<Cursor>> Query(const std::string& sql,
+                                                        const Parameters& parameters) = 0;
+  // The whole of a small result, with NULL as empty text.
+  absl::StatusOr<std::vector<std::vector<std::string>>> Fetch(const std::string& sql,
+                                                              const Parameters& parameters = {});
+
+  // Inserts rows in bulk, within a transaction. In a column that is not for text, an empty cell is
+  // NULL. `rows` must not use this connection.
+  virtual absl::Status Load(const TableName& table, std::span<const Column> columns,
+                            const RowFeed& rows) = 0;
+
+  // Starts a transaction that will write. SQLite takes its one write lock at once.
+  virtual absl::Status Begin() = 0;
+  // Does whatever part of Commit() can be done beforehand, so that little is left to fail.
+  virtual absl::Status Prepare() { return absl::OkStatus(); }
+  virtual absl::Status Commit() { return Execute("COMMIT"); }
+  virtual absl::Status Rollback() { return Execute("ROLLBACK"); }
+
+  // Of a table or a view, in order. None if there is no such table.
+  virtual absl::StatusOr<std::vector<Column>> Columns(const TableName& table) = 0;
+  // The tables and views that a user might mean, as they would write them after #.
+  virtual absl::StatusOr<std::vector<std::string>> Tables() = 0;
+  // Like Columns(), but a missing table is NOT_FOUND, with the names of those that there are.
+  absl::StatusOr<std::vector<Column>> ExistingColumns(const TableName& table);
+
+  // The type to give a new column.
+  virtual std::string TypeFor(Kind kind) const = 0;
+
+  // The same for two connections that reach one table, however their addresses are spelled.
+  virtual absl::StatusOr<std::string> Identify(const TableName& table) = 0;
+
+ private:
+  const Address address_;
+};
+
+enum class Access : uint8_t {
+  kRead,
+  kWrite,
+  // Also makes a SQLite file that is missing, and removes it again if nothing is committed.
+  kCreate,
+};
+
+// Gives up after ten seconds. So does a SQLite statement that waits for a lock.
+absl::StatusOr<std::unique_ptr<Connection>> Connect(const Address& address, Access access);
+
+}  // namespace akin::sql
+
+#endif  // AKIN_TABLE_SQL_CONNECTION_H_
