@@ -7,11 +7,31 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <csignal>
+#include <thread>
 
 #include "fmt/core.h"
 
 namespace akin {
+namespace {
+
+std::vector<char*> Pointers(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  std::ranges::transform(texts, pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
+}
+
+Launch Serving(const std::string& data_dir, Launch launch) {
+  std::vector<std::string>& arguments = launch.arguments;
+  if (std::ranges::count(arguments, "--listen") == 0) {
+    arguments.insert(arguments.end(), {"--listen", "127.0.0.1:0"});
+  }
+  arguments.insert(arguments.begin(), {"serve", "--data-dir", data_dir});
+  return launch;
+}
+
+}  // namespace
 
 std::string ProgramPath() { return AKIN_PROGRAM; }
 std::string SourcePath(const std::string& file) { return AKIN_SOURCE_DIR "/" + file; }
@@ -46,43 +66,79 @@ std::string CommandTest::Refusal(const std::string& arguments) const {
   return outcome.err;
 }
 
-ServerProcess::ServerProcess(const std::string& data_dir) {
-  std::array<int, 2> ends{};
-  EXPECT_EQ(pipe2(ends.data(), O_CLOEXEC), 0);
+Process::Process(const Launch& launch) {
+  // The child of a program with threads may not allocate, so all is made ready first.
+  std::vector<std::string> arguments = launch.arguments;
+  arguments.insert(arguments.begin(), AKIN_PROGRAM);
+  std::vector<std::string> environment = launch.environment;
+  for (char** entry = environ; *entry != nullptr; ++entry) environment.emplace_back(*entry);
+  const std::vector<char*> argv = Pointers(arguments);
+  const std::vector<char*> envp = Pointers(environment);
+  const std::array<std::string, 3> streams = {"/dev/null", streams_.Write("out", ""),
+                                              streams_.Write("err", "")};
   pid_ = fork();
-  if (pid_ == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);  // A test that crashes leaves no server behind.
-    dup2(ends[1], STDERR_FILENO);
-    execl(AKIN_PROGRAM, "akin", "serve", "--data-dir", data_dir.c_str(), "--listen", "127.0.0.1:0",
-          nullptr);
-    _exit(EXIT_FAILURE);
+  if (pid_ < 0) std::abort();  // To kill(), that id would mean every process.
+  if (pid_ > 0) return;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  for (int stream = 0; stream < std::ssize(streams); ++stream) {
+    dup2(open(streams[stream].c_str(), O_RDWR | O_APPEND | O_CLOEXEC), stream);
   }
-  close(ends[1]);
-  errors_ = fdopen(ends[0], "r");
-  constexpr std::string_view kReady = "akin: listening on ";
-  for (std::array<char, 1024> text{}; std::fgets(text.data(), text.size(), errors_) != nullptr;) {
-    const std::string line = text.data();
-    if (line.starts_with(kReady)) {
-      address_ = line.substr(kReady.size(), line.size() - kReady.size() - 1);
-      return;
-    }
-    log_ += line;
+  for (const auto& [resource, most] : launch.limits) {
+    const rlimit limit{most, most};
+    setrlimit(resource, &limit);
   }
-  ADD_FAILURE() << "The server did not start: " << log_;
+  if (launch.folder.empty() || chdir(launch.folder.c_str()) == 0) {
+    execve(AKIN_PROGRAM, argv.data(), envp.data());
+  }
+  _exit(EXIT_FAILURE);
+}
+
+Process::~Process() { Stop(SIGKILL); }
+
+bool Process::Running() {
+  if (int status = 0; !status_ && waitpid(pid_, &status, WNOHANG) == pid_) status_ = status;
+  return !status_;
+}
+
+bool Process::AwaitLog(const std::string& text) {
+  const auto logged = [&] { return log().find(text) != std::string::npos; };
+  return Eventually([&] { return logged() || !Running(); }) && logged();
+}
+
+int Process::Wait() {
+  if (int status = 0; !status_ && waitpid(pid_, &status, 0) == pid_) status_ = status;
+  return status_.value_or(-1);
+}
+
+int Process::Stop(int signal) {
+  if (!status_) kill(pid_, signal);
+  return Wait();
+}
+
+ServerProcess::ServerProcess(const std::string& data_dir, const Launch& launch, Until until)
+    : Process(Serving(data_dir, launch)) {
+  const std::string listening = "listening on ";
+  if (!AwaitLog(until == Until::kReady ? listening : listening)) {
+    ADD_FAILURE() << "The server did not start: " << log();
+    return;
+  }
+  const std::string said = log();
+  const size_t start = said.find(listening) + listening.size();
+  address_ = said.substr(start, said.find_first_of("\"\n", start) - start);
 }
 
 ServerProcess::~ServerProcess() {
-  if (pid_ > 0) {
-    EXPECT_EQ(Stop(SIGTERM), 0);
-  }
-  std::fclose(errors_);
+  if (address_.empty() || stopped()) return;
+  EXPECT_EQ(Stop(SIGTERM), 0) << log();
 }
 
-int ServerProcess::Stop(int signal) {
-  int status = -1;
-  if (pid_ > 0 && kill(pid_, signal) == 0) waitpid(pid_, &status, 0);
-  pid_ = 0;
-  return status;
+bool Eventually(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  return true;
 }
 
 }  // namespace akin

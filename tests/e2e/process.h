@@ -4,10 +4,15 @@
 #define AKIN_TESTS_E2E_PROCESS_H_
 
 #include <gtest/gtest.h>
+#include <sys/resource.h>
 #include <sys/types.h>
 
-#include <cstdio>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "tests/support.h"
 
@@ -38,28 +43,70 @@ class CommandTest : public testing::Test {
   Scratch folder_;
 };
 
-// `akin serve` on a free loopback port.
-class ServerProcess {
+// How to start a program.
+struct Launch {
+  // They pass through no shell.
+  std::vector<std::string> arguments;
+  // Each is NAME=VALUE, and is added to the test's own.
+  std::vector<std::string> environment;
+  // For setrlimit(), such as {RLIMIT_FSIZE, 1 << 20}.
+  std::map<int, rlim_t> limits;
+  // Where it runs. Default: where the test does.
+  std::string folder;
+};
+
+// The akin program, in the background. It is killed with this object, or if the test crashes.
+// Create it on a thread that outlives it.
+class Process {
  public:
-  // Returns once it listens.
-  explicit ServerProcess(const std::string& data_dir);
-  ServerProcess(const ServerProcess&) = delete;
-  ServerProcess& operator=(const ServerProcess&) = delete;
+  explicit Process(const Launch& launch);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  pid_t pid() const { return pid_; }
+  bool Running();
+
+  // All that it has written so far, to standard output and to standard error.
+  std::string out() const { return streams_.Read("out"); }
+  std::string log() const { return streams_.Read("err"); }
+
+  // Waits until the log has `text`. False if the program ends first, or takes far too long.
+  bool AwaitLog(const std::string& text);
+
+  // Both give the status from waitpid(), which is 0 for success.
+  int Wait();
+  int Stop(int signal);
+
+ protected:
+  // Whether the test has seen it end.
+  bool stopped() const { return status_.has_value(); }
+
+ private:
+  Scratch streams_;
+  pid_t pid_ = 0;
+  std::optional<int> status_;
+};
+
+// `akin serve`, on a free loopback port unless the arguments have --listen. To come back on the
+// same port, give {.arguments = {"--listen", old.address()}}.
+class ServerProcess : public Process {
+ public:
+  enum class Until : uint8_t { kListening, kReady };
+
+  explicit ServerProcess(const std::string& data_dir, const Launch& launch = {},
+                         Until until = Until::kReady);
+  // Expects a clean stop, if it still runs.
   ~ServerProcess();
 
   const std::string& address() const { return address_; }
-  // What it said before it listened.
-  const std::string& log() const { return log_; }
-
-  // Gives the status from waitpid().
-  int Stop(int signal);
 
  private:
-  pid_t pid_ = 0;
-  std::FILE* errors_ = nullptr;
   std::string address_;
-  std::string log_;
 };
+
+// Polls `condition`. False if it has not come true within a generous time.
+bool Eventually(const std::function<bool()>& condition);
 
 }  // namespace akin
 
