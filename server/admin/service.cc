@@ -11,8 +11,8 @@ namespace akin {
 namespace {
 
 using grpc::ServerContext;
-using CreateStream = grpc::ServerReader<v1::CreateIndexRequest>;
-using RebuildStream = grpc::ServerReader<v1::RebuildIndexRequest>;
+using CreateStream = grpc::ServerReaderWriter<v1::CreateIndexResponse, v1::CreateIndexRequest>;
+using RebuildStream = grpc::ServerReaderWriter<v1::RebuildIndexResponse, v1::RebuildIndexRequest>;
 
 constexpr uint32_t kMaxPageSize = 100;
 
@@ -115,9 +115,11 @@ class AdminService final : public v1::AdminService::Service {
  public:
   explicit AdminService(Resources resources) : resources_(resources) {}
 
-  grpc::Status CreateIndex(ServerContext* call, CreateStream* stream,
-                           v1::CreateIndexResponse* response) override {
-    return Serve(*call, *stream, *response);
+  grpc::Status CreateIndex(ServerContext* call, CreateStream* stream) override {
+    v1::CreateIndexResponse response;
+    const grpc::Status status = Serve(*call, *stream, response);
+    if (status.ok()) stream->Write(response);
+    return status;
   }
   grpc::Status GetIndex(ServerContext* call, const v1::GetIndexRequest* request,
                         v1::GetIndexResponse* response) override {
@@ -127,9 +129,11 @@ class AdminService final : public v1::AdminService::Service {
                            v1::ListIndexesResponse* response) override {
     return Serve(*call, *request, *response);
   }
-  grpc::Status RebuildIndex(ServerContext* call, RebuildStream* stream,
-                            v1::RebuildIndexResponse* response) override {
-    return Serve(*call, *stream, *response);
+  grpc::Status RebuildIndex(ServerContext* call, RebuildStream* stream) override {
+    v1::RebuildIndexResponse response;
+    const grpc::Status status = Serve(*call, *stream, response);
+    if (status.ok()) stream->Write(response);
+    return status;
   }
   grpc::Status TuneIndex(ServerContext* call, const v1::TuneIndexRequest* request,
                          v1::TuneIndexResponse* response) override {

@@ -61,8 +61,8 @@ class ServiceTest : public testing::TestWithParam<bool> {
     ASSERT_THAT(Create("firms", Numbered(1, "Tern Freight")), IsOk());
   }
 
-  absl::StatusOr<v1::Index> Create(const std::string& name, const RowSource& rows,
-                                   const std::string& definition = kFirms) const {
+  absl::StatusOr<v1::CreateIndexResponse> Create(const std::string& name, const RowSource& rows,
+                                                 const std::string& definition = kFirms) const {
     return client_.admin().CreateIndex(Parse<v1::CreateIndexRequest::Start>(
                                            "name: '" + name + "' definition {" + definition + "}"),
                                        rows);
@@ -258,8 +258,7 @@ TEST_P(ServiceTest, NeverStoresAPartOfATable) {
   EXPECT_THAT(Create("part", Numbered(30'000, "a", absl::DataLossError("broken"))),
               Fails(StatusCode::kDataLoss, "broken"));
   grpc::ClientContext call;
-  v1::CreateIndexResponse response;
-  const auto stream = v1::AdminService::NewStub(channel_)->CreateIndex(&call, &response);
+  const auto stream = v1::AdminService::NewStub(channel_)->CreateIndex(&call);
   stream->Write(Parse<v1::CreateIndexRequest>("start {name: 'part' definition {" + kFirms + "}}"));
   stream->WritesDone();
   EXPECT_THAT(FromGrpc(stream->Finish()), Fails(StatusCode::kAborted, "`last`"));

@@ -27,12 +27,11 @@ std::string OptionsText(v1::Column column) {
   return text.empty() ? text : " (" + text + ")";
 }
 
-absl::Status TellStored(const absl::StatusOr<v1::Index>& index, const TableReader* reference,
-                        Progress& progress) {
+absl::Status TellStored(const auto& reply, const TableReader* reference, Progress& progress) {
   progress.Stop();
-  if (!index.ok()) return Locate(index.status(), nullptr, reference);
-  Tell(fmt::format("stored version {} of the index \"{}\", with {}.", index->version(),
-                   index->name(), Count(index->row_count(), "row")));
+  if (!reply.ok()) return Locate(reply.status(), nullptr, reference);
+  Tell(fmt::format("stored version {} of the index \"{}\", with {}.", reply->index().version(),
+                   reply->index().name(), Count(reply->index().row_count(), "row")));
   return absl::OkStatus();
 }
 
@@ -75,7 +74,7 @@ class Rebuild {
       : progress_(command.session().progress),
         comparison_(command),
         options_(command, *v1::RebuildIndexRequest::Start::descriptor(),
-                 {"name", "definition", "replace_rows"}),
+                 {"name", "definition", "replace_rows", "from_source", "source", "upkeep"}),
         connection_(command),
         reference_flags_(command, "reference") {
     command.Bind({"NAME", "NAME", "The index."}, *start_.mutable_name());
@@ -158,7 +157,7 @@ absl::Status Show(const Client& client, const std::string& name) {
 }
 
 absl::Status Drop(const Client& client, const std::string& name) {
-  AKIN_RETURN_IF_ERROR(client.admin().DeleteIndex(name));
+  AKIN_RETURN_IF_ERROR(client.admin().DeleteIndex(name).status());
   Tell(fmt::format("dropped the index \"{}\".", name));
   return absl::OkStatus();
 }
