@@ -4,6 +4,7 @@
 #ifndef AKIN_CLIENT_CLIENT_H_
 #define AKIN_CLIENT_CLIENT_H_
 
+#include <chrono>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -14,8 +15,12 @@
 #include "akin/v1/matching.pb.h"
 #include "client/admin_client.h"
 #include "client/cells.h"
+#include "client/connect.h"
 
 namespace akin {
+
+// When a call fails with DEADLINE_EXCEEDED, and the server stops its work.
+using Deadline = std::chrono::system_clock::time_point;
 
 // What a bulk lookup needs to know once the index has been described.
 struct LookupPlan {
@@ -47,26 +52,40 @@ struct GroupSinks {
 // Cheap to copy, and safe to use from any number of threads.
 class Client {
  public:
-  // To HOST:PORT, in plain text. Waits up to a second for the connection; a call reports a failure.
-  static Client Connect(const std::string& address);
+  // To a server or its replicas: see OpenChannels(). It fails for bad options, and waits up to a
+  // second for the connection, but leaves it to a call to report that there is none.
+  static absl::StatusOr<Client> Connect(const std::string& address,
+                                        const ConnectOptions& options = {});
 
+  // Over a channel of the caller's own, whose calls are made once.
   explicit Client(const std::shared_ptr<grpc::Channel>& channel);
 
-  absl::StatusOr<v1::LookupResponse> Lookup(const v1::LookupRequest& request) const;
+  absl::StatusOr<v1::LookupResponse> Lookup(const v1::LookupRequest& request,
+                                            Deadline deadline = Deadline::max()) const;
 
-  // Takes constant memory, however many inputs there are.
-  absl::Status Lookup(const BulkLookup& lookup) const;
+  // If their server dies, the next two resume on another. Each source is still read once, and each
+  // result delivered once.
 
-  // Keeps a copy of the rows until their results arrive, if it is to get their members.
+  // Takes constant memory, however many inputs there are. It keeps a copy of a temporary index's
+  // rows, to send them again.
+  absl::Status Lookup(const BulkLookup& lookup, Deadline deadline = Deadline::max()) const;
+
+  // Keeps a copy of the rows until their results arrive.
   absl::Status Group(const v1::GroupRequest::Start& start, const RowSource& rows,
-                     const GroupSinks& sinks) const;
+                     const GroupSinks& sinks, Deadline deadline = Deadline::max()) const;
 
+  // Its calls all go to one replica.
   const AdminClient& admin() const { return admin_; }
 
- private:
-  struct Stub;
+  // A call's failure, put in words for a person if the server is out of reach or not ready.
+  absl::Status Diagnose(const absl::Status& failure) const;
 
-  std::shared_ptr<Stub> stub_;
+ private:
+  struct Link;
+
+  explicit Client(std::shared_ptr<Link> link);
+
+  std::shared_ptr<Link> link_;
   AdminClient admin_;
 };
 

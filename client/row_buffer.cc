@@ -1,5 +1,7 @@
 #include "client/row_buffer.h"
 
+#include <utility>
+
 #include "base/null.h"
 
 namespace akin {
@@ -21,25 +23,37 @@ void RowBuffer::Get(size_t row, std::vector<std::string_view>& cells) const {
   }
 }
 
-bool BatchQueue::Push(RowBuffer batch) {
+BatchWindow::Batches BatchWindow::Open() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = false;
+  return batches_;
+}
+
+void BatchWindow::Close() {
+  const std::scoped_lock lock(mutex_);
+  closed_ = true;
+  room_.notify_one();
+}
+
+bool BatchWindow::AwaitRoom() {
   std::unique_lock lock(mutex_);
   room_.wait(lock, [this] { return closed_ || batches_.size() < kCapacity; });
-  if (!closed_) batches_.push_back(std::move(batch));
   return !closed_;
 }
 
-std::optional<RowBuffer> BatchQueue::Pop() {
+void BatchWindow::Push(std::shared_ptr<const RowBuffer> batch) {
   const std::scoped_lock lock(mutex_);
-  if (batches_.empty()) return std::nullopt;
-  RowBuffer batch = std::move(batches_.front());
-  batches_.pop_front();
-  room_.notify_one();
-  return batch;
+  batches_.push_back(std::move(batch));
 }
 
-void BatchQueue::Close() {
+const RowBuffer* BatchWindow::Front() {
   const std::scoped_lock lock(mutex_);
-  closed_ = true;
+  return batches_.empty() ? nullptr : batches_.front().get();
+}
+
+void BatchWindow::Pop() {
+  const std::scoped_lock lock(mutex_);
+  batches_.pop_front();
   room_.notify_one();
 }
 

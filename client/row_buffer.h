@@ -6,8 +6,8 @@
 #include <condition_variable>
 #include <cstddef>
 #include <deque>
+#include <memory>
 #include <mutex>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -34,22 +34,31 @@ class RowBuffer {
   size_t size_ = 0;
 };
 
-// Carries batches from the thread that sends them to the thread that receives their answers. It
-// holds few, which keeps the sender from running ahead and memory constant.
-class BatchQueue {
+// The batches that have been sent and not wholly answered, shared by the thread that sends and the
+// one that receives. It holds few, which keeps the sender from running ahead and memory constant.
+class BatchWindow {
  public:
-  // Waits for room. False once the queue is closed.
-  bool Push(RowBuffer batch);
-  // Does not wait: a batch is pushed before it is sent, so it is here before its answers.
-  std::optional<RowBuffer> Pop();
+  using Batches = std::deque<std::shared_ptr<const RowBuffer>>;
+
+  // At the start of a stream, which must send these first.
+  Batches Open();
+  // At its end, to wake the sender.
   void Close();
 
+  // False if it is closed.
+  bool AwaitRoom();
+  void Push(std::shared_ptr<const RowBuffer> batch);
+
+  // Null if there is none: a batch is pushed before it is sent, so it is here before its answers.
+  const RowBuffer* Front();
+  void Pop();
+
  private:
-  static constexpr size_t kCapacity = 4;
+  static constexpr size_t kCapacity = 6;
 
   std::mutex mutex_;
   std::condition_variable room_;
-  std::deque<RowBuffer> batches_;
+  Batches batches_;
   bool closed_ = false;
 };
 

@@ -16,9 +16,17 @@ add_custom_command(
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
 
 add_library(akin_proto ${messages} ${services})
-target_include_directories(akin_proto SYSTEM PUBLIC ${out})
+target_include_directories(akin_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
 target_link_libraries(akin_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
 target_compile_options(akin_proto PRIVATE -O2)
+
+# The client library needs none of the rest.
+if(NOT AKIN_ENGINE)
+  return()
+endif()
+
+add_library(akin_fields fields.cc)
+target_link_libraries(akin_fields PUBLIC akin_base akin_proto)
 
 # gRPC serves Health by itself, but reflection describes it only if its messages are linked.
 find_path(AKIN_GRPC_PROTOS grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-proto REQUIRED)

@@ -4,6 +4,9 @@
 #include <atomic>
 #include <chrono>
 #include <memory>
+#include <string>
+
+#include "grpc/grpc.h"
 
 namespace akin {
 namespace {
@@ -45,12 +48,27 @@ absl::StatusOr<Store*> Resources::RequireStore() const {
       "stored indexes need a place. Give --data-dir DIR, or --server HOST:PORT.");
 }
 
-Work Resources::WorkFor(grpc::ServerContext& call, uint32_t threads_asked) const {
-  Work work{threads, [state = std::make_shared<Cancellation>(call)] { return state->Poll(); }};
+Work Call::WorkFor(uint32_t threads_asked) const {
+  Work work{resources_.threads,
+            [state = std::make_shared<Cancellation>(context_)] { return state->Poll(); }};
   if (threads_asked > 0) {
     work.threads = static_cast<int>(std::min<size_t>(threads_asked, work.ThreadCount()));
   }
   return work;
+}
+
+bool Call::AwaitClient(absl::FunctionRef<bool()> transfer) {
+  last_heard_ = Clock::now();
+  ++transfers_;
+  const bool done = transfer();
+  last_heard_ = Clock::now();
+  --transfers_;
+  return done;
+}
+
+void Abort(grpc_call* call, const absl::Status& status) {
+  grpc_call_cancel_with_status(call, static_cast<grpc_status_code>(status.code()),
+                               std::string(status.message()).c_str(), nullptr);
 }
 
 grpc::Status ToGrpc(const absl::Status& status) {

@@ -3,33 +3,94 @@
 #ifndef AKIN_SERVER_CALL_H_
 #define AKIN_SERVER_CALL_H_
 
+#include <atomic>
+#include <chrono>
 #include <cstdint>
+#include <map>
 #include <string_view>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "base/status.h"
 #include "google/protobuf/arena.h"
 #include "grpcpp/server_context.h"
 #include "index/store/store.h"
 #include "index/work.h"
+#include "server/metrics.h"
+#include "server/options.h"
 #include "server/requests.h"
 
 namespace akin {
+
+using Headers = std::multimap<grpc::string_ref, grpc::string_ref>;
 
 // What a server's calls work with.
 struct Resources {
   // Null if the server has no data directory.
   Store* store = nullptr;
+  Metrics* metrics = nullptr;
+  // Whether the service has no port, so that its caller is its operator.
+  bool embedded = false;
   // The most that one call may use. 0 means one for each core.
   int threads = 0;
+  Limits limits;
 
   absl::StatusOr<Store*> RequireStore() const;
+};
+
+// A call that the gate has let in.
+class Call {
+ public:
+  using Clock = std::chrono::steady_clock;
+
+  Call(grpc::ServerContext& context, const Resources& resources)
+      : context_(context), resources_(resources) {}
+
+  grpc::ServerContext& context() const { return context_; }
+  const Resources& resources() const { return resources_; }
 
   // Work that stops when the call is cancelled or passes its deadline.
-  Work WorkFor(grpc::ServerContext& call, uint32_t threads_asked = 0) const;
+  Work WorkFor(uint32_t threads_asked = 0) const;
+
+  // Runs a read or a write, which lasts as long as the client likes. One of each may run at once.
+  bool AwaitClient(absl::FunctionRef<bool()> transfer);
+
+  // When it last heard of its client, if it is waiting for it. Otherwise, the end of time.
+  Clock::time_point WaitingSince() const {
+    return transfers_ > 0 ? last_heard_.load() : Clock::time_point::max();
+  }
+
+ private:
+  grpc::ServerContext& context_;
+  const Resources& resources_;
+  std::atomic<int> transfers_ = 0;
+  std::atomic<Clock::time_point> last_heard_;
+};
+
+// A stream through which the gate can tell a stalled client from a busy handler.
+template <typename Stream>
+class Watched {
+ public:
+  using Raw = Stream;
+
+  Watched(Call& call, Stream& stream) : call_(call), stream_(stream) {}
+
+  bool Read(auto* message) {
+    return call_.AwaitClient([&] { return stream_.Read(message); });
+  }
+  bool Write(const auto& message) {
+    return call_.AwaitClient([&] { return stream_.Write(message); });
+  }
+
+ private:
+  Call& call_;
+  Stream& stream_;
 };
 
 grpc::Status ToGrpc(const absl::Status& status);
+
+// Ends a call from outside its handler, whose reads and writes then fail. The client gets `status`.
+void Abort(grpc_call* call, const absl::Status& status);
 
 // Reads a stream's first message into `request`, and takes the `start` out of it.
 template <typename Request>

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <future>
+#include <utility>
 
 #include "akin/v1/matching.grpc.pb.h"
 #include "index/group.h"
@@ -13,10 +15,12 @@ namespace {
 
 using absl::StatusCode;
 using grpc::ServerContext;
-using LookupStream = grpc::ServerReaderWriter<v1::StreamLookupResponse, v1::StreamLookupRequest>;
-using GroupStream = grpc::ServerReaderWriter<v1::GroupResponse, v1::GroupRequest>;
+template <typename Response, typename Request>
+using Stream = Watched<grpc::ServerReaderWriter<Response, Request>>;
+using LookupStream = Stream<v1::StreamLookupResponse, v1::StreamLookupRequest>;
+using GroupStream = Stream<v1::GroupResponse, v1::GroupRequest>;
 
-// The most matches that a call holds at once.
+// The most matches that are sought at once.
 constexpr size_t kMaxMatchesHeld = 10'000;
 // What a client accepts unless it is told otherwise.
 constexpr size_t kMaxReplyBytes = 4 << 20;
@@ -28,7 +32,7 @@ constexpr int kMaxTrials = 10;
 template <typename Response, typename Request>
 class ReplyBatcher {
  public:
-  explicit ReplyBatcher(grpc::ServerReaderWriter<Response, Request>& stream) : stream_(stream) {}
+  explicit ReplyBatcher(Stream<Response, Request>& stream) : stream_(stream) {}
 
   // Adds to the reply's repeated field, through its `add` method, what ToProto() makes of `result`.
   absl::Status Add(auto add, const auto&... result) {
@@ -47,21 +51,20 @@ class ReplyBatcher {
   }
 
  private:
-  grpc::ServerReaderWriter<Response, Request>& stream_;
+  Stream<Response, Request>& stream_;
   Response reply_;
   size_t bytes_ = 0;
 };
 
-absl::StatusOr<Store::Version> Pin(const Resources& resources, const std::string& name,
-                                   const Work& work) {
-  AKIN_ASSIGN_OR_RETURN(Store* const store, resources.RequireStore());
+absl::StatusOr<Store::Version> Pin(const Call& call, const std::string& name, const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(Store* const store, call.resources().RequireStore());
   return store->Get(name, work);
 }
 
-absl::Status ServeLookup(const Resources& resources, ServerContext& call,
+absl::Status ServeLookup(const Call& call,
                          const v1::LookupRequest& request, v1::LookupResponse& response) {
-  const Work work = resources.WorkFor(call, request.options().threads());
-  AKIN_ASSIGN_OR_RETURN(const Store::Version version, Pin(resources, request.index(), work));
+  const Work work = call.WorkFor(request.options().threads());
+  AKIN_ASSIGN_OR_RETURN(const Store::Version version, Pin(call, request.index(), work));
   const Definition& definition = version.index->definition();
   AKIN_ASSIGN_OR_RETURN(const LookupOptions options, FromProto(request.options(), definition));
   if (const size_t most = kMaxMatchesHeld / options.max_matches;
@@ -71,6 +74,7 @@ absl::Status ServeLookup(const Resources& resources, ServerContext& call,
   Rows inputs;
   AKIN_RETURN_IF_ERROR(RowIntake::ForLookups(definition).Add(request.rows(), inputs));
   AKIN_ASSIGN_OR_RETURN(const auto answers, version.index->Lookup(inputs, options, work));
+  call.resources().metrics->CountAnswers(answers);
 
   response.set_version(version.number);
   response.mutable_header()->Add(definition.header.begin(), definition.header.end());
@@ -91,8 +95,8 @@ absl::Status ServeLookup(const Resources& resources, ServerContext& call,
 absl::StatusOr<std::shared_ptr<const Index>> BuildTemporaryIndex(LookupStream& stream,
                                                                  v1::StreamLookupRequest& request,
                                                                  const Definition& definition,
-                                                                 const Work& work) {
-  RowIntake intake = RowIntake::ForTable("reference", definition);
+                                                                 const TableLimits& limits, const Work& work) {
+  RowIntake intake = RowIntake::ForTable("reference", definition, limits);
   Rows rows;
   AKIN_RETURN_IF_ERROR(
       ReadBatches(stream, request, &v1::StreamLookupRequest::reference,
@@ -106,11 +110,41 @@ absl::StatusOr<std::shared_ptr<const Index>> BuildTemporaryIndex(LookupStream& s
   return Index::Build(definition, std::move(rows), work);
 }
 
-absl::Status AnswerInputs(LookupStream& stream, v1::StreamLookupRequest& request,
+// Writes each lot of answers while the next is read and matched, if the call may use two threads.
+class AnswerWriter {
+ public:
+  AnswerWriter(LookupStream& stream, const Work& work)
+      : replies_(stream), overlaps_(work.ThreadCount() > 1) {}
+
+  absl::Status Write(std::vector<Answer> answers) {
+    AKIN_RETURN_IF_ERROR(Finish());
+    if (!overlaps_) return WriteNow(answers);
+    writing_ = std::async(std::launch::async, [this, lot = std::move(answers)]() mutable {
+      return WriteNow(std::exchange(lot, {}));  // Freeing them is part of the work.
+    });
+    return absl::OkStatus();
+  }
+
+  absl::Status Finish() { return writing_.valid() ? writing_.get() : absl::OkStatus(); }
+
+ private:
+  absl::Status WriteNow(const std::vector<Answer>& answers) {
+    for (const Answer& answer : answers) {
+      AKIN_RETURN_IF_ERROR(replies_.Add(&v1::StreamLookupResponse::add_answers, answer));
+    }
+    return replies_.Flush();
+  }
+
+  ReplyBatcher<v1::StreamLookupResponse, v1::StreamLookupRequest> replies_;
+  const bool overlaps_;
+  std::future<absl::Status> writing_;  // Last, since its destructor waits for the thread.
+};
+
+absl::Status AnswerInputs(const Call& call, LookupStream& stream, v1::StreamLookupRequest& request,
                           const Index& index, const LookupOptions& options, DoubtExplainer doubts,
                           const Work& work) {
   RowIntake intake = RowIntake::ForLookups(index.definition());
-  ReplyBatcher replies(stream);
+  AnswerWriter writer(stream, work);
   const auto answer_batch = [&](const v1::StreamLookupRequest& message) -> absl::Status {
     const v1::RowBatch& batch = message.inputs();
     if (message.has_reference()) {
@@ -123,24 +157,24 @@ absl::Status AnswerInputs(LookupStream& stream, v1::StreamLookupRequest& request
       }
       AKIN_ASSIGN_OR_RETURN(auto answers, index.Lookup(inputs, options, work));
       AKIN_RETURN_IF_ERROR(doubts.Explain(index, inputs, options, work, answers));
-      for (const Answer& answer : answers) {
-        AKIN_RETURN_IF_ERROR(replies.Add(&v1::StreamLookupResponse::add_answers, answer));
-      }
+      call.resources().metrics->CountAnswers(answers);
+      AKIN_RETURN_IF_ERROR(writer.Write(std::move(answers)));
     }
-    return replies.Flush();
+    return absl::OkStatus();
   };
-  return ReadBatches(stream, request, &v1::StreamLookupRequest::inputs, answer_batch);
+  AKIN_RETURN_IF_ERROR(ReadBatches(stream, request, &v1::StreamLookupRequest::inputs, answer_batch));
+  return writer.Finish();
 }
 
-absl::Status ServeStreamLookup(const Resources& resources, ServerContext& call,
+absl::Status ServeStreamLookup(const Call& call,
                                LookupStream& stream) {
   v1::StreamLookupRequest request;
   AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
-  const Work work = resources.WorkFor(call, start.options().threads());
+  const Work work = call.WorkFor(start.options().threads());
   Store::Version version;
   Definition definition;
   if (start.has_index()) {
-    AKIN_ASSIGN_OR_RETURN(version, Pin(resources, start.index(), work));
+    AKIN_ASSIGN_OR_RETURN(version, Pin(call, start.index(), work));
     definition = version.index->definition();
   } else if (start.has_definition()) {
     AKIN_ASSIGN_OR_RETURN(definition, FromProto(start.definition()));
@@ -159,9 +193,9 @@ absl::Status ServeStreamLookup(const Resources& resources, ServerContext& call,
   if (!stream.Write(description)) return absl::CancelledError("the client has gone.");
 
   if (start.has_definition()) {
-    AKIN_ASSIGN_OR_RETURN(version.index, BuildTemporaryIndex(stream, request, definition, work));
+    AKIN_ASSIGN_OR_RETURN(version.index, BuildTemporaryIndex(stream, request, definition, call.resources().limits.table, work));
   }
-  return AnswerInputs(stream, request, *version.index, options,
+  return AnswerInputs(call, stream, request, *version.index, options,
                       DoubtExplainer(start.explain_doubts()), work);
 }
 
@@ -186,15 +220,15 @@ absl::StatusOr<uint32_t> CountGroups(const Index& table, GroupOptions options, d
   return groups;
 }
 
-absl::Status ServeGroup(const Resources& resources, ServerContext& call, GroupStream& stream) {
+absl::Status ServeGroup(const Call& call, GroupStream& stream) {
   v1::GroupRequest request;
   AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
-  const Work work = resources.WorkFor(call, start.options().threads());
+  const Work work = call.WorkFor(start.options().threads());
   AKIN_ASSIGN_OR_RETURN(const Definition definition, FromProto(start.definition()));
   AKIN_ASSIGN_OR_RETURN(const GroupOptions options, FromProto(start.options(), definition));
   AKIN_RETURN_IF_ERROR(CheckTrials(start));
   AKIN_ASSIGN_OR_RETURN(Rows rows, ReadWholeTable(stream, request, &v1::GroupRequest::inputs,
-                                                  RowIntake::ForTable("input", definition)));
+                                                  RowIntake::ForTable("input", definition, call.resources().limits.table)));
   AKIN_ASSIGN_OR_RETURN(const auto table, Index::Build(definition, std::move(rows), work));
   AKIN_ASSIGN_OR_RETURN(const Grouping grouping, Group(*table, options, work));
   v1::GroupResponse trials;
@@ -222,27 +256,35 @@ absl::Status ServeGroup(const Resources& resources, ServerContext& call, GroupSt
 
 class MatchingService final : public v1::MatchingService::Service {
  public:
-  explicit MatchingService(Resources resources) : resources_(resources) {}
+  explicit MatchingService(Gate& gate) : gate_(gate) {}
 
-  grpc::Status Lookup(ServerContext* call, const v1::LookupRequest* request,
+  grpc::Status Lookup(ServerContext* context, const v1::LookupRequest* request,
                       v1::LookupResponse* response) override {
-    return ToGrpc(ServeLookup(resources_, *call, *request, *response));
+    return gate_.Serve(*context, Lane::kLookup,
+                       [&](Call& call) { return ServeLookup(call, *request, *response); });
   }
-  grpc::Status StreamLookup(ServerContext* call, LookupStream* stream) override {
-    return ToGrpc(ServeStreamLookup(resources_, *call, *stream));
+  grpc::Status StreamLookup(ServerContext* context, LookupStream::Raw* stream) override {
+    return ServeBulk(*context, *stream, ServeStreamLookup);
   }
-  grpc::Status Group(ServerContext* call, GroupStream* stream) override {
-    return ToGrpc(ServeGroup(resources_, *call, *stream));
+  grpc::Status Group(ServerContext* context, GroupStream::Raw* stream) override {
+    return ServeBulk(*context, *stream, ServeGroup);
   }
 
  private:
-  const Resources resources_;
+  grpc::Status ServeBulk(ServerContext& context, auto& stream, auto serve) const {
+    return gate_.Serve(context, Lane::kBulk, [&](Call& call) {
+      Watched watched(call, stream);
+      return serve(call, watched);
+    });
+  }
+
+  Gate& gate_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> NewMatchingService(Resources resources) {
-  return std::make_unique<MatchingService>(resources);
+std::unique_ptr<grpc::Service> NewMatchingService(Gate& gate) {
+  return std::make_unique<MatchingService>(gate);
 }
 
 }  // namespace akin

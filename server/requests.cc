@@ -119,6 +119,15 @@ absl::StatusOr<Options> CommonOptions(const auto& message, const Definition& def
 }  // namespace
 
 absl::StatusOr<Definition> FromProto(const v1::Definition& message) {
+  // Before any search of one list for the names of the other.
+  if (message.header_size() > kMaxColumns) {
+    return Invalid("header: a table has at most {} columns, not {}.", kMaxColumns,
+                   message.header_size());
+  }
+  if (std::cmp_greater(message.columns_size(), kMaxComparedColumns)) {
+    return Invalid("columns: compare 1 to {} columns, not {}.", kMaxComparedColumns,
+                   message.columns_size());
+  }
   Definition definition{.header = {message.header().begin(), message.header().end()}};
   definition.key = Respelled(message.key(), definition.header);
   for (const v1::Column& entry : message.columns()) {
@@ -183,8 +192,9 @@ absl::StatusOr<GroupOptions> FromProto(const v1::GroupOptions& message,
   return options;
 }
 
-RowIntake RowIntake::ForTable(std::string_view role, const Definition& definition) {
+RowIntake RowIntake::ForTable(std::string_view role, const Definition& definition, const TableLimits& limits) {
   RowIntake intake;
+  intake.limits_ = limits;
   intake.role_ = role;
   intake.columns_ = definition.header;
   intake.compared_ = ComparedPositions(definition);
@@ -215,13 +225,15 @@ absl::Status RowIntake::Add(const v1::Row& row, Rows& rows) {
           role_, count_, columns_[column], size, kMaxValueBytes);
     }
   }
-  if (rows.size() == kMaxTableRows) {
-    return Error(absl::StatusCode::kResourceExhausted,
-                 "{} row {}: a table has at most {} rows. Split it.", role_, count_, kMaxTableRows);
-  }
   cells_.clear();
   AppendCells(row.values(), row.nulls(), cells_);
   rows.Add(cells_);
+  if (rows.size() > limits_.rows || rows.bytes().size() > limits_.mebibytes << 20) {
+    return Error(absl::StatusCode::kResourceExhausted,
+                 "{} row {}: the server takes a table of at most {} rows and {} MiB. Split it, or "
+                 "leave out some columns.",
+                 role_, count_, limits_.rows, limits_.mebibytes);
+  }
   return absl::OkStatus();
 }
 

@@ -14,11 +14,12 @@
 #include "index/definition.h"
 #include "index/group.h"
 #include "index/rows.h"
+#include "server/options.h"
 
 namespace akin {
 
-// Of a table that is held whole: a reference, or the input of a grouping.
-inline constexpr size_t kMaxTableRows = 100'000'000;
+// Of a table, compared or not. It is as many as a sheet of Excel has.
+inline constexpr int kMaxColumns = 16'384;
 
 // The result is valid.
 absl::StatusOr<Definition> FromProto(const v1::Definition& message);
@@ -32,7 +33,8 @@ absl::StatusOr<GroupOptions> FromProto(const v1::GroupOptions& message,
 class RowIntake {
  public:
   // For rows with a value for each name in the header. `role` is "reference" or "input".
-  static RowIntake ForTable(std::string_view role, const Definition& definition);
+  static RowIntake ForTable(std::string_view role, const Definition& definition,
+ const TableLimits& limits = {});
   // For rows with a value for each compared column.
   static RowIntake ForLookups(const Definition& definition);
 
@@ -41,6 +43,7 @@ class RowIntake {
 
  private:
   std::string role_;
+  TableLimits limits_;
   std::vector<std::string> columns_;
   std::vector<size_t> compared_;
   std::vector<std::string_view> cells_;

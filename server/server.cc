@@ -1,154 +1,170 @@
 #include "server/server.h"
 
-#include <arpa/inet.h>
-
 #include <atomic>
-#include <chrono>
-#include <future>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <stop_token>
+#include <thread>
+#include <utility>
+#include <vector>
 
-#include "absl/strings/numbers.h"
-#include "akin/v1/admin.grpc.pb.h"
-#include "akin/v1/matching.grpc.pb.h"
-#include "grpc/health/v1/health.pb.h"
-#include "grpcpp/ext/proto_server_reflection_plugin.h"
-#include "grpcpp/grpcpp.h"
-#include "grpcpp/support/server_interceptor.h"
+#include "grpcpp/security/server_credentials.h"
+#include "server/listener.h"
+#include "server/log.h"
+#include "server/ports.h"
 #include "server/services.h"
+#include "server/tls.h"
 
 namespace akin {
-namespace {
 
-namespace hooks = grpc::experimental;
-
-// Long enough for the end of a reply to leave before its connection is cut.
-constexpr std::chrono::milliseconds kLinger{50};
-
-// Counts the calls to our own services. gRPC keeps a call's interceptor until its status is sent.
-class CallCounter final : public hooks::ServerInterceptorFactoryInterface {
+class Server::Parts {
  public:
-  explicit CallCounter(std::atomic<int>& running) : running_(running) {}
+  explicit Parts(const ServerOptions& options) : options_(options), tokens_(options.tokens) {}
 
-  hooks::Interceptor* CreateServerInterceptor(hooks::ServerRpcInfo* call) override {
-    return std::string_view(call->method()).starts_with("/akin.") ? new Call(running_) : nullptr;
+  ~Parts() {
+    if (!loader_.request_stop()) return;
+    const std::scoped_lock lock(mutex_);
+    const bool was_ready = ready_;
+    SetReady(false);
+    Log(Level::kInfo, "stopping");
+    if (was_ready) std::this_thread::sleep_for(options_.drain);
   }
+
+  absl::Status Start() {
+    AKIN_ASSIGN_OR_RETURN(ports_, PlanPorts(options_));
+    AKIN_ASSIGN_OR_RETURN(auto credentials, ServerCredentials(options_.tls));
+    AKIN_RETURN_IF_ERROR(tokens_.Load());
+    AKIN_RETURN_IF_ERROR(OpenStore());
+    gate_.emplace(Resources{.store = store_.get(),
+                            .metrics = &metrics_,
+                            .embedded = !ports_.service,
+                            .threads = threads(),
+                            .limits = options_.limits},
+                  tokens_);
+    AKIN_RETURN_IF_ERROR(Listen(std::move(credentials)));
+    if (!ports_.service) {
+      gate_->SetLoaded();
+      service_->SetServing(true);
+      return absl::OkStatus();
+    }
+    LogFields fields = {{"address", address()}};
+    if (ports_.health) fields.emplace_back("health", ports_.health->ToString());
+    if (ports_.metrics) fields.emplace_back("metrics", ports_.metrics->ToString());
+    Log(Level::kInfo, fmt::format("listening on {}", address()), fields);
+    loader_ = std::jthread([this](const std::stop_token& stop) { Load(stop); });
+    return absl::OkStatus();
+  }
+
+  std::string address() const { return ports_.service ? ports_.service->ToString() : ""; }
+  Listener& service() { return *service_; }
 
  private:
-  struct Call final : hooks::Interceptor {
-    explicit Call(std::atomic<int>& count) : running(count) { ++running; }
-    ~Call() override { --running; }
-    void Intercept(hooks::InterceptorBatchMethods* batch) override { batch->Proceed(); }
+  int threads() const { return static_cast<int>(options_.threads); }
 
-    std::atomic<int>& running;
-  };
-
-  std::atomic<int>& running_;
-};
-
-bool IsLoopback(const std::string& host) {
-  in_addr address{};
-  return host == "localhost" || host == "[::1]" ||
-         (inet_pton(AF_INET, host.c_str(), &address) == 1 &&
-          ntohl(address.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET);
-}
-
-// Gives the host of an address that the server may listen on.
-absl::StatusOr<std::string> ListeningHost(const ServerOptions& options) {
-  const size_t colon = options.listen.rfind(':');
-  uint32_t port = 0;
-  if (colon == std::string::npos || !absl::SimpleAtoi(options.listen.substr(colon + 1), &port) ||
-      port > UINT16_MAX) {
-    return Invalid("cannot listen on \"{}\". Give HOST:PORT.", options.listen);
+  absl::Status OpenStore() {
+    if (options_.data_dir.empty()) return absl::OkStatus();
+    const auto access = options_.read_only ? Store::Access::kRead : Store::Access::kWrite;
+    AKIN_ASSIGN_OR_RETURN(store_, Store::Open(options_.data_dir, access));
+    return absl::OkStatus();
   }
-  std::string host = options.listen.substr(0, colon);
-  if (options.trust_network || IsLoopback(host)) return host;
-  return Invalid(
-      "on {}, anyone who can reach this machine could read and drop the indexes. Listen on "
-      "127.0.0.1, or give --trust-network if something else guards the port.",
-      options.listen);
-}
 
-}  // namespace
+  absl::Status Listen(std::shared_ptr<grpc::ServerCredentials> credentials) {
+    if (ports_.metrics) {
+      AKIN_ASSIGN_OR_RETURN(exposure_, metrics_.Expose(*ports_.metrics, [this] { return Read(); }));
+    }
+    if (ports_.health) {
+      const auto refuse = [](const Headers& /*headers*/) {
+        return absl::UnimplementedError("this port serves only health. Use the --listen port.");
+      };
+      health_.emplace(nullptr, refuse, std::chrono::seconds(0));
+      AKIN_RETURN_IF_ERROR(health_->Start(ports_.health, grpc::InsecureServerCredentials(), {}));
+    }
+    const auto guard = [this](const Headers& headers) {
+      return gate_->Authorize(headers, Right::kMatching);
+    };
+    std::vector<std::unique_ptr<grpc::Service>> services;
+    services.push_back(NewMatchingService(*gate_));
+    services.push_back(NewAdminService(*gate_));
+    service_.emplace(&metrics_, guard, options_.grace);
+    return service_->Start(ports_.service, std::move(credentials), std::move(services));
+  }
 
-struct Server::Parts {
-  std::chrono::seconds grace;
-  std::atomic<int> running_calls = 0;
-  std::unique_ptr<Store> store;
-  std::unique_ptr<grpc::Service> matching;
-  std::unique_ptr<grpc::Service> admin;
-  std::unique_ptr<grpc::Server> server;
+  std::vector<std::string> IndexNames() const {
+    return store_ == nullptr ? std::vector<std::string>() : store_->Names();
+  }
+
+  void Load(const std::stop_token& stop) {
+    const Work work{threads(), [&] { return stop.stop_requested(); }};
+    for (const std::string& name : IndexNames()) {
+      const absl::Status loaded = store_->Get(name, work).status();
+      if (stop.stop_requested()) return;
+      if (loaded.ok()) continue;
+      Log(Level::kError, "an index did not load, and the others serve without it",
+          {{"index", name}, {"error", std::string(loaded.message())}});
+    }
+    gate_->SetLoaded();
+    const std::scoped_lock lock(mutex_);
+    if (stop.stop_requested()) return;
+    SetReady(true);
+    Log(Level::kInfo, "ready");
+  }
+
+  void SetReady(bool ready) {
+    ready_ = ready;
+    service_->SetServing(ready);
+    if (health_) health_->SetServing(ready);
+  }
+
+  std::vector<Reading> Read() {
+    std::vector<Reading> readings = {{"akin_ready", "1 if health is SERVING.", ready_ ? 1.0 : 0.0}};
+    for (const auto& [lane, kind] : {std::pair(Lane::kLookup, "lookup"),
+                                     std::pair(Lane::kBulk, "bulk"),
+                                     std::pair(Lane::kAdmin, "admin")}) {
+      readings.push_back({"akin_calls_running", "Calls that are running.",
+                          static_cast<double>(gate_->Running(lane)), "kind", kind});
+    }
+    for (const std::string& name : IndexNames()) {
+      const auto add = [&](const char* metric, const char* help, auto value) {
+        readings.push_back({metric, help, static_cast<double>(value), "index", name});
+      };
+      const absl::StatusOr<Manifest> manifest = store_->Describe(name);
+      add("akin_index_readable", "0 if the index's description cannot be read.", manifest.ok());
+      if (!manifest.ok()) continue;
+      add("akin_index_rows", "Rows in the index.", manifest->row_count);
+      add("akin_index_version", "The version that answers.", manifest->version);
+    }
+    return readings;
+  }
+
+  // Each member may use those before it, and so is destroyed first.
+  const ServerOptions options_;
+  Ports ports_;
+  Tokens tokens_;
+  Metrics metrics_;
+  std::unique_ptr<Store> store_;
+  std::optional<Gate> gate_;
+  std::mutex mutex_;  // Keeps a server that has begun to stop from turning ready.
+  std::atomic<bool> ready_ = false;
+  std::jthread loader_;  // Once it is asked to stop, it leaves the listeners alone.
+  std::shared_ptr<void> exposure_;
+  std::optional<Listener> health_;
+  std::optional<Listener> service_;
 };
 
-Server::Server() : parts_(std::make_unique<Parts>()) {}
+Server::Server(const ServerOptions& options) : parts_(std::make_unique<Parts>(options)) {}
+Server::~Server() = default;
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
-  std::unique_ptr<Server> self(new Server);
-  Parts& parts = *self->parts_;
-  parts.grace = options.grace;
-  const bool listens = !options.listen.empty();
-  std::string host;
-  if (listens) {
-    AKIN_ASSIGN_OR_RETURN(host, ListeningHost(options));
-  }
-  if (!options.data_dir.empty()) {
-    const auto access = options.read_only ? Store::Access::kRead : Store::Access::kWrite;
-    AKIN_ASSIGN_OR_RETURN(parts.store, Store::Open(options.data_dir, access));
-  }
-  if (listens && parts.store != nullptr) {
-    for (const std::string& name : parts.store->Names()) {
-      const absl::Status loaded = parts.store->Get(name, {.threads = options.threads}).status();
-      if (!loaded.ok()) self->problems_.push_back(loaded);
-    }
-  }
-  const Resources resources{parts.store.get(), options.threads};
-  parts.matching = NewMatchingService(resources);
-  parts.admin = NewAdminService(resources);
-
-  grpc::EnableDefaultHealthCheckService(true);
-  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
-  google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
-  grpc::ServerBuilder builder;
-  builder.RegisterService(parts.matching.get());
-  builder.RegisterService(parts.admin.get());
-  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
-  // By default a second server would silently share the port.
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
-  std::vector<std::unique_ptr<hooks::ServerInterceptorFactoryInterface>> counters;
-  counters.push_back(std::make_unique<CallCounter>(parts.running_calls));
-  builder.experimental().SetInterceptorCreators(std::move(counters));
-  int port = 0;
-  if (listens) builder.AddListeningPort(options.listen, grpc::InsecureServerCredentials(), &port);
-  parts.server = builder.BuildAndStart();
-  if (parts.server == nullptr) {
-    return Error(absl::StatusCode::kUnavailable,
-                 "cannot listen on {}. If another program does, give another --listen address.",
-                 options.listen);
-  }
-  for (const char* service :
-       {v1::MatchingService::service_full_name(), v1::AdminService::service_full_name()}) {
-    parts.server->GetHealthCheckService()->SetServingStatus(service, true);
-  }
-  if (listens) self->address_ = fmt::format("{}:{}", host, port);
-  return self;
+  std::unique_ptr<Server> server(new Server(options));
+  AKIN_RETURN_IF_ERROR(server->parts_->Start());
+  return server;
 }
 
-Server::~Server() {
-  if (parts_->server == nullptr) return;
-  parts_->server->GetHealthCheckService()->Shutdown();
-  const auto deadline = std::chrono::system_clock::now() + parts_->grace;
-  const auto stopped = std::async(std::launch::async, [&] { parts_->server->Shutdown(deadline); });
-  // Shutdown() waits for every client to answer a ping, which one with no call may not read for
-  // seconds. So once no call runs, the connections are cut.
-  for (bool was_idle = false; stopped.wait_for(kLinger) != std::future_status::ready;) {
-    const bool idle = parts_->running_calls == 0;
-    if (idle && was_idle) grpc_server_cancel_all_calls(parts_->server->c_server());
-    was_idle = idle;
-  }
-}
+std::string Server::address() const { return parts_->address(); }
 
 std::shared_ptr<grpc::Channel> Server::InProcessChannel() {
-  grpc::ChannelArguments arguments;
-  arguments.SetMaxReceiveMessageSize(-1);  // One answer is never split, however large.
-  return parts_->server->InProcessChannel(arguments);
+  return parts_->service().InProcessChannel();
 }
 
 }  // namespace akin

@@ -6,12 +6,12 @@
 #include <memory>
 
 #include "grpcpp/impl/service_type.h"
-#include "server/call.h"
+#include "server/gate.h"
 
 namespace akin {
 
-std::unique_ptr<grpc::Service> NewMatchingService(Resources resources);
-std::unique_ptr<grpc::Service> NewAdminService(Resources resources);
+std::unique_ptr<grpc::Service> NewMatchingService(Gate& gate);
+std::unique_ptr<grpc::Service> NewAdminService(Gate& gate);
 
 }  // namespace akin
 

@@ -8,7 +8,7 @@ akin_embed(akin_display ${CMAKE_CURRENT_SOURCE_DIR}/report/report.css)
 
 add_executable(akin
   column_map.cc command.cc comparison.cc connection.cc evaluate.cc explain.cc flags.cc group.cc
-  input.cc lookup.cc main.cc output.cc search.cc serve.cc)
+  input.cc lookup.cc main.cc output.cc search.cc health.cc remote.cc serve.cc)
 target_link_libraries(akin
   PRIVATE akin_client akin_display akin_index akin_server akin_table CLI11::CLI11)
 target_compile_definitions(akin PRIVATE AKIN_VERSION="${PROJECT_VERSION}")

@@ -14,6 +14,7 @@ void AddEvaluate(Command parent);
 void AddIndex(Command parent);
 void AddTune(Command parent);
 void AddServe(Command parent);
+void AddHealth(Command parent);
 
 }  // namespace akin::cli
 

@@ -5,9 +5,10 @@
 
 namespace akin::cli {
 
-Connection::Connection(Command command) {
-  command.Bind({"--server", "HOST:PORT", "The server to use. Default: one inside this process."},
-               server_);
+Connection::Connection(Command command)
+    : remote_(command,
+              "The server, or its replicas with commas between.\n"
+              "Default: $AKIN_SERVER, or else one inside this process.") {
   command.Bind({"--data-dir", "DIR", "Without --server: where the stored indexes are."}, data_dir_);
 }
 
@@ -17,21 +18,23 @@ void Connection::OfferThreads(Command command) {
 
 absl::Status Connection::Use(Stored stored,
                              const std::function<absl::Status(const Client&)>& job) const {
-  if (server_.empty()) {
-    AKIN_ASSIGN_OR_RETURN(const auto embedded,
+  if (embedded()) {
+    if (remote_.customised()) return Invalid("TLS, tokens and --timeout need --server HOST:PORT.");
+    AKIN_ASSIGN_OR_RETURN(const auto server,
                           Server::Start({.data_dir = stored == Stored::kUnused ? "" : data_dir_,
                                          .read_only = stored != Stored::kChanged,
-                                         .threads = threads_}));
-    return job(Client(embedded->InProcessChannel()));
+                                         .threads = static_cast<size_t>(threads_)}));
+    return job(Client(server->InProcessChannel()));
   }
   if (!data_dir_.empty() || threads_ != 0) {
     return Invalid("{} is the server's own setting. Give it to `akin serve`, not with --server.",
                    data_dir_.empty() ? "--threads" : "--data-dir");
   }
-  absl::Status result = job(Client::Connect(server_));
-  if (!absl::IsUnavailable(result)) return result;
-  return Error(result.code(), "cannot reach {} ({}). Is `akin serve` running there?", server_,
-               std::string(result.message()));
+  AKIN_ASSIGN_OR_RETURN(const ConnectOptions options, remote_.options());
+  AKIN_ASSIGN_OR_RETURN(const Client client, Client::Connect(address(), options));
+  const absl::Status result = job(client);
+  if (!absl::IsDeadlineExceeded(result) || !options.timeout) return client.Diagnose(result);
+  return Error(result.code(), "{} did not finish in time. Give a longer --timeout.", address());
 }
 
 }  // namespace akin::cli

@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "client/cli/command.h"
+#include "client/cli/remote.h"
 #include "client/client.h"
 
 namespace akin::cli {
@@ -24,10 +25,16 @@ class Connection {
   // Adds --threads, for a command whose request has no such option.
   void OfferThreads(Command command);
 
+  // Whether Use() starts the service inside this process.
+  bool embedded() const { return address().empty(); }
+
   absl::Status Use(Stored stored, const std::function<absl::Status(const Client&)>& job) const;
 
  private:
-  std::string server_;
+  // A --data-dir that is given beats a server that only the environment names.
+  std::string address() const { return data_dir_.empty() ? remote_.address() : remote_.given(); }
+
+  Remote remote_;
   std::string data_dir_;
   int threads_ = 0;
 };

@@ -35,6 +35,7 @@ int main(int argc, char** argv) {
     AddEvaluate(akin);
     AddIndex(akin);
     AddServe(akin);
+    AddHealth(akin);
   };
   return Command::Main(
       {"akin",

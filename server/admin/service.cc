@@ -113,7 +113,7 @@ absl::Status Handle(Store& store, const Work& /*work*/, const v1::DeleteIndexReq
 
 class AdminService final : public v1::AdminService::Service {
  public:
-  explicit AdminService(Resources resources) : resources_(resources) {}
+  explicit AdminService(Gate& gate) : gate_(gate) {}
 
   grpc::Status CreateIndex(ServerContext* call, CreateStream* stream) override {
     v1::CreateIndexResponse response;
@@ -145,19 +145,20 @@ class AdminService final : public v1::AdminService::Service {
   }
 
  private:
-  grpc::Status Serve(ServerContext& call, auto& request, auto& response) const {
-    const absl::StatusOr<Store*> store = resources_.RequireStore();
-    return ToGrpc(store.ok() ? Handle(**store, resources_.WorkFor(call), request, response)
-                             : store.status());
+  grpc::Status Serve(ServerContext& context, auto& request, auto& response) const {
+    return gate_.Serve(context, Lane::kAdmin, [&](Call& call) -> absl::Status {
+      AKIN_ASSIGN_OR_RETURN(Store* const store, call.resources().RequireStore());
+      return Handle(*store, call.WorkFor(), request, response);
+    });
   }
 
-  const Resources resources_;
+  Gate& gate_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> NewAdminService(Resources resources) {
-  return std::make_unique<AdminService>(resources);
+std::unique_ptr<grpc::Service> NewAdminService(Gate& gate) {
+  return std::make_unique<AdminService>(gate);
 }
 
 }  // namespace akin

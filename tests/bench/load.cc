@@ -42,7 +42,7 @@ absl::StatusOr<std::vector<v1::LookupRequest>> ReadRequests(const v1::Index& ind
 
 absl::Status Run(const std::string& port, const std::string& name, const std::string& input,
                  size_t clients) {
-  const Client client = Client::Connect("127.0.0.1:" + port);
+  AKIN_ASSIGN_OR_RETURN(const Client client, Client::Connect("127.0.0.1:" + port));
   AKIN_ASSIGN_OR_RETURN(const v1::Index index, client.admin().GetIndex(name));
   AKIN_ASSIGN_OR_RETURN(const auto requests, ReadRequests(index, name, input));
 

@@ -12,3 +12,4 @@ akin_test(e2e_test
 
 add_subdirectory(faults)
 add_subdirectory(index)
+add_subdirectory(serve)

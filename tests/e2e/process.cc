@@ -118,7 +118,7 @@ int Process::Stop(int signal) {
 ServerProcess::ServerProcess(const std::string& data_dir, const Launch& launch, Until until)
     : Process(Serving(data_dir, launch)) {
   const std::string listening = "listening on ";
-  if (!AwaitLog(until == Until::kReady ? listening : listening)) {
+  if (!AwaitLog(until == Until::kReady ? R"("message":"ready")" : listening)) {
     ADD_FAILURE() << "The server did not start: " << log();
     return;
   }

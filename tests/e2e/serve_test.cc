@@ -42,14 +42,8 @@ TEST_F(ServeCommand, SharesNeitherItsPortNorItsDirectory) {
   const ServerProcess server(folder_.Path("data"));
   EXPECT_THAT(Refusal("serve --data-dir other --listen " + server.address()),
               HasSubstr("cannot listen on " + server.address()));
+  EXPECT_THAT(Refusal("serve --data-dir other --listen here"), HasSubstr("Give HOST:PORT"));
   EXPECT_THAT(Refusal("index list --data-dir data"), HasSubstr("reach it with --server"));
-}
-
-TEST_F(ServeCommand, StaysOnLoopback) {
-  // The directory is taken, so that even a broken guard could not open the port.
-  const ServerProcess server(folder_.Path("data"));
-  EXPECT_THAT(Refusal("serve --data-dir data --listen 0.0.0.0:0"), HasSubstr("--trust-network"));
-  EXPECT_THAT(Refusal("serve --data-dir data --listen 7411"), HasSubstr("Give HOST:PORT"));
 }
 
 TEST_F(ServeCommand, StopsCleanly) {

@@ -134,7 +134,7 @@ TEST(Server, StopsForARunningCallButNotForAnIdleConnection) {
                         return absl::OkStatus();
                       }};
   };
-  EXPECT_THAT(Client::Connect(address).Lookup(lookup), IsOk());
+  EXPECT_THAT(Client::Connect(address)->Lookup(lookup), IsOk());
   EXPECT_EQ(answers, 1);
   stopper.join();
   while (listen()) continue;
@@ -313,12 +313,16 @@ TEST_P(ServiceTest, ReportsItsHealth) {
   const auto request =
       Parse<grpc::health::v1::HealthCheckRequest>("service: 'akin.v1.AdminService'");
   grpc::health::v1::HealthCheckResponse response;
-  grpc::ClientContext call;
-  std::promise<grpc::Status> status;
-  stub.UnaryCall(&call, "/grpc.health.v1.Health/Check", {}, &request, &response,
-                 [&](const grpc::Status& result) { status.set_value(result); });
-  EXPECT_THAT(FromGrpc(status.get_future().get()), IsOk());
-  EXPECT_EQ(response.status(), grpc::health::v1::HealthCheckResponse::SERVING);
+  // It turns SERVING in the background.
+  for (int i = 0; i < 6000 && response.status() != response.SERVING; ++i) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+    grpc::ClientContext call;
+    std::promise<grpc::Status> status;
+    stub.UnaryCall(&call, "/grpc.health.v1.Health/Check", {}, &request, &response,
+                   [&](const grpc::Status& result) { status.set_value(result); });
+    ASSERT_THAT(FromGrpc(status.get_future().get()), IsOk());
+  }
+  EXPECT_EQ(response.status(), response.SERVING);
 }
 
 }  // namespace

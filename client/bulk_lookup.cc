@@ -1,0 +1,158 @@
+#include <memory>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "base/status.h"
+#include "client/calls.h"
+#include "client/resume.h"
+
+namespace akin {
+namespace {
+
+using Stream = grpc::ClientReaderWriter<v1::StreamLookupRequest, v1::StreamLookupResponse>;
+
+// One bulk lookup, over as many streams as it takes. An input stays in the window until the sink
+// has had its answer, and a new stream begins with what is there.
+class Run {
+ public:
+  Run(const Route& route, const BulkLookup& lookup)
+      : route_(route), lookup_(lookup), reference_(lookup.reference, route.resumes()) {}
+
+  Attempt Try(grpc::ClientContext& call) {
+    const auto stream = route_.stub.StreamLookup(&call);
+    absl::Status ours = Converse(call, *stream);
+    if (!ours.ok()) call.TryCancel();
+    const absl::Status theirs = FromGrpc(stream->Finish());
+    if (theirs.ok() && !(exhausted_ && window_.Front() == nullptr)) ours.Update(Mismatch());
+    return {ours, theirs, delivered_};
+  }
+
+ private:
+  absl::Status Converse(grpc::ClientContext& call, Stream& stream) {
+    SendStart<v1::StreamLookupRequest>(stream, lookup_.start);
+    v1::StreamLookupResponse description;
+    if (!stream.Read(&description)) return absl::OkStatus();
+    AKIN_RETURN_IF_ERROR(Plan(description.definition()));
+    if (lookup_.start.has_definition()) {
+      AKIN_RETURN_IF_ERROR(SendTable(stream, &v1::StreamLookupRequest::mutable_reference,
+                                     reference_.FromTheStart()));
+    }
+
+    // A side that fails cancels the call, which wakes the other.
+    absl::Status sending;
+    std::jthread sender([&, unanswered = window_.Open(), answered = answered_] {
+      sending = Send(stream, unanswered, answered);
+      if (!sending.ok()) call.TryCancel();
+    });
+    const absl::Status receiving = Receive(stream);
+    if (!receiving.ok()) call.TryCancel();
+    window_.Close();
+    sender.join();
+    return sending.ok() ? receiving : sending;
+  }
+
+  absl::Status Plan(const v1::Definition& index) {
+    if (!plan_) {
+      definition_ = index.SerializeAsString();
+      AKIN_ASSIGN_OR_RETURN(plan_, lookup_.plan(index));
+    }
+    if (index.SerializeAsString() == definition_) return absl::OkStatus();
+    return absl::FailedPreconditionError(
+        "the lookup lost its server, and where it resumed, the index has other columns or options. "
+        "Give every replica the same definition, and run it again.");
+  }
+
+  // `answered` rows of the first batch are left out.
+  absl::Status Send(Stream& stream, const BatchWindow::Batches& unanswered, size_t answered) {
+    for (const auto& batch : unanswered) {
+      if (!Write(stream, *batch, std::exchange(answered, 0))) return absl::OkStatus();
+    }
+    while (!exhausted_) {
+      if (!window_.AwaitRoom()) return absl::OkStatus();
+      const auto batch = std::make_shared<RowBuffer>();
+      AKIN_RETURN_IF_ERROR(Fill(*batch));
+      if (batch->size() == 0) break;
+      window_.Push(batch);
+      if (!Write(stream, *batch, 0)) return absl::OkStatus();
+    }
+    request_.mutable_inputs()->Clear();
+    request_.mutable_inputs()->set_last(true);
+    stream.Write(request_);
+    return absl::OkStatus();
+  }
+
+  absl::Status Fill(RowBuffer& batch) {
+    while (batch.bytes() < kBatchBytes) {
+      AKIN_ASSIGN_OR_RETURN(const Cells cells, lookup_.inputs());
+      exhausted_ = cells.empty();
+      if (exhausted_) break;
+      if (width_ == 0) width_ = cells.size();
+      if (cells.size() != width_) {
+        return Invalid("an input has {} cells, and the first had {}.", cells.size(), width_);
+      }
+      for (const size_t position : plan_->positions) {
+        if (position >= width_) return Invalid("an input has no cell {}.", position);
+      }
+      batch.Add(cells);
+    }
+    return absl::OkStatus();
+  }
+
+  bool Write(Stream& stream, const RowBuffer& batch, size_t first) {
+    v1::RowBatch& inputs = *request_.mutable_inputs();
+    inputs.Clear();  // The rows keep their memory.
+    std::vector<std::string_view> cells;
+    for (size_t i = first; i < batch.size(); ++i) {
+      batch.Get(i, cells);
+      v1::Row& row = *inputs.add_rows();
+      for (const size_t position : plan_->positions) row.add_values()->assign(cells[position]);
+    }
+    return stream.Write(request_);
+  }
+
+  absl::Status Receive(Stream& stream) {
+    v1::StreamLookupResponse response;
+    const RowBuffer* batch = nullptr;
+    std::vector<std::string_view> input;
+    while (stream.Read(&response)) {
+      for (const v1::Answer& answer : response.answers()) {
+        if (batch == nullptr) batch = window_.Front();
+        if (batch == nullptr) return Mismatch();
+        batch->Get(answered_, input);
+        AKIN_RETURN_IF_ERROR(plan_->sink(input, answer));
+        ++delivered_;
+        if (++answered_ < batch->size()) continue;
+        window_.Pop();
+        batch = nullptr;
+        answered_ = 0;
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  const Route& route_;
+  const BulkLookup& lookup_;
+  KeptTable reference_;
+  std::optional<LookupPlan> plan_;
+  std::string definition_;
+  BatchWindow window_;
+
+  // The sending thread's.
+  v1::StreamLookupRequest request_;
+  size_t width_ = 0;
+  bool exhausted_ = false;
+
+  // The receiving thread's: the answers of the window's first batch, and of all.
+  size_t answered_ = 0;
+  size_t delivered_ = 0;
+};
+
+}  // namespace
+
+absl::Status RunBulkLookup(const Route& route, const BulkLookup& lookup) {
+  Run run(route, lookup);
+  return Persist(route, [&](grpc::ClientContext& call) { return run.Try(call); });
+}
+
+}  // namespace akin

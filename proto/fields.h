@@ -1,0 +1,23 @@
+// The fields of messages as people type them, in flags and in files.
+
+#ifndef AKIN_PROTO_FIELDS_H_
+#define AKIN_PROTO_FIELDS_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "google/protobuf/message.h"
+
+namespace akin {
+
+// The last word, in lower case, of each value but the first, which means unspecified.
+std::vector<std::string> Spellings(const google::protobuf::EnumDescriptor& type);
+
+// Sets a field that is not a message. To a repeated enum or string, it adds.
+absl::Status SetField(google::protobuf::Message& message,
+                      const google::protobuf::FieldDescriptor& field, const std::string& text);
+
+}  // namespace akin
+
+#endif  // AKIN_PROTO_FIELDS_H_

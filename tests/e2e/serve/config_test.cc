@@ -1,0 +1,81 @@
+#include <filesystem>
+
+#include "tests/e2e/serve/fixture.h"
+
+namespace akin {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+class Config : public ServeTest {
+ protected:
+  // It has no data_dir, so that a file that is wrongly accepted starts no server.
+  std::string RefusalOf(const std::string& yaml) const {
+    folder_.Write("akin.yaml", yaml);
+    return Refusal("serve --config akin.yaml");
+  }
+};
+
+TEST_F(Config, PathsAreFromTheFileAndFlagsWin) {
+  std::filesystem::create_directory(folder_.Path("etc"));
+  folder_.Write("etc/akin.yaml",
+                "\xEF\xBB\xBF"
+                "data_dir: overridden\r\nadmin_tokens: ../admin  # Everything.\r\nsources:\r\n");
+  const Replica server(folder_, "data", "--config etc/akin.yaml");
+  EXPECT_THAT(Refusal("index list" + server.flag()), HasSubstr("needs a token"));
+  EXPECT_THAT(Akin("index list --token-file admin" + server.flag()), HasSubstr("firms"));
+}
+
+TEST_F(Config, NamesTheLineAtFault) {
+  EXPECT_THAT(
+      RefusalOf("threads: 1\nadmin_token: admin\n"),
+      HasSubstr(R"(akin.yaml, line 2: unknown key "admin_token". Did you mean "admin_tokens")"));
+  EXPECT_THAT(RefusalOf("\nmax_calls: lots\n"),
+              HasSubstr("line 2: max_calls: give a whole number"));
+  EXPECT_THAT(RefusalOf("admin_tokens:\nthreads: 1\n"),
+              HasSubstr("line 1: \"admin_tokens\" has no"));
+  EXPECT_THAT(RefusalOf("threads: 1\nthreads: 2\n"),
+              HasSubstr("line 2: \"threads\" is given twice"));
+  EXPECT_THAT(RefusalOf("threads: 1\n---\nadmin_tokens: admin\n"), HasSubstr("second document"));
+  EXPECT_THAT(RefusalOf("listen: [a\n"), HasSubstr("not YAML"));
+  EXPECT_THAT(RefusalOf("sources:\n  a: {table_env: AKIN_NOT_SET}\n"),
+              HasSubstr("line 2: the environment variable"));
+  EXPECT_THAT(RefusalOf("sources:\n  a: {table: odbc:DSN=a;PWD=x,marker;UID=b#t}\n"),
+              AllOf(HasSubstr("line 2: unknown key"), Not(HasSubstr("marker"))));
+  const std::string index = "sources: {firms: firms.csv}\nindexes:\n  a:\n";
+  EXPECT_THAT(RefusalOf(index + "    source: frims\n"), HasSubstr("line 4: give the name of one"));
+  EXPECT_THAT(RefusalOf(index + "    source: firms\n"), HasSubstr("line 3: the index needs"));
+  EXPECT_THAT(RefusalOf(index + "    columns: [{name: a, numerals: odd}]\n"),
+              HasSubstr("line 4: give one of neither"));
+  EXPECT_THAT(RefusalOf(""), HasSubstr("Give --data-dir"));
+}
+
+TEST_F(Config, IsNotServingUntilItsDeclaredIndexesAreBuilt) {
+  folder_.Write("where", "late.csv\n");
+  folder_.Write("akin.yaml", R"(
+indexes:
+  late:
+    source: late
+    key: id
+    columns: [name, {name: city, exact: true, distinguish: case}]
+    synonyms: [[Freight, Haulage]]
+    sync_seconds: 1
+sources:
+  late: {table_file: where}
+)");
+  Replica server(folder_, "data", "--config akin.yaml", Replica::Until::kListening);
+  ASSERT_TRUE(server.AwaitLog("late.csv"));
+  EXPECT_THAT(Refusal("health" + server.flag()), HasSubstr("NOT_SERVING"));
+  EXPECT_THAT(Refusal("health --server " + server.Port("health")), HasSubstr("NOT_SERVING"));
+  std::filesystem::rename(folder_.Path("firms.csv"), folder_.Path("late.csv"));
+  Akin("health --wait 120" + server.flag());
+  const std::string lookup = "lookup --index late --value 'Tern Haulage'" + server.flag();
+  EXPECT_THAT(Akin(lookup + " --value Leeds"), HasSubstr("Tern Freight"));
+  EXPECT_THAT(Akin(lookup + " --value LEEDS"), Not(HasSubstr("Tern Freight")));
+  EXPECT_THAT(server.Scrape(), HasSubstr(R"(akin_index_lag_seconds{index="late"})"));
+}
+
+}  // namespace
+}  // namespace akin
