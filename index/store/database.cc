@@ -1,6 +1,7 @@
 #include "index/store/database.h"
 
 #include "base/status.h"
+#include "index/store/files.h"
 
 namespace akin {
 namespace {
@@ -9,14 +10,26 @@ constexpr int kBusyMilliseconds = 10'000;
 
 absl::Status LastError(sqlite3* database, std::string_view path) {
   const int code = sqlite3_errcode(database);
-  const char* message = sqlite3_errmsg(database);
-  // Our SQL is fixed, so SQLITE_ERROR means that the schema is not the one we wrote.
-  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) {
-    return Damaged(path, message);
+  switch (code) {
+    case SQLITE_CORRUPT:
+    case SQLITE_NOTADB:
+    // Our SQL is fixed, so these mean that the tables are not the ones we wrote.
+    case SQLITE_ERROR:
+    case SQLITE_CONSTRAINT:
+      // SQLite's own message may quote the file, and so a row.
+      return Damaged(path, "SQLite cannot make sense of it");
+    case SQLITE_FULL:
+      return DiskError("write", path, ENOSPC);
+    case SQLITE_CANTOPEN:
+    case SQLITE_IOERR: {
+      // A failed commit leaves its cause only with the file.
+      int error = sqlite3_system_errno(database);
+      if (error == 0) sqlite3_file_control(database, "main", SQLITE_FCNTL_LAST_ERRNO, &error);
+      return DiskError("use", path, error == 0 ? EIO : error);
+    }
+    default:
+      return Error(absl::StatusCode::kInternal, "cannot use {}: {}.", path, sqlite3_errstr(code));
   }
-  return Error(
-      code == SQLITE_FULL ? absl::StatusCode::kResourceExhausted : absl::StatusCode::kInternal,
-      "cannot use {}: {}.", path, message);
 }
 
 absl::Status LastError(sqlite3* database) {
@@ -24,13 +37,6 @@ absl::Status LastError(sqlite3* database) {
 }
 
 }  // namespace
-
-absl::Status Damaged(std::string_view path, std::string_view symptom) {
-  return Error(
-      absl::StatusCode::kDataLoss,
-      "{} is damaged: {}. Restore it from a backup, or drop the index and create it again.", path,
-      symptom);
-}
 
 void Statement::BindInteger(uint64_t value) {
   sqlite3_bind_int64(statement_.get(), ++bound_, static_cast<int64_t>(value));
@@ -49,9 +55,13 @@ absl::StatusOr<bool> Statement::Step() {
   const int result = sqlite3_step(statement_.get());
   if (result == SQLITE_ROW) return true;
   if (result != SQLITE_DONE) return LastError(sqlite3_db_handle(statement_.get()));
+  Reset();
+  return false;
+}
+
+void Statement::Reset() {
   sqlite3_reset(statement_.get());
   bound_ = 0;
-  return false;
 }
 
 uint64_t Statement::Integer(int column) const {
@@ -71,6 +81,8 @@ absl::StatusOr<Database> Database::Open(const std::filesystem::path& path, bool 
   const int result = sqlite3_open_v2(path.c_str(), &handle, flags, nullptr);
   Database database(handle);
   if (result != SQLITE_OK) return LastError(handle, path.native());
+  // A backup may come from anywhere, and a view can run for ever.
+  sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
   sqlite3_busy_timeout(handle, kBusyMilliseconds);
   return database;
 }

@@ -20,13 +20,15 @@ class Statement {
  public:
   explicit Statement(sqlite3_stmt* statement) : statement_(statement, sqlite3_finalize) {}
 
-  // Each binds the next parameter. The bytes must live until Step().
+  // Each binds the next parameter. The bytes must live until Step(), and null data binds NULL.
   void BindInteger(uint64_t value);
   void BindText(std::string_view text);
   void BindBlob(std::string_view bytes);
 
   // True at a row. False at the end, when the statement is ready to be bound again.
   absl::StatusOr<bool> Step();
+  // Makes it ready before the end.
+  void Reset();
 
   // Of the present row.
   uint64_t Integer(int column) const;
@@ -50,9 +52,6 @@ class Database {
 
   std::unique_ptr<sqlite3, decltype(&sqlite3_close_v2)> database_;
 };
-
-// DATA_LOSS, with the cure.
-absl::Status Damaged(std::string_view path, std::string_view symptom);
 
 }  // namespace akin
 

@@ -3,43 +3,77 @@
 #include <unistd.h>
 
 #include <random>
+#include <system_error>
 
 #include "base/status.h"
 
 namespace akin {
 namespace {
 
+namespace fs = std::filesystem;
+
 constexpr std::string_view kDraftExtension = ".draft";
 
 }  // namespace
 
-absl::StatusOr<File> OpenFile(const std::filesystem::path& path, const char* mode) {
+absl::Status Damaged(std::string_view path, std::string_view symptom) {
+  return Error(absl::StatusCode::kDataLoss,
+               "{} is damaged: {}. Try `akin index rebuild`; if that fails too, restore the index "
+               "from a backup, or drop it and create it again.",
+               path, symptom);
+}
+
+absl::Status DiskError(std::string_view verb, std::string_view path, int error) {
+  if (error != ENOSPC && error != EDQUOT && error != EFBIG) return SystemError(verb, path, error);
+  return Error(absl::StatusCode::kResourceExhausted,
+               "cannot write {}: {}. Make room, and try again.", path,
+               std::generic_category().message(error));
+}
+
+absl::StatusOr<File> OpenFile(const fs::path& path, const char* mode) {
   File file(std::fopen(path.c_str(), mode));
-  if (file == nullptr) return SystemError("open", path.native());
+  if (file == nullptr) return DiskError("open", path.native());
   return file;
 }
 
-absl::Status Sync(const std::filesystem::path& path) {
-  AKIN_ASSIGN_OR_RETURN(const File file, OpenFile(path, "re"));
-  return fsync(fileno(file.get())) == 0 ? absl::OkStatus() : SystemError("write", path.native());
+bool Exists(const fs::path& path) {
+  return access(path.c_str(), F_OK) == 0 || (errno != ENOENT && errno != ENOTDIR);
 }
 
-Draft::Draft(std::filesystem::path target)
-    : target_(std::move(target)),
-      path_(fmt::format("{}.{:08x}{}", target_.native(), std::random_device()(), kDraftExtension)) {
+absl::Status Sync(const fs::path& path) {
+  AKIN_ASSIGN_OR_RETURN(const File file, OpenFile(path, "re"));
+  return fsync(fileno(file.get())) == 0 ? absl::OkStatus() : DiskError("write", path.native());
 }
+
+absl::Status CreateFolder(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) return DiskError("create", path.native(), error.value());
+  return Sync(path.parent_path());
+}
+
+absl::Status Remove(const fs::path& path) {
+  std::error_code error;
+  fs::remove_all(path, error);
+  return error ? DiskError("remove", path.native(), error.value()) : absl::OkStatus();
+}
+
+Draft::Draft(const fs::path& stem)
+    : path_(fmt::format("{}.{:08x}{}", stem.native(), std::random_device()(), kDraftExtension)) {}
 
 Draft::~Draft() { unlink(path_.c_str()); }
 
-absl::Status Draft::Publish() const {
-  if (std::rename(path_.c_str(), target_.c_str()) == 0) return absl::OkStatus();
-  return SystemError("replace", target_.native());
+absl::Status Draft::Publish(const fs::path& target) const {
+  if (std::rename(path_.c_str(), target.c_str()) == 0) return absl::OkStatus();
+  return DiskError("replace", target.native());
 }
 
-void Draft::Sweep(const std::filesystem::path& folder) {
+void Draft::Sweep(const fs::path& folder) {
   std::error_code ignored;  // A draft that stays only wastes space.
-  for (const auto& entry : std::filesystem::directory_iterator(folder, ignored)) {
-    if (entry.path().extension() == kDraftExtension) unlink(entry.path().c_str());
+  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
+    if (entry.path().extension().native().starts_with(kDraftExtension)) {
+      unlink(entry.path().c_str());
+    }
   }
 }
 

@@ -1,44 +1,80 @@
-// The truth about an index: a SQLite file with its definition and its rows (docs/storage.md).
-// Whatever is read has passed its checksum; damage gives DATA_LOSS.
+// The truth about an index: a SQLite file with its manifest, its rows and its log of changes
+// (docs/storage.md).
 
 #ifndef AKIN_INDEX_STORE_ROW_FILE_H_
 #define AKIN_INDEX_STORE_ROW_FILE_H_
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "absl/status/statusor.h"
-#include "index/definition.h"
 #include "index/rows.h"
+#include "index/store/database.h"
+#include "index/store/edits.h"
+#include "index/store/keys.h"
+#include "index/store/manifest.h"
 #include "index/work.h"
 
 namespace akin {
 
-// Everything about a version of an index but its rows.
-struct Manifest {
-  Definition definition;
-  uint64_t version = 1;
-  uint64_t row_count = 0;
-  // The sum of the rows' checksums. It shows a lost row, and can follow changes one at a time.
-  uint64_t row_total = 0;
-
-  // Identifies what a token file is derived from. The version and the calibration are no part.
-  uint64_t Fingerprint() const;
+// The rows are packed, and differ. Empty stands for no row.
+struct RowChange {
+  std::string key;
+  std::string before;
+  std::string after;
 };
 
-// Writes and syncs a new file. `definition` is valid and has a key. INVALID_ARGUMENT names, as
-// "reference row N", a row of the wrong width or with a blank or repeated key.
-absl::StatusOr<Manifest> WriteRowFile(const std::filesystem::path& path, Definition definition,
-                                      uint64_t version, const Rows& rows, const Work& work);
+// What Index::Change() takes.
+struct Delta {
+  Rows removed;
+  Rows added;
+};
 
-// Reads no rows. FAILED_PRECONDITION for a format newer than this release's.
-absl::StatusOr<Manifest> ReadManifest(const std::filesystem::path& path);
+// One transaction on the file, which ends with Commit() or TrimLog(), or else changes nothing.
+// Whatever is read has passed its checksum; damage gives DATA_LOSS.
+class RowFile {
+ public:
+  // Reads the manifest, and no rows. FAILED_PRECONDITION for a format newer than this release's.
+  static absl::StatusOr<RowFile> Open(const std::filesystem::path& path);
 
-// Atomic and durable.
-absl::Status UpdateManifest(const std::filesystem::path& path, const Manifest& manifest);
+  const Manifest& manifest() const { return manifest_; }
+  Tally tally() const { return {manifest_.row_count, manifest_.row_total}; }
 
-// In the order of their keys.
-absl::StatusOr<Rows> ReadRows(const std::filesystem::path& path, const Manifest& manifest);
+  // In the order of their keys.
+  absl::StatusOr<Rows> ReadRows(const Work& work);
+
+  // Those of `edits` that would change something.
+  absl::StatusOr<std::vector<RowChange>> Compare(const Edits& edits, const Work& work);
+
+  // The net effect of the logged changes above `number`. DATA_LOSS unless it turns the rows that
+  // `then` counts into the present ones.
+  absl::StatusOr<Delta> ChangesAfter(uint64_t number, Tally then);
+
+  // Checks what no checksum covers: SQLite's own structures, and the file's labels.
+  absl::Status CheckStructure();
+
+  // Makes and logs the changes, and stores `next` with its counts brought up to date. It is atomic
+  // and durable. After a failure, only opening the file again tells whether it took effect.
+  absl::Status Commit(std::span<const RowChange> changes, Manifest next);
+
+  // Commits the removal of the log's changes up to `number`.
+  absl::Status TrimLog(uint64_t number);
+
+ private:
+  RowFile(std::string path, Database database, Manifest manifest)
+      : path_(std::move(path)), database_(std::move(database)), manifest_(std::move(manifest)) {}
+
+  // Of a statement that begins with kSelectRows. False at the end.
+  absl::StatusOr<bool> NextRow(Statement& select) const;
+
+  std::string path_;
+  Database database_;
+  Manifest manifest_;
+};
 
 }  // namespace akin
 

@@ -1,15 +1,16 @@
 #include "index/store/store.h"
 
 #include <sys/file.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cmath>
+#include <system_error>
+#include <utility>
 
 #include "absl/strings/ascii.h"
 #include "base/names.h"
 #include "base/status.h"
-#include "index/store/token_file.h"
+#include "index/store/background.h"
+#include "index/store/stored_index.h"
 
 namespace akin {
 namespace {
@@ -37,29 +38,23 @@ absl::Status CheckStorable(const Definition& definition) {
   return Invalid("key: a stored index needs a column that identifies each row.");
 }
 
-// A file that cannot be examined counts as there, so that opening it reports the real cause.
-bool Exists(const fs::path& path) {
-  return access(path.c_str(), F_OK) == 0 || (errno != ENOENT && errno != ENOTDIR);
-}
+// SQLite gives some relative names, such as ":memory:", a meaning of its own.
+fs::path Anchored(const fs::path& path) { return path.is_absolute() ? path : "." / path; }
 
-absl::Status CreateFolder(const fs::path& path) {
-  std::error_code error;
-  fs::create_directories(path, error);
-  if (error) return SystemError("create", path.native(), error.value());
-  return Sync(path.parent_path());
-}
-
-absl::Status RemoveFolder(const fs::path& path) {
-  std::error_code error;
-  fs::remove_all(path, error);
-  return error ? SystemError("remove", path.native(), error.value()) : absl::OkStatus();
+absl::StatusOr<std::pair<Manifest, Rows>> ReadBackup(const fs::path& path, const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(RowFile file, RowFile::Open(path));
+  AKIN_ASSIGN_OR_RETURN(Rows rows, file.ReadRows(work));
+  return std::pair(file.manifest(), std::move(rows));
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Store>> Store::Open(const fs::path& directory, Access access) {
+void Store::EndRebuild::operator()(StoredIndex* index) const { index->EndRebuild(); }
+
+absl::StatusOr<std::unique_ptr<Store>> Store::Open(const fs::path& directory, Access access,
+                                                   StoreOptions options) {
   const fs::path indexes = directory / "indexes";
-  const bool writes = access == Access::kWrite;
+  const bool writes = access != Access::kRead;
   if (writes) AKIN_RETURN_IF_ERROR(CreateFolder(indexes));
   AKIN_ASSIGN_OR_RETURN(File lock, OpenFile(directory, "re"));
   if (flock(fileno(lock.get()), (writes ? LOCK_EX : LOCK_SH) | LOCK_NB) != 0) {
@@ -70,168 +65,181 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const fs::path& directory, Ac
                  directory.native());
   }
   if (writes) {
+    Draft::Sweep(indexes);
     std::error_code error;
-    for (const auto& folder : fs::directory_iterator(indexes, error)) Draft::Sweep(folder);
+    for (const auto& folder : fs::directory_iterator(indexes, error)) {
+      if (CheckName(folder.path().filename()).ok()) StoredIndex::Sweep(folder);
+    }
     if (error) return SystemError("read", indexes.native(), error.value());
   }
-  return std::unique_ptr<Store>(new Store(indexes, access, std::move(lock)));
+  return std::unique_ptr<Store>(new Store(indexes, access, std::move(options), std::move(lock)));
 }
+
+Store::Store(fs::path indexes, Access access, StoreOptions options, File lock)
+    : indexes_(std::move(indexes)),
+      access_(access),
+      options_(std::move(options)),
+      lock_(std::move(lock)),
+      reaper_(std::make_unique<Reaper>()) {
+  if (access != Access::kServe) return;
+  compactor_ = std::make_unique<Chore>(std::bind_front(&Store::CompactWhatIsDue, this));
+}
+
+Store::~Store() = default;
 
 std::vector<std::string> Store::Names() const {
   std::vector<std::string> names;
   std::error_code ignored;  // A directory that was never written to has no such folder.
   for (const auto& folder : fs::directory_iterator(indexes_, ignored)) {
     std::string name = folder.path().filename();
-    if (CheckName(name).ok() && Exists(RowPath(name))) names.push_back(std::move(name));
+    if (CheckName(name).ok() && Exists(folder / fs::path(kRowFileName))) {
+      names.push_back(std::move(name));
+    }
   }
   std::ranges::sort(names);
   return names;
 }
 
-absl::StatusOr<Manifest> Store::Describe(const std::string& name) const {
-  AKIN_RETURN_IF_ERROR(RequireIndex(name));
-  return ReadManifest(RowPath(name));
+absl::StatusOr<Manifest> Store::Describe(const std::string& name) {
+  AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, Find(name));
+  return index->Describe();
+}
+
+uint64_t Store::BytesOnDisk(const std::string& name) {
+  if (!CheckName(name).ok()) return 0;
+  uint64_t bytes = 0;
+  std::error_code error;  // Files come and go meanwhile.
+  for (const auto& file : fs::directory_iterator(indexes_ / name, error)) {
+    const uint64_t size = file.file_size(error);
+    if (!error) bytes += size;
+  }
+  return bytes;
 }
 
 absl::StatusOr<Store::Version> Store::Get(const std::string& name, const Work& work) {
-  if (Version current = Current(name); current.index != nullptr) return current;
-  AKIN_RETURN_IF_ERROR(RequireIndex(name));
-  const auto turn = TakeTurn(name);
-  return Load(name, work);
+  AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, Find(name));
+  return index->Get(work);
 }
 
-absl::Status Store::CanCreate(const std::string& name, const Definition& definition) const {
+absl::Status Store::CanCreate(const std::string& name, const Definition& definition) {
   AKIN_RETURN_IF_ERROR(RequireWriter());
   AKIN_RETURN_IF_ERROR(CheckName(name));
   AKIN_RETURN_IF_ERROR(CheckStorable(definition));
-  if (!Exists(RowPath(name))) return absl::OkStatus();
-  return Error(StatusCode::kAlreadyExists,
-               "the index \"{}\" already exists. Rebuild it, or drop it first.", name);
+  return Slot(name).RequireAbsent();
 }
 
 absl::StatusOr<Manifest> Store::Create(const std::string& name, Definition definition, Rows rows,
-                                       const Work& work) {
-  const auto turn = TakeTurn(name);
+                                       const Work& work, Source source, const OnStage& on_stage) {
   AKIN_RETURN_IF_ERROR(CanCreate(name, definition));
-  // An interrupted drop may have left a journal, which SQLite would apply to the new file.
-  AKIN_RETURN_IF_ERROR(RemoveFolder(indexes_ / name));
-  AKIN_RETURN_IF_ERROR(CreateFolder(indexes_ / name));
-  auto manifest = Publish(name, 1, std::move(definition), std::move(rows), work);
-  if (!manifest.ok()) rmdir((indexes_ / name).c_str());
-  return manifest;
+  return Slot(name).Put({std::move(definition), std::move(source)}, std::move(rows),
+                        /*replace=*/false, on_stage, work);
+}
+
+absl::StatusOr<Applied> Store::Apply(const std::string& name, const Batch& batch,
+                                     const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, FindToChange(name));
+  return index->Apply(batch, work);
+}
+
+absl::StatusOr<Store::Version> Store::Compact(const std::string& name, const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, FindToChange(name));
+  return index->Compact(work);
+}
+
+absl::StatusOr<Store::Ticket> Store::BeginRebuild(const std::string& name) {
+  AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, FindToChange(name));
+  AKIN_RETURN_IF_ERROR(index->BeginRebuild());
+  return Ticket(index);
+}
+
+absl::StatusOr<Manifest> Store::Rebuild(Ticket ticket, RebuildPlan plan, const Work& work) {
+  if (plan.definition) AKIN_RETURN_IF_ERROR(CheckStorable(*plan.definition));
+  return ticket->Rebuild(std::move(plan), work);
 }
 
 absl::StatusOr<Manifest> Store::Rebuild(const std::string& name, Definition definition,
                                         std::optional<Rows> rows, const Work& work) {
-  AKIN_RETURN_IF_ERROR(RequireWriter());
-  AKIN_RETURN_IF_ERROR(CheckStorable(definition));
-  const auto turn = TakeTurn(name);
-  AKIN_ASSIGN_OR_RETURN(const Manifest old, Describe(name));
-  if (!rows) {
-    if (definition.header != old.definition.header) {
-      return Invalid("header: it can change only together with the rows.");
-    }
-    AKIN_ASSIGN_OR_RETURN(rows, ReadRows(RowPath(name), old));
-  }
-  definition.calibration = old.definition.calibration;
-  return Publish(name, old.version + 1, std::move(definition), *std::move(rows), work);
+  AKIN_ASSIGN_OR_RETURN(Ticket ticket, BeginRebuild(name));
+  return Rebuild(std::move(ticket), {std::move(definition), std::move(rows), {}, true}, work);
 }
 
 absl::StatusOr<Manifest> Store::Calibrate(
     const std::string& name, const std::function<absl::StatusOr<Calibration>(const Index&)>& fit,
     const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, FindToChange(name));
+  return index->Calibrate(fit, work);
+}
+
+absl::StatusOr<std::vector<std::string>> Store::Verify(const std::string& name, const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, Find(name));
+  return index->Verify(work);
+}
+
+absl::StatusOr<Manifest> Store::Backup(const std::string& name, const fs::path& file,
+                                       const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, Find(name));
+  return index->Backup(Anchored(file), work);
+}
+
+absl::StatusOr<Manifest> Store::Restore(const std::string& name, const fs::path& file, bool replace,
+                                        const Work& work) {
   AKIN_RETURN_IF_ERROR(RequireWriter());
-  const auto turn = TakeTurn(name);
-  AKIN_ASSIGN_OR_RETURN(Manifest manifest, Describe(name));
-  AKIN_ASSIGN_OR_RETURN(const Version old, Load(name, work));
-  AKIN_ASSIGN_OR_RETURN(manifest.definition.calibration, fit(*old.index));
-  for (const auto& [signal, weight] : manifest.definition.calibration) {
-    // JSON has no such numbers, so storing one would make the index unreadable.
-    if (!std::isfinite(weight)) return Invalid("the fit gave \"{}\" no finite weight.", signal);
+  AKIN_RETURN_IF_ERROR(CheckName(name));
+  if (!replace && Slot(name).Exists()) {
+    return Error(StatusCode::kAlreadyExists,
+                 "the index \"{}\" already exists. Set replace, or give another name.", name);
   }
-  ++manifest.version;
-  AKIN_RETURN_IF_ERROR(UpdateManifest(RowPath(name), manifest));
-  SetCurrent(name, {manifest.version, old.index->With(manifest.definition.calibration)});
-  return manifest;
+  auto backup = ReadBackup(Anchored(file), work);
+  if (absl::IsDataLoss(backup.status())) {
+    return absl::DataLossError(
+        "the file is damaged, or is not a backup of an akin index. Use another backup.");
+  }
+  AKIN_RETURN_IF_ERROR(backup.status());
+  return Slot(name).Put(std::move(backup->first), std::move(backup->second), replace, {}, work);
 }
 
 absl::Status Store::Drop(const std::string& name) {
-  AKIN_RETURN_IF_ERROR(RequireWriter());
-  const auto turn = TakeTurn(name);
-  AKIN_RETURN_IF_ERROR(RequireIndex(name));
-  if (unlink(RowPath(name).c_str()) != 0) return SystemError("remove", RowPath(name).native());
-  SetCurrent(name, {});
-  AKIN_RETURN_IF_ERROR(RemoveFolder(indexes_ / name));
-  return Sync(indexes_);
+  AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, FindToChange(name));
+  return index->Drop();
 }
 
-fs::path Store::RowPath(const std::string& name) const { return indexes_ / name / "rows.db"; }
+absl::Status Store::RequireWriter() const {
+  if (access_ != Access::kRead) return absl::OkStatus();
+  return absl::FailedPreconditionError("the data directory is open only for reading.");
+}
 
-fs::path Store::TokenPath(const std::string& name) const { return indexes_ / name / "tokens"; }
+StoredIndex& Store::Slot(const std::string& name) {
+  const std::scoped_lock lock(mutex_);
+  std::unique_ptr<StoredIndex>& slot = slots_[name];
+  if (!slot) slot = std::make_unique<StoredIndex>(indexes_ / name, access_, options_, *reaper_);
+  return *slot;
+}
 
-absl::Status Store::RequireIndex(const std::string& name) const {
+absl::StatusOr<StoredIndex*> Store::Find(const std::string& name) {
   AKIN_RETURN_IF_ERROR(CheckName(name));
-  if (Exists(RowPath(name))) return absl::OkStatus();
+  {
+    const std::scoped_lock lock(mutex_);
+    const auto slot = slots_.find(name);
+    if (slot != slots_.end() && slot->second->Exists()) return slot->second.get();
+  }
+  if (Exists(indexes_ / name / kRowFileName)) return &Slot(name);
   return Error(StatusCode::kNotFound,
                "there is no index \"{}\".{} `akin index list` shows those that there are.", name,
                Suggestion(Names(), name));
 }
 
-absl::Status Store::RequireWriter() const {
-  if (access_ == Access::kWrite) return absl::OkStatus();
-  return absl::FailedPreconditionError("the data directory is open only for reading.");
+absl::StatusOr<StoredIndex*> Store::FindToChange(const std::string& name) {
+  AKIN_RETURN_IF_ERROR(RequireWriter());
+  return Find(name);
 }
 
-Store::Version Store::Current(const std::string& name) {
-  const std::scoped_lock lock(mutex_);
-  const auto slot = slots_.find(name);
-  return slot == slots_.end() ? Version() : slot->second.current;
-}
-
-void Store::SetCurrent(const std::string& name, Version version) {
-  const std::scoped_lock lock(mutex_);
-  std::swap(slots_[name].current, version);  // The old version is freed after the lock is.
-}
-
-std::unique_lock<std::mutex> Store::TakeTurn(const std::string& name) {
+void Store::CompactWhatIsDue(const std::function<bool()>& stopping) {
   std::unique_lock lock(mutex_);
-  Slot& slot = slots_[name];  // Slots are never erased.
-  lock.unlock();
-  return std::unique_lock(slot.turn);
-}
-
-absl::StatusOr<Store::Version> Store::Load(const std::string& name, const Work& work) {
-  if (Version current = Current(name); current.index != nullptr) return current;
-  AKIN_ASSIGN_OR_RETURN(const Manifest manifest, Describe(name));
-  auto index = OpenTokenFile(TokenPath(name), manifest);
-  if (!index.ok()) {
-    AKIN_ASSIGN_OR_RETURN(Rows rows, ReadRows(RowPath(name), manifest));
-    index = Index::Build(manifest.definition, std::move(rows), work);
-    AKIN_RETURN_IF_ERROR(index.status());
-    // Readers may race here, with equal files. A full or read-only disk only slows the next start.
-    const Draft tokens(TokenPath(name));
-    if (WriteTokenFile(tokens.path(), manifest, **index).ok()) tokens.Publish().IgnoreError();
+  for (const auto& [name, index] : slots_) {  // An insertion leaves a map's iterators valid.
+    lock.unlock();
+    index->CompactIfDue({options_.threads, stopping});
+    lock.lock();
   }
-  Version loaded{manifest.version, *std::move(index)};
-  SetCurrent(name, loaded);
-  return loaded;
-}
-
-absl::StatusOr<Manifest> Store::Publish(const std::string& name, uint64_t version,
-                                        Definition definition, Rows rows, const Work& work) {
-  const Draft truth(RowPath(name));
-  const Draft tokens(TokenPath(name));
-  AKIN_ASSIGN_OR_RETURN(Manifest manifest,
-                        WriteRowFile(truth.path(), definition, version, rows, work));
-  AKIN_ASSIGN_OR_RETURN(auto index, Index::Build(std::move(definition), std::move(rows), work));
-  AKIN_RETURN_IF_ERROR(WriteTokenFile(tokens.path(), manifest, *index));
-
-  // The second rename is the commit. Between the two, the token file has the wrong fingerprint.
-  AKIN_RETURN_IF_ERROR(tokens.Publish());
-  AKIN_RETURN_IF_ERROR(truth.Publish());
-  SetCurrent(name, {version, std::move(index)});
-  AKIN_RETURN_IF_ERROR(Sync(indexes_ / name));
-  return manifest;
 }
 
 }  // namespace akin

@@ -14,88 +14,117 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "index/index.h"
 #include "index/store/files.h"
-#include "index/store/row_file.h"
+#include "index/store/options.h"
+#include "index/store/requests.h"
 
 namespace akin {
 
-// Safe to use from any number of threads. Changes to one index take turns, and lookups go on
-// meanwhile. A change is durable when it returns; after a failure or a crash, the index is wholly
-// the old version or wholly the new one.
+class Chore;
+class Reaper;
+class StoredIndex;
+
+// Safe to use from any number of threads. Changes to one index take turns, and lookups never wait
+// for them. A change is durable when it returns; after a failure or a crash, the index is wholly
+// the old version or wholly the new one. No error holds a row's values.
 class Store {
  public:
-  // A directory has one process with kWrite, or any number with kRead.
-  enum class Access : uint8_t { kRead, kWrite };
+  using Access = StoreAccess;
+  using Version = IndexVersion;
 
-  // It serves for as long as it is held, whatever happens to the index meanwhile.
-  struct Version {
-    uint64_t number = 0;
-    std::shared_ptr<const Index> index;
+  struct EndRebuild {
+    void operator()(StoredIndex* index) const;
   };
+  // The right to rebuild an index. While it lives, changes to the index are noted, so that the
+  // rebuild can keep them. It must not outlive the store.
+  using Ticket = std::unique_ptr<StoredIndex, EndRebuild>;
 
-  // kWrite creates the directory. FAILED_PRECONDITION if another process is in the way.
+  // A writer creates the directory. FAILED_PRECONDITION if another process is in the way.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const std::filesystem::path& directory,
-                                                     Access access);
+                                                     Access access, StoreOptions options = {});
+  ~Store();
 
   // Sorted.
   std::vector<std::string> Names() const;
 
-  // Does not load the index.
-  absl::StatusOr<Manifest> Describe(const std::string& name) const;
+  // These two do not load the index, and are cheap enough for metrics.
+  absl::StatusOr<Manifest> Describe(const std::string& name);
+  uint64_t BytesOnDisk(const std::string& name);
 
-  // The first call maps the token file, after building it from the rows if it is of no use.
+  // The first call opens the token file and replays the log, or builds the index from the rows if
+  // those are of no use.
   absl::StatusOr<Version> Get(const std::string& name, const Work& work = {});
 
   // Whether Create() would accept these, so that a caller can ask before gathering the rows.
-  absl::Status CanCreate(const std::string& name, const Definition& definition) const;
+  absl::Status CanCreate(const std::string& name, const Definition& definition);
 
   absl::StatusOr<Manifest> Create(const std::string& name, Definition definition, Rows rows,
-                                  const Work& work = {});
+                                  const Work& work = {}, Source source = {},
+                                  const OnStage& on_stage = {});
 
-  // Without `rows` it uses the stored ones, and the header must stay as it is. The index keeps its
-  // calibration, whatever `definition` has.
+  // The next Get() sees it. A batch that changes no row makes no new version, so a retry is
+  // harmless. It waits for compaction if that has fallen far behind. INVALID_ARGUMENT names a bad
+  // row of `upserts` as "reference row N".
+  absl::StatusOr<Applied> Apply(const std::string& name, const Batch& batch, const Work& work = {});
+
+  // Folds the pending changes into the token file, and trims the log. Gives the version that was
+  // current at the start, with nothing pending: it answers as a fresh build does.
+  absl::StatusOr<Version> Compact(const std::string& name, const Work& work = {});
+
+  // Call it before gathering the new rows. FAILED_PRECONDITION while another ticket lives.
+  absl::StatusOr<Ticket> BeginRebuild(const std::string& name);
+
+  // The old version serves and takes changes meanwhile, and stays if this fails. ABORTED if the
+  // index was dropped or restored since the ticket, or took changes that do not fit a new header or
+  // key. Damaged stored rows are recovered from the token file, if that is intact.
+  absl::StatusOr<Manifest> Rebuild(Ticket ticket, RebuildPlan plan, const Work& work = {});
+
+  // Goes once its callers use tickets.
   absl::StatusOr<Manifest> Rebuild(const std::string& name, Definition definition,
                                    std::optional<Rows> rows, const Work& work = {});
 
-  // Stores what `fit` makes of the present version, which cannot change while it runs.
+  // Stores what `fit` makes of the compacted index. ABORTED if it is rebuilt meanwhile.
   absl::StatusOr<Manifest> Calibrate(
       const std::string& name, const std::function<absl::StatusOr<Calibration>(const Index&)>& fit,
       const Work& work = {});
+
+  // Checks every byte on disk, and repairs what can be made from the rows. Gives a sentence for
+  // each repair, or DATA_LOSS if the manifest or a row is damaged. Changes wait meanwhile.
+  absl::StatusOr<std::vector<std::string>> Verify(const std::string& name, const Work& work = {});
+
+  // Writes one version, checked, to one file, which appears whole or not at all. Changes wait only
+  // while the rows are read. Gives the manifest of the copy.
+  absl::StatusOr<Manifest> Backup(const std::string& name, const std::filesystem::path& file,
+                                  const Work& work = {});
+
+  // Makes an index from a backup. With `replace`, an index of that name gives way, even a damaged
+  // one, and serves until then.
+  absl::StatusOr<Manifest> Restore(const std::string& name, const std::filesystem::path& file,
+                                   bool replace, const Work& work = {});
 
   // Works on a damaged index too.
   absl::Status Drop(const std::string& name);
 
  private:
-  struct Slot {
-    // Held while the index's files are loaded or changed.
-    std::mutex turn;
-    // Guarded by Store::mutex_. It has no index until it is loaded.
-    Version current;
-  };
+  Store(std::filesystem::path indexes, Access access, StoreOptions options, File lock);
 
-  Store(std::filesystem::path indexes, Access access, File lock)
-      : indexes_(std::move(indexes)), access_(access), lock_(std::move(lock)) {}
-
-  std::filesystem::path RowPath(const std::string& name) const;
-  std::filesystem::path TokenPath(const std::string& name) const;
-  absl::Status RequireIndex(const std::string& name) const;
   absl::Status RequireWriter() const;
+  // Whether or not the index exists. `name` is valid.
+  StoredIndex& Slot(const std::string& name);
+  absl::StatusOr<StoredIndex*> Find(const std::string& name);
+  absl::StatusOr<StoredIndex*> FindToChange(const std::string& name);
 
-  Version Current(const std::string& name);
-  void SetCurrent(const std::string& name, Version version);
-
-  std::unique_lock<std::mutex> TakeTurn(const std::string& name);
-  // The caller of these two has the turn.
-  absl::StatusOr<Version> Load(const std::string& name, const Work& work);
-  absl::StatusOr<Manifest> Publish(const std::string& name, uint64_t version, Definition definition,
-                                   Rows rows, const Work& work);
+  void CompactWhatIsDue(const std::function<bool()>& stopping);
 
   const std::filesystem::path indexes_;
   const Access access_;
+  const StoreOptions options_;
   const File lock_;
+  const std::unique_ptr<Reaper> reaper_;
   std::mutex mutex_;
-  std::map<std::string, Slot> slots_;
+  // Never erased.
+  std::map<std::string, std::unique_ptr<StoredIndex>> slots_;
+  std::unique_ptr<Chore> compactor_;
 };
 
 }  // namespace akin

@@ -7,8 +7,13 @@
 
 #include <array>
 #include <cstring>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "base/status.h"
+#include "index/store/definition_json.h"
 #include "index/store/files.h"
 
 namespace akin {
@@ -21,17 +26,23 @@ struct Header {
   uint32_t image_version = Index::kImageVersion;
   // Another ICU may normalise a text differently, and then not find the old tokens.
   std::array<uint8_t, U_MAX_VERSION_LENGTH> icu_version{};
-  uint64_t fingerprint = 0;
+  uint64_t definition_checksum = 0;
+  Tally tally;
+  uint64_t last_change = 0;
   uint64_t image_size = 0;
-  uint64_t image_checksum = 0;
-  std::array<uint64_t, 3> padding{};
+  // Of the image, and then of this header with a zero here.
+  uint64_t checksum = 0;
 
   bool operator==(const Header&) const = default;
 };
 static_assert(sizeof(Header) == 64, "The image that follows must be aligned to 64 bytes.");
 
-Header HeaderFor(const Manifest& manifest, const Pieces& image) {
-  Header header{.fingerprint = manifest.Fingerprint()};
+Header HeaderFor(Definition definition, Tally tally, uint64_t last_change, const Pieces& image) {
+  definition.calibration.clear();  // The image does not depend on it.
+  const std::string json = ToJson(definition);
+  Header header{.definition_checksum = XXH3_64bits(json.data(), json.size()),
+                .tally = tally,
+                .last_change = last_change};
   u_getVersion(header.icu_version.data());
   const std::unique_ptr<XXH3_state_t, decltype(&XXH3_freeState)> hash(XXH3_createState(),
                                                                       XXH3_freeState);
@@ -40,46 +51,55 @@ Header HeaderFor(const Manifest& manifest, const Pieces& image) {
     XXH3_64bits_update(hash.get(), piece.data(), piece.size());
     header.image_size += piece.size();
   }
-  header.image_checksum = XXH3_64bits_digest(hash.get());
+  XXH3_64bits_update(hash.get(), &header, sizeof header);
+  header.checksum = XXH3_64bits_digest(hash.get());
   return header;
 }
 
 }  // namespace
 
-absl::Status WriteTokenFile(const std::filesystem::path& path, const Manifest& manifest,
-                            const Index& index) {
+absl::StatusOr<Tally> WriteTokenFile(const std::filesystem::path& path, const Index& index,
+                                     uint64_t last_change) {
+  Tally tally;
+  KeyReader key_of(index.definition());
+  for (size_t i = 0; i < index.size(); ++i) tally.Add(key_of(index.row(i)), index.row(i));
   Pieces pieces = index.Image();
-  const Header header = HeaderFor(manifest, pieces);
+  const Header header = HeaderFor(index.definition(), tally, last_change, pieces);
   pieces.insert(pieces.begin(), std::as_bytes(std::span(&header, 1)));
   AKIN_ASSIGN_OR_RETURN(const File file, OpenFile(path, "wxe"));
   for (const auto piece : pieces) {
     if (!piece.empty() && std::fwrite(piece.data(), piece.size(), 1, file.get()) != 1) {
-      return SystemError("write", path.native());
+      return DiskError("write", path.native());
     }
   }
-  return std::fflush(file.get()) == 0 ? absl::OkStatus() : SystemError("write", path.native());
+  if (std::fflush(file.get()) != 0) return DiskError("write", path.native());
+  return tally;
 }
 
-absl::StatusOr<std::shared_ptr<const Index>> OpenTokenFile(const std::filesystem::path& path,
-                                                           const Manifest& manifest) {
+absl::StatusOr<TokenFile> OpenTokenFile(const std::filesystem::path& path,
+                                        const Definition& definition, bool copy) {
   AKIN_ASSIGN_OR_RETURN(const File file, OpenFile(path, "re"));
   struct stat facts{};
-  if (fstat(fileno(file.get()), &facts) != 0) return SystemError("read", path.native());
+  if (fstat(fileno(file.get()), &facts) != 0) return DiskError("read", path.native());
   const size_t size = facts.st_size;
-  if (size < sizeof(Header)) return absl::DataLossError(path.native() + " is cut short.");
+  const absl::Status useless = absl::DataLossError(path.native() + " is damaged or out of date.");
+  if (size < sizeof(Header)) return useless;
 
   // The checksum reads every page, and one call maps them faster than faults would.
-  void* address = mmap(nullptr, size, PROT_READ, MAP_SHARED | MAP_POPULATE, fileno(file.get()), 0);
-  if (address == MAP_FAILED) return SystemError("map", path.native());
+  void* address = copy ? mmap(nullptr, size, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0)
+                       : mmap(nullptr, size, PROT_READ, MAP_SHARED | MAP_POPULATE,
+                              fileno(file.get()), 0);
+  if (address == MAP_FAILED) return DiskError("map", path.native());
   std::shared_ptr<void> mapping(address, [size](void* start) { munmap(start, size); });
+  if (copy && std::fread(address, size, 1, file.get()) != 1) return useless;
 
   Header header;
   std::memcpy(&header, address, sizeof header);
   const auto image = std::span(static_cast<const std::byte*>(address), size).subspan(sizeof header);
-  if (header != HeaderFor(manifest, {image})) {
-    return absl::DataLossError(path.native() + " is damaged or out of date.");
-  }
-  return Index::Open(manifest.definition, image, std::move(mapping));
+  if (header != HeaderFor(definition, header.tally, header.last_change, {image})) return useless;
+  AKIN_ASSIGN_OR_RETURN(auto index, Index::Open(definition, image, std::move(mapping)));
+  return TokenFile{std::move(index), header.tally, header.last_change};
 }
 
 }  // namespace akin

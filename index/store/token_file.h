@@ -3,23 +3,33 @@
 #ifndef AKIN_INDEX_STORE_TOKEN_FILE_H_
 #define AKIN_INDEX_STORE_TOKEN_FILE_H_
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 
 #include "absl/status/statusor.h"
 #include "index/index.h"
-#include "index/store/row_file.h"
+#include "index/store/keys.h"
 
 namespace akin {
 
-// It does not sync: a torn file fails its checksum, and is built again.
-absl::Status WriteTokenFile(const std::filesystem::path& path, const Manifest& manifest,
-                            const Index& index);
+struct TokenFile {
+  std::shared_ptr<const Index> index;
+  // Of its rows.
+  Tally tally;
+  // The number of the last logged change that it includes.
+  uint64_t last_change = 0;
+};
 
-// Maps the file into memory. Fails if it is missing or damaged, or was made from other rows or
-// options, by another version of the engine or with another ICU.
-absl::StatusOr<std::shared_ptr<const Index>> OpenTokenFile(const std::filesystem::path& path,
-                                                           const Manifest& manifest);
+// `index` has nothing pending. Gives the tally of its rows. It does not sync: a torn file fails its
+// checksum, and is built again.
+absl::StatusOr<Tally> WriteTokenFile(const std::filesystem::path& path, const Index& index,
+                                     uint64_t last_change);
+
+// Maps the file into memory, or with `copy` reads it. Fails if it is missing or damaged, or was
+// made with other options, by another version of the engine or with another ICU.
+absl::StatusOr<TokenFile> OpenTokenFile(const std::filesystem::path& path,
+                                        const Definition& definition, bool copy);
 
 }  // namespace akin
 

@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "index/store/database.h"
+#include "index/store/row_file.h"
 #include "tests/support.h"
 
 namespace akin {
@@ -75,7 +76,7 @@ TEST_F(StoreTest, KeepsRowsAcrossManyInserts) {
     rows.Add(std::vector{"a long key " + std::to_string(i), std::string(i, 'x')});
   }
   ASSERT_THAT(store_->Rebuild("firms", Firms(), rows), IsOk());
-  const Rows read = ReadRows(folder_.Path(kRows), store_->Describe("firms").value()).value();
+  const Rows read = RowFile::Open(folder_.Path(kRows))->ReadRows({}).value();
   const auto as_set = [](const Rows& table) {
     std::set<std::string_view> set;
     for (size_t i = 0; i < table.size(); ++i) set.insert(table[i].packed());
@@ -121,7 +122,7 @@ INSTANTIATE_TEST_SUITE_P(
                     "UPDATE manifest SET version = 7", "DELETE FROM manifest", "DROP TABLE rows"));
 
 TEST_F(StoreTest, RefusesANewerFormat) {
-  Tamper("PRAGMA user_version = 2");
+  Tamper("PRAGMA user_version = 2; UPDATE manifest SET checksum = 2");
   EXPECT_THAT(store_->Get("firms"), Fails(StatusCode::kFailedPrecondition, "Use a newer akin"));
 }
 
@@ -188,9 +189,9 @@ TEST_F(StoreTest, HasOneWriterOrManyReaders) {
 }
 
 TEST_F(StoreTest, SweepsUpAfterACrash) {
-  folder_.Write("indexes/firms/rows.db.0badcafe.draft", "half");
+  folder_.Write("indexes/firms.0badcafe.draft", "half");
   Reopen();
-  EXPECT_THAT(folder_.List("indexes/firms"), ElementsAre("rows.db", "tokens"));
+  EXPECT_THAT(folder_.List("indexes"), ElementsAre("firms"));
 }
 
 }  // namespace

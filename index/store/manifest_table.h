@@ -1,0 +1,25 @@
+// The manifest as rows.db holds it, and the file's format.
+
+#ifndef AKIN_INDEX_STORE_MANIFEST_TABLE_H_
+#define AKIN_INDEX_STORE_MANIFEST_TABLE_H_
+
+#include <cstdint>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "index/store/database.h"
+#include "index/store/manifest.h"
+
+namespace akin {
+
+inline constexpr uint64_t kApplicationId = 0x616b696e;  // "akin"
+inline constexpr uint64_t kFormat = 1;
+
+absl::Status WriteManifest(Database& database, const Manifest& manifest);
+
+// DATA_LOSS unless it passes its checksum; FAILED_PRECONDITION for a format newer than kFormat.
+absl::StatusOr<Manifest> ReadManifest(Database& database, std::string_view path);
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_STORE_MANIFEST_TABLE_H_

@@ -1,0 +1,158 @@
+#include "index/store/stored_index.h"
+
+#include <unistd.h>
+
+#include <utility>
+
+#include "base/status.h"
+#include "index/store/token_file.h"
+
+namespace akin {
+
+StoredIndex::StoredIndex(std::filesystem::path folder, StoreAccess access,
+                         const StoreOptions& options, Reaper& reaper)
+    : folder_(std::move(folder)), access_(access), options_(options), reaper_(reaper) {}
+
+bool StoredIndex::Exists() const { return state().manifest != nullptr || akin::Exists(rows_); }
+
+absl::StatusOr<Manifest> StoredIndex::Describe() {
+  if (const auto manifest = state().manifest) return *manifest;
+  const std::scoped_lock turn(turn_);
+  AKIN_ASSIGN_OR_RETURN(const RowFile file, OpenRows());
+  return file.manifest();
+}
+
+absl::StatusOr<IndexVersion> StoredIndex::Get(const Work& work) {
+  if (IndexVersion version = state().version; version.index != nullptr) return version;
+  const std::scoped_lock turn(turn_);
+  AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
+  return Load(file, work);
+}
+
+absl::StatusOr<std::vector<std::string>> StoredIndex::Verify(const Work& work) {
+  const std::scoped_lock turn(turn_);
+  Drafts drafts(folder_);
+  Rows rows;
+  {
+    AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
+    AKIN_ASSIGN_OR_RETURN(rows, file.ReadRows(work));
+    const absl::Status structure = file.CheckStructure();
+    if (structure.ok()) {
+      if (Replay(file, work).ok()) return std::vector<std::string>();
+      AKIN_ASSIGN_OR_RETURN(const IndexPointer index,
+                            Index::Build(file.manifest().definition, std::move(rows), work));
+      AKIN_RETURN_IF_ERROR(ReplaceTokens(file, *index));
+      Publish(file.manifest(), index);
+      return std::vector<std::string>{
+          "The token file was missing, damaged or not in step with the log, and was built again "
+          "from the rows."};
+    }
+    if (!absl::IsDataLoss(structure) || access_ == StoreAccess::kRead) return structure;
+    drafts.manifest = file.manifest();
+  }
+  AKIN_RETURN_IF_ERROR(Build(drafts, std::move(rows), {}, work));
+  AKIN_RETURN_IF_ERROR(Install(drafts));
+  return std::vector<std::string>{
+      "The SQLite file was damaged, though every row was intact, and was written again."};
+}
+
+absl::Status StoredIndex::Drop() {
+  const std::scoped_lock turn(turn_);
+  AKIN_RETURN_IF_ERROR(Remove(rows_));
+  ++lineage_;
+  {
+    const std::scoped_lock lock(mutex_);
+    reaper_.Adopt(std::exchange(state_, {}).version.index);
+  }
+  // No crash may bring the rows back without their journal.
+  if (akin::Exists(folder_)) AKIN_RETURN_IF_ERROR(Sync(folder_));
+  return Remove(folder_);
+}
+
+void StoredIndex::Sweep(const std::filesystem::path& folder) {
+  if (akin::Exists(folder / kRowFileName)) return;
+  // Only what is ours goes. Someone may have put a backup here, to rename it.
+  for (const char* name : {"tokens", "rows.db-journal", "unchecked"}) {
+    unlink((folder / name).c_str());
+  }
+  rmdir(folder.c_str());
+}
+
+StoredIndex::State StoredIndex::state() const {
+  const std::scoped_lock lock(mutex_);
+  return state_;
+}
+
+void StoredIndex::Publish(const Manifest& manifest, IndexPointer index) {
+  auto shared = std::make_shared<const Manifest>(manifest);
+  const std::scoped_lock lock(mutex_);
+  state_.manifest.swap(shared);
+  if (index == nullptr) return;
+  if (manifest.version != state_.version.number) state_.changed = Clock::now();
+  if (index != state_.version.index) reaper_.Adopt(std::move(state_.version.index));
+  state_.version = {manifest.version, std::move(index)};
+}
+
+Work StoredIndex::Within(uint64_t lineage, const Work& work) const {
+  Work within = work;
+  within.cancelled = [this, lineage, cancelled = work.cancelled] {
+    return lineage_ != lineage || (cancelled && cancelled());
+  };
+  return within;
+}
+
+absl::StatusOr<RowFile> StoredIndex::OpenRows() {
+  if (!Exists()) return Error(absl::StatusCode::kNotFound, "the index \"{}\" was dropped.", name_);
+  // SQLite is about to undo an unfinished commit. If the journal is damaged it stops half way, and
+  // says nothing.
+  if (akin::Exists(journal_)) OpenFile(unchecked_, "we").IgnoreError();
+  AKIN_ASSIGN_OR_RETURN(RowFile file, RowFile::Open(rows_));
+  Publish(file.manifest());
+  return file;
+}
+
+absl::StatusOr<IndexVersion> StoredIndex::Load(RowFile& file, const Work& work) {
+  if (akin::Exists(unchecked_)) {
+    AKIN_RETURN_IF_ERROR(file.ReadRows(work).status());
+    unlink(unchecked_.c_str());
+  }
+  IndexVersion version = state().version;
+  if (version.index != nullptr && version.number == file.manifest().version) return version;
+  absl::StatusOr<IndexPointer> index = Replay(file, work);
+  if (!index.ok()) {
+    AKIN_ASSIGN_OR_RETURN(Rows rows, file.ReadRows(work));
+    index = Index::Build(file.manifest().definition, std::move(rows), work);
+    AKIN_RETURN_IF_ERROR(index.status());
+    // Readers may race here, with equal files. A full or read-only disk only slows the next start.
+    // The caller's transaction must outlast this, so the log waits for the next compaction.
+    const Draft tokens(folder_);
+    if (WriteTokenFile(tokens.path(), **index, file.manifest().last_change).ok()) {
+      tokens.Publish(tokens_).IgnoreError();
+    }
+  }
+  Publish(file.manifest(), *index);
+  return IndexVersion{file.manifest().version, *std::move(index)};
+}
+
+absl::StatusOr<StoredIndex::IndexPointer> StoredIndex::Replay(RowFile& file,
+                                                              const Work& work) const {
+  AKIN_ASSIGN_OR_RETURN(TokenFile tokens, OpenTokenFile(tokens_, file.manifest().definition,
+                                                        access_ == StoreAccess::kServe));
+  AKIN_ASSIGN_OR_RETURN(const Delta delta, file.ChangesAfter(tokens.last_change, tokens.tally));
+  return Changed(std::move(tokens.index), delta, work);
+}
+
+absl::Status StoredIndex::ReplaceTokens(RowFile& file, const Index& index) {
+  const uint64_t last_change = file.manifest().last_change;
+  const Draft tokens(folder_);
+  AKIN_RETURN_IF_ERROR(WriteTokenFile(tokens.path(), index, last_change).status());
+  AKIN_RETURN_IF_ERROR(tokens.Publish(tokens_));
+  return access_ == StoreAccess::kRead ? absl::OkStatus() : file.TrimLog(last_change);
+}
+
+void StoredIndex::Settle() {
+  // If this fails too, the old version serves on, and the next change tries again.
+  if (absl::StatusOr<RowFile> file = OpenRows(); file.ok()) Load(*file, {}).IgnoreError();
+}
+
+}  // namespace akin

@@ -1,0 +1,166 @@
+// One name in a data directory: its files, and the version that serves.
+
+#ifndef AKIN_INDEX_STORE_STORED_INDEX_H_
+#define AKIN_INDEX_STORE_STORED_INDEX_H_
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "index/store/background.h"
+#include "index/store/edits.h"
+#include "index/store/files.h"
+#include "index/store/options.h"
+#include "index/store/requests.h"
+#include "index/store/row_file.h"
+
+namespace akin {
+
+inline constexpr const char* kRowFileName = "rows.db";
+
+// It outlives a drop, and then gives NOT_FOUND. store.h states the contract of each method that it
+// shares with Store, which checks names and rights.
+class StoredIndex {
+ public:
+  StoredIndex(std::filesystem::path folder, StoreAccess access, const StoreOptions& options,
+              Reaper& reaper);
+
+  // -- stored_index.cc: opening, checking and dropping.
+
+  bool Exists() const;
+  absl::StatusOr<Manifest> Describe();
+  absl::StatusOr<IndexVersion> Get(const Work& work);
+  absl::StatusOr<std::vector<std::string>> Verify(const Work& work);
+  absl::Status Drop();
+
+  // Removes what an interrupted create or drop left in `folder`.
+  static void Sweep(const std::filesystem::path& folder);
+
+  // -- stored_index_changes.cc: what changes rows.db in place.
+
+  absl::StatusOr<Applied> Apply(const Batch& batch, const Work& work);
+  // With fewer than `at_least` changes pending it does nothing, and gives the present version.
+  absl::StatusOr<IndexVersion> Compact(const Work& work, uint64_t at_least = 0);
+  // Tells StoreOptions::on_failure if it fails.
+  void CompactIfDue(const Work& work);
+  absl::StatusOr<Manifest> Calibrate(
+      const std::function<absl::StatusOr<Calibration>(const Index&)>& fit, const Work& work);
+
+  // -- stored_index_rebuilds.cc: what writes a new rows.db.
+
+  // ALREADY_EXISTS if the index does.
+  absl::Status RequireAbsent() const;
+  // Takes the definition, the source and the least version from `manifest`.
+  absl::StatusOr<Manifest> Put(Manifest manifest, Rows rows, bool replace, const OnStage& on_stage,
+                               const Work& work);
+  absl::Status BeginRebuild();
+  absl::StatusOr<Manifest> Rebuild(RebuildPlan plan, const Work& work);
+  void EndRebuild();
+  absl::StatusOr<Manifest> Backup(const std::filesystem::path& path, const Work& work);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  using IndexPointer = std::shared_ptr<const Index>;
+
+  // What requests see.
+  struct State {
+    // Null until it is read, and `version.index` until it is loaded.
+    std::shared_ptr<const Manifest> manifest;
+    IndexVersion version;
+    Clock::time_point changed;
+    Clock::duration compaction_took{};
+    Clock::time_point compaction_may_retry;
+  };
+
+  // Changes that a rebuild has yet to make. They include those that changed nothing here, since
+  // its rows may differ.
+  struct Missed {
+    Edits edits;
+    std::optional<std::string> position;
+  };
+
+  struct Rebuilding {
+    uint64_t lineage = 0;
+    Manifest start;
+    Missed missed;
+  };
+
+  // The files of the next version, and its index.
+  struct Drafts {
+    explicit Drafts(const std::filesystem::path& folder) : rows(folder), tokens(folder) {}
+
+    const Draft rows;
+    const Draft tokens;
+    Manifest manifest;
+    IndexPointer index;
+  };
+
+  // What some edits come to.
+  struct Step {
+    std::vector<RowChange> changes;
+    IndexPointer index;
+  };
+
+  static absl::StatusOr<Step> Prepare(RowFile& file, const IndexPointer& index, const Edits& edits,
+                                      const Work& work);
+  static absl::StatusOr<IndexPointer> Changed(IndexPointer index, const Delta& delta,
+                                              const Work& work);
+  static absl::Status CheckNotEmptied(const Manifest& manifest, const Rows& table, bool force);
+  static absl::Status Build(Drafts& drafts, Rows rows, const OnStage& on_stage, const Work& work);
+
+  State state() const;
+  void Publish(const Manifest& manifest, IndexPointer index = nullptr);
+  uint64_t CompactionThreshold(const Manifest& manifest) const;
+  // `work`, but cancelled too once rows.db is replaced or removed.
+  Work Within(uint64_t lineage, const Work& work) const;
+  absl::StatusOr<Applied> ApplyInTurn(const Batch& batch, const Work& work);
+  absl::StatusOr<IndexVersion> CompactOnce(const Work& work, uint64_t at_least);
+  absl::StatusOr<Manifest> RebuildWithin(RebuildPlan plan, const Work& work);
+  absl::StatusOr<Rows> RecoverRows(const Work& work);
+
+  // The caller of these has the turn.
+  absl::StatusOr<RowFile> OpenRows();
+  // Makes the version that serves that of `file`.
+  absl::StatusOr<IndexVersion> Load(RowFile& file, const Work& work);
+  absl::StatusOr<IndexPointer> Replay(RowFile& file, const Work& work) const;
+  absl::Status ReplaceTokens(RowFile& file, const Index& index);
+  // After a commit that failed, and so may or may not have taken effect.
+  void Settle();
+  absl::Status Install(const Drafts& drafts);
+
+  const std::filesystem::path folder_;
+  const std::string name_ = folder_.filename();
+  const std::filesystem::path rows_ = folder_ / kRowFileName;
+  const std::filesystem::path journal_ = rows_.native() + "-journal";
+  const std::filesystem::path tokens_ = folder_ / "tokens";
+  // There from when a commit is found unfinished until every row has been checked.
+  const std::filesystem::path unchecked_ = folder_ / "unchecked";
+  const StoreAccess access_;
+  const StoreOptions& options_;
+  Reaper& reaper_;
+
+  // The locks, in the order in which they are taken. The first is held throughout a compaction.
+  std::mutex compacting_;
+  // Held while the files are open or change. It guards `rebuilding_`, but whoever began the rebuild
+  // may read its lineage and its start.
+  std::mutex turn_;
+  // Guards `state_`, and is never held for long.
+  mutable std::mutex mutex_;
+
+  State state_;
+  std::optional<Rebuilding> rebuilding_;
+  // Grows, in turn, whenever rows.db is replaced or removed.
+  std::atomic<uint64_t> lineage_ = 0;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_STORE_STORED_INDEX_H_
