@@ -19,6 +19,10 @@ absl::StatusOr<std::unique_ptr<TableReader>> OpenCsvReader(const std::string& pa
 absl::StatusOr<std::unique_ptr<TableWriter>> OpenCsvWriter(const std::string& path,
                                                            const WriteOptions& options);
 
+// Writes after the rows of a file that was read with this origin. It still changes all at once.
+absl::StatusOr<std::unique_ptr<TableWriter>> ContinueCsv(const std::string& path,
+                                                         const Origin& old);
+
 }  // namespace akin
 
 #endif  // AKIN_TABLE_CSV_H_

@@ -52,6 +52,7 @@ class TextFile final : public TextSource {
   std::string_view sample() const { return unread_; }
   // UTF-8 with no byte order mark.
   bool plain() const { return plain_; }
+  const std::string& encoding() const { return encoding_; }
 
   absl::StatusOr<std::string_view> Read() override {
     while (unread_.empty()) {
@@ -190,7 +191,10 @@ absl::StatusOr<std::unique_ptr<TableReader>> OpenCsvReader(const std::string& pa
   AKIN_RETURN_IF_ERROR(text->Start(name));
   const absl::StatusOr<Dialect> dialect = FindDialect(text->sample(), options);
   if (!dialect.ok()) return At(name, dialect.status());
-  Origin origin{.name = name, .plain_utf8 = text->plain()};
+  Origin origin{.name = name,
+                .plain_utf8 = text->plain(),
+                .encoding = text->encoding(),
+                .separator = fmt::format("{}{}", dialect->separator, dialect->padded ? " " : "")};
   return OpenGrid(std::make_unique<CsvScanner>(std::move(text), name, *dialect), std::move(origin),
                   /*delimited=*/true, options);
 }

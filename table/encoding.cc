@@ -1,6 +1,7 @@
 #include "table/encoding.h"
 
 #include <unicode/ucnv.h>
+#include <unicode/ustring.h>
 #include <unicode/unistr.h>
 
 #include <algorithm>
@@ -71,6 +72,12 @@ std::string Transcoder::Lacking() const {
   ucnv_getInvalidUChars(to_.get(), units.data(), &length, &error);
   std::string character;
   return icu::UnicodeString(units.data(), length).toUTF8String(character);
+}
+
+bool IsUtf8(std::string_view text) {
+  UErrorCode error = U_ZERO_ERROR;
+  u_strFromUTF8(nullptr, 0, nullptr, text.data(), text.size(), &error);  // Only measures.
+  return error != U_INVALID_CHAR_FOUND;
 }
 
 std::optional<std::string> TakeByteOrderMark(std::string_view& bytes) {

@@ -44,6 +44,8 @@ class Transcoder {
   char16_t* pivot_target_ = pivot_.data();
 };
 
+bool IsUtf8(std::string_view text);
+
 // Removes a byte order mark from the start of `bytes`, and gives the encoding that it stands for.
 std::optional<std::string> TakeByteOrderMark(std::string_view& bytes);
 

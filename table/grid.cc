@@ -99,6 +99,7 @@ class GridReader final : public TableReader {
       const size_t first = std::ranges::find_if(row.cells, IsFilled) - row.cells.begin();
       if (first < row.cells.size()) margin_ = std::min(margin_, first);
     }
+    origin_.margin = margin_;
     for (size_t i = margin_; i < top.cells.size(); ++i) header_.push_back(Trimmed(top.cells[i]));
     while (!header_.empty() && header_.back().empty()) header_.pop_back();
     if (header_.empty()) {

@@ -4,12 +4,17 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <filesystem>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "base/status.h"
 #include "table/aligned_writer.h"
+#include "table/append.h"
 #include "table/csv.h"
+#include "table/exclude.h"
+#include "table/output_file.h"
+#include "table/sql/tables.h"
 #include "table/xlsx/xlsx.h"
 
 namespace akin {
@@ -48,17 +53,8 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenBareWriter(const std::string& t
   return OpenCsvWriter(file, options);
 }
 
-}  // namespace
-
-std::string FileOf(const std::string& table) {
-  for (size_t at = table.find('#'); at != std::string::npos; at = table.find('#', at + 1)) {
-    if (IsWorkbook(table.substr(0, at))) return table.substr(0, at);
-  }
-  return table;
-}
-
-absl::StatusOr<std::unique_ptr<TableReader>> OpenReader(const std::string& table,
-                                                        ReadOptions options) {
+absl::StatusOr<std::unique_ptr<TableReader>> OpenFileReader(const std::string& table,
+                                                            ReadOptions options) {
   const std::string file = FileOf(table);
   if (HasExtension(file, {".xls", ".xlsb", ".ods"})) return Unsupported(file);
   if (IsWorkbook(file)) return OpenXlsxReader(file, SheetOf(table), options);
@@ -66,10 +62,91 @@ absl::StatusOr<std::unique_ptr<TableReader>> OpenReader(const std::string& table
   return OpenCsvReader(file, options);
 }
 
+absl::StatusOr<std::unique_ptr<TableWriter>> OpenFileAppender(
+    const std::string& table, const std::vector<std::string>& header, const WriteOptions& options) {
+  const std::string file = FileOf(table);
+  const ReadOptions as_written{
+      .encoding = absl::EqualsIgnoreCase(options.encoding, "utf-8-sig") ? "" : options.encoding,
+      .separator = options.separator,
+      .expected = header};
+  AKIN_ASSIGN_OR_RETURN(const auto old, OpenFileReader(table, as_written));
+  return IsWorkbook(file) ? AppendToXlsx(file, *old, header, options)
+                          : AppendToCsv(file, *old, header);
+}
+
+bool HasContents(const std::string& file) {
+  std::error_code not_regular;
+  return file != "-" && std::filesystem::file_size(file, not_regular) > 0 && !not_regular;
+}
+
+}  // namespace
+
+std::string FileOf(const std::string& table) {
+  if (sql::IsAddress(table)) {
+    const absl::StatusOr<sql::Address> address = sql::ParseAddress(table);
+    return address.ok() && address->is_file() ? address->target : "";
+  }
+  for (size_t at = table.find('#'); at != std::string::npos; at = table.find('#', at + 1)) {
+    if (IsWorkbook(table.substr(0, at))) return table.substr(0, at);
+  }
+  return table;
+}
+
+std::string WithoutPassword(const std::string& table) {
+  if (!sql::IsAddress(table)) return table;
+  const absl::StatusOr<sql::Address> address = sql::ParseAddress(table);
+  return address.ok() ? address->Label() : "(a malformed address)";
+}
+
+absl::StatusOr<std::string> WithPassword(const std::string& table, const std::string& password) {
+  if (!FileOf(table).empty()) return Invalid("{} is a file, and takes no password.", table);
+  AKIN_ASSIGN_OR_RETURN(sql::Address address, sql::ParseAddress(table));
+  const size_t start = address.dialect == sql::Dialect::kPostgres ? 0 : table.find(':') + 1;
+  const size_t length = address.target.size();
+  address.AddPassword(password);
+  return std::string(table).replace(start, length, address.target);
+}
+
+std::string Absolute(const std::string& table, const std::string& folder) {
+  const std::string file = FileOf(table);
+  if (file.empty() || table == "-") return table;
+  const size_t start = sql::IsAddress(table) ? table.find(':') + 1 : 0;
+  std::error_code no_current_folder;
+  const std::string path =
+      std::filesystem::absolute(std::filesystem::path(folder) / file, no_current_folder);
+  return std::string(table).replace(start, file.size(), path);
+}
+
+bool Overlap(const std::string& a, const std::string& b) {
+  if (!sql::IsAddress(a) || !sql::IsAddress(b)) return AreOneFile(FileOf(a), FileOf(b));
+  const absl::StatusOr<sql::Address> first = sql::ParseAddress(a);
+  const absl::StatusOr<sql::Address> second = sql::ParseAddress(b);
+  return first.ok() && second.ok() && sql::AreOneTable(*first, *second);
+}
+
+absl::StatusOr<std::unique_ptr<TableReader>> OpenReader(const std::string& table,
+                                                        ReadOptions options) {
+  if (sql::IsAddress(table)) {
+    AKIN_ASSIGN_OR_RETURN(const sql::Address address, sql::ParseAddress(table));
+    return sql::OpenReader(address, options);
+  }
+  if (!options.query.empty()) {
+    return Invalid("{} is a file, and a query needs a database, such as sqlite:shop.db.", table);
+  }
+  options.expected.insert(options.expected.end(), options.excluded.begin(), options.excluded.end());
+  AKIN_ASSIGN_OR_RETURN(auto reader, OpenFileReader(table, options));
+  return Exclude(std::move(reader), options.excluded);
+}
+
 absl::StatusOr<std::unique_ptr<TableWriter>> OpenWriter(const std::string& table,
                                                         const std::vector<std::string>& header,
                                                         WriteOptions options) {
   options.types.resize(header.size(), CellType::kText);
+  if (sql::IsAddress(table)) {
+    AKIN_ASSIGN_OR_RETURN(const sql::Address address, sql::ParseAddress(table));
+    return sql::OpenWriter(address, header, options);
+  }
+  if (options.append && HasContents(FileOf(table))) return OpenFileAppender(table, header, options);
   AKIN_ASSIGN_OR_RETURN(auto writer, OpenBareWriter(table, std::move(options)));
   AKIN_RETURN_IF_ERROR(writer->Write(std::vector<std::string_view>(header.begin(), header.end())));
   return writer;

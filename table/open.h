@@ -28,6 +28,9 @@ std::string FileOf(const std::string& table);
 // Fit to show or to store. Of a malformed address, nothing is left but a few words that say so.
 std::string WithoutPassword(const std::string& table);
 
+// For an address of a database server that has none yet.
+absl::StatusOr<std::string> WithPassword(const std::string& table, const std::string& password);
+
 // With the path of its file, if that is relative, taken from `folder`: by default the current one.
 // Any password stays.
 std::string Absolute(const std::string& table, const std::string& folder = "");

@@ -70,13 +70,27 @@ absl::Status OutputFile::Write(std::string_view bytes) {
   return absl::OkStatus();
 }
 
+absl::Status OutputFile::Prepare() {
+  return draft_.empty() || fsync(file_) == 0 ? absl::OkStatus() : SystemError("write", name_);
+}
+
 absl::Status OutputFile::Commit() {
   if (draft_.empty()) return absl::OkStatus();
-  if (fsync(file_) != 0 || std::rename(draft_.c_str(), target_.c_str()) != 0) {
-    return SystemError("write", name_);
-  }
+  AKIN_RETURN_IF_ERROR(Prepare());
+  if (std::rename(draft_.c_str(), target_.c_str()) != 0) return SystemError("write", name_);
   draft_.clear();
   return absl::OkStatus();
+}
+
+bool AreOneFile(const std::string& a, const std::string& b) {
+  namespace fs = std::filesystem;
+  std::error_code absent;
+  if (a.empty() || b.empty()) return false;
+  if (fs::exists(a, absent)) return fs::equivalent(a, b, absent);
+  const fs::path first = fs::absolute(a, absent);
+  const fs::path second = fs::absolute(b, absent);
+  return first.filename() == second.filename() &&
+         fs::equivalent(first.parent_path(), second.parent_path(), absent);
 }
 
 }  // namespace akin

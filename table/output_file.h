@@ -21,6 +21,8 @@ class OutputFile {
 
   absl::Status Open(const std::string& path);
   absl::Status Write(std::string_view bytes);
+  // Puts what was written on the disk, which leaves Commit() only a rename.
+  absl::Status Prepare();
   absl::Status Commit();
 
   // What messages call it.
@@ -38,6 +40,9 @@ class OutputFile {
   std::string draft_;
   std::string target_;
 };
+
+// Under any name or link. Either may be yet to be made.
+bool AreOneFile(const std::string& a, const std::string& b);
 
 }  // namespace akin
 

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -30,6 +31,11 @@ struct Origin {
   std::string advice;
   // False after a byte order mark, another encoding or a workbook: the signs of an Excel user.
   bool plain_utf8 = true;
+  // Of a text file: what a row that is added to it must follow.
+  std::string encoding;
+  std::string separator;
+  // The empty columns to the left.
+  size_t margin = 0;
 };
 
 // Streams a table in constant memory. For one thread at a time.
@@ -65,6 +71,15 @@ class TableReader {
  protected:
   Origin origin_;
 };
+
+// Calls `visit` with each row that is left, until it fails.
+absl::Status ForEachRow(
+    TableReader& table,
+    const std::function<absl::Status(std::span<const std::string_view>)>& visit);
+
+// Rewrites each `lead` in `message` that a row's number follows, such as "input row 7", as its
+// place.
+void ReplaceRowNumbers(std::string& message, std::string_view lead, const TableReader& table);
 
 // For one thread at a time. Without a Commit(), the destination stays as it was, unless it is a
 // stream such as standard output.

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include <charconv>
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -38,19 +38,6 @@ class OneRow final : public TableReader {
   bool unread_ = true;
 };
 
-void ReplaceRowNumbers(std::string& message, std::string_view lead, const TableReader& table) {
-  for (size_t at = message.find(lead); at != std::string::npos; at = message.find(lead, at + 1)) {
-    uint64_t row = 0;
-    const char* start = message.data() + at;
-    const auto [end, error] =
-        std::from_chars(start + lead.size(), std::to_address(message.end()), row);
-    if (error != std::errc()) continue;
-    const std::string place = table.Place(row);
-    message.replace(at, end - start, place);
-    at += place.size() - 1;
-  }
-}
-
 }  // namespace
 
 TableFlags::TableFlags(Command command, const std::string& role)
@@ -67,17 +54,20 @@ TableFlags::TableFlags(Command command, const std::string& role)
   bind("no-header", "", "The columns have no names. Call them column1, column2...", no_header_);
 }
 
-absl::StatusOr<std::unique_ptr<TableReader>> TableFlags::Open(
-    const std::string& table, std::vector<std::string> expected) const {
-  ReadOptions options{.encoding = encoding_,
-                      .no_header = no_header_,
-                      .expected = std::move(expected),
-                      .flag_prefix = prefix_};
+absl::StatusOr<ReadOptions> TableFlags::Options() const {
+  ReadOptions options{.encoding = encoding_, .no_header = no_header_, .flag_prefix = prefix_};
   AKIN_ASSIGN_OR_RETURN(options.separator, ParseSeparator(prefix_ + "separator", separator_));
   if (skip_rows_ >= 0) options.skip_rows = skip_rows_;
+  return options;
+}
+
+absl::StatusOr<std::unique_ptr<TableReader>> TableFlags::Open(
+    const std::string& table, std::vector<std::string> expected) const {
+  AKIN_ASSIGN_OR_RETURN(ReadOptions options, Options());
+  options.expected = std::move(expected);
   if (table == "-" && isatty(STDIN_FILENO) == 1) session_.progress.Stop();  // Someone is typing.
   AKIN_ASSIGN_OR_RETURN(auto reader, OpenReader(table, std::move(options)));
-  session_.files_read.push_back(table == "-" ? "/dev/stdin" : FileOf(table));
+  session_.files_read.push_back(table == "-" ? "/dev/stdin" : table);
   session_.from_excel |= !reader->origin().plain_utf8;
   session_.notes += reader->origin().notes;
   return reader;
@@ -101,8 +91,7 @@ absl::StatusOr<std::unique_ptr<TableReader>> TypedRow(const std::string& flag,
     return Invalid("{}: give one value for each of: {}. Quote a value that has spaces.", flag,
                    absl::StrJoin(header, ", "));
   }
-  AKIN_ASSIGN_OR_RETURN(const auto checker, Transcoder::Open("UTF-8", "UTF-8"));
-  if (std::string text; !checker->Convert(absl::StrJoin(values, " "), /*last=*/true, text)) {
+  if (!std::ranges::all_of(values, IsUtf8)) {
     return Invalid("{}: the text is not UTF-8. Set the terminal to UTF-8.", flag);
   }
   return std::make_unique<OneRow>(flag, std::move(header), std::move(values));
@@ -131,14 +120,6 @@ RowSource AllRowsOf(TableReader& table, Progress& progress, const std::string& a
     if (row.ok() && row->empty()) progress.Begin(afterwards);
     return row;
   };
-}
-
-absl::Status ForEachRow(TableReader& table, const std::function<absl::Status(Cells)>& visit) {
-  while (true) {
-    AKIN_ASSIGN_OR_RETURN(const bool more, table.Next());
-    if (!more) return absl::OkStatus();
-    AKIN_RETURN_IF_ERROR(visit(table.row()));
-  }
 }
 
 absl::StatusOr<std::vector<size_t>> FindAll(const TableReader& table,

@@ -3,7 +3,6 @@
 #ifndef AKIN_CLIENT_CLI_INPUT_H_
 #define AKIN_CLIENT_CLI_INPUT_H_
 
-#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -21,6 +20,8 @@ class TableFlags {
  public:
   // Their names start with `role` if there is one: --reference-encoding.
   explicit TableFlags(Command command, const std::string& role = "");
+
+  absl::StatusOr<ReadOptions> Options() const;
 
   // `expected` has columns that the table should have, by which its header is known.
   absl::StatusOr<std::unique_ptr<TableReader>> Open(const std::string& table,
@@ -49,9 +50,6 @@ RowSource RowsOf(TableReader& table, Progress& progress);
 
 // For a table that is read whole before any work starts. Shows the reading, and then `afterwards`.
 RowSource AllRowsOf(TableReader& table, Progress& progress, const std::string& afterwards);
-
-// Calls `visit` with each row that is left, until it fails.
-absl::Status ForEachRow(TableReader& table, const std::function<absl::Status(Cells)>& visit);
 
 // The position of each of `columns`.
 absl::StatusOr<std::vector<size_t>> FindAll(const TableReader& table,

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <set>
 
 #include "absl/strings/str_join.h"
@@ -16,23 +15,11 @@
 namespace akin::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
 absl::StatusOr<size_t> FindColumn(std::string_view flag, const std::vector<std::string>& names,
                                   const std::string& name) {
   if (const std::optional<size_t> position = FindName(names, name)) return *position;
   return Invalid("{}: the output has no column \"{}\".{} Its columns are: {}.", flag, name,
                  Suggestion(names, name), absl::StrJoin(names, ", "));
-}
-
-// Either may be yet to be made.
-bool AreOneFile(const fs::path& a, const fs::path& b) {
-  std::error_code absent;
-  if (fs::exists(a, absent)) return fs::equivalent(a, b, absent);
-  const auto folder = [&](const fs::path& file) {
-    return fs::absolute(file, absent).parent_path();
-  };
-  return a.filename() == b.filename() && fs::equivalent(folder(a), folder(b), absent);
 }
 
 }  // namespace
@@ -53,16 +40,17 @@ Output::Output(Command command) : session_(command.session()) {
 }
 
 absl::Status Output::CheckDestinations() const {
-  const std::string table = table_ == "-" ? "/dev/stdout" : FileOf(table_);
+  const std::string table = table_ == "-" ? "/dev/stdout" : table_;
   for (const std::string& source : session_.files_read) {
-    if (AreOneFile(source, table))
-      return Invalid("{} is also an input. Give -o another name.", table);
-    if (AreOneFile(source, report_path_)) {
-      return Invalid("{} is also an input. Give --report another name.", report_path_);
+    if (Overlap(source, table)) {
+      return Invalid("{} is also an input. Give -o another name.", WithoutPassword(table));
+    }
+    if (Overlap(source, report_path_)) {
+      return Invalid("{} is also an input. Give --report another name.", WithoutPassword(report_path_));
     }
   }
-  if (wants_report() && (report_path_ == table_ || AreOneFile(table, report_path_))) {
-    return Invalid("the table already goes to {}. Give --report another name.", report_path_);
+  if (wants_report() && (report_path_ == table_ || Overlap(table, report_path_))) {
+    return Invalid("the table already goes to {}. Give --report another name.", WithoutPassword(report_path_));
   }
   return absl::OkStatus();
 }
@@ -141,6 +129,7 @@ absl::Status Output::Finish(const std::string& summary,
   session_.progress.Begin("saving");
   if (table_ == "-") session_.progress.Stop();
   if (wants_report()) AKIN_RETURN_IF_ERROR(report_file_.Write(report()));
+  AKIN_RETURN_IF_ERROR(report_file_.Prepare());
   AKIN_RETURN_IF_ERROR(writer_->Commit());
   AKIN_RETURN_IF_ERROR(report_file_.Commit());
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - session_.started;

@@ -3,6 +3,8 @@
 //   sqlite:file.db#table
 //   postgresql://user@host/database#schema.table
 //   odbc:DSN#schema.table, or odbc:Driver=...;Server=...#schema.table
+//
+// A query in parentheses may stand for the table: sqlite:file.db#(SELECT ...)
 
 #ifndef AKIN_TABLE_SQL_ADDRESS_H_
 #define AKIN_TABLE_SQL_ADDRESS_H_
@@ -19,6 +21,9 @@ enum class Dialect : uint8_t { kSqlite, kPostgres, kOdbc };
 
 // As the database spells it, without quotes.
 struct TableName {
+  // As a user would write it after #.
+  std::string Label() const;
+
   // Empty for the default one.
   std::string schema;
   std::string name;
@@ -29,6 +34,12 @@ struct Address {
   std::string DatabaseLabel() const;
   std::string Label() const;
 
+  bool is_file() const { return dialect == Dialect::kSqlite && target != ":memory:"; }
+
+  // For ODBC: the target as settings, even if it is only a DSN.
+  std::string ConnectionString() const;
+  void AddPassword(std::string_view password);
+
   // A driver's own message, with any password of this address blotted out.
   std::string Censor(std::string_view message) const;
 
@@ -37,6 +48,7 @@ struct Address {
   std::string target;
   // Its name is empty if the address has no #table.
   TableName table;
+  std::string query;
 };
 
 // Whether `table` is meant for a database, even if it is malformed.

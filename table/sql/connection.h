@@ -24,7 +24,8 @@ enum class Kind : uint8_t {
   kAny,
   kText,
   kInteger,
-  // Floating or decimal.
+  kReal,
+  // A decimal.
   kNumber,
   kBytes,
   // Such as a date or a boolean.
@@ -46,7 +47,8 @@ using Parameters = std::vector<std::string_view>;
 using RowFeed = std::function<absl::StatusOr<Row>()>;
 
 // The rows of a query, in constant memory. It must not outlive its connection, which runs nothing
-// else until the cursor has ended or is destroyed.
+// else until the cursor has ended or is destroyed. In PostgreSQL, leaving many rows unread
+// cancels the query, and so fails its transaction.
 class Cursor {
  public:
   virtual ~Cursor() = default;
@@ -112,9 +114,22 @@ class Connection {
 
   // The type to give a new column.
   virtual std::string TypeFor(Kind kind) const = 0;
+  // Within a transaction, whose rollback removes the table again.
+  virtual absl::Status Create(const TableName& table, std::span<const Column> columns);
+  // Whether a table is known to be only columns and rows, with no key, index, trigger or grant.
+  virtual absl::StatusOr<bool> IsBare(const TableName& table) = 0;
+  // Keeps other writers, but not readers, from a table until the transaction ends, if it can.
+  virtual absl::Status Lock(const TableName& /*table*/) { return absl::OkStatus(); }
+  // The tables whose rows a foreign key would change if rows of this one were deleted.
+  virtual absl::StatusOr<std::vector<std::string>> Dependents(const TableName& table) = 0;
 
   // The same for two connections that reach one table, however their addresses are spelled.
   virtual absl::StatusOr<std::string> Identify(const TableName& table) = 0;
+
+ protected:
+  // The first column of Fetch().
+  absl::StatusOr<std::vector<std::string>> List(const std::string& sql,
+                                                const Parameters& parameters = {});
 
  private:
   const Address address_;
@@ -127,7 +142,7 @@ enum class Access : uint8_t {
   kCreate,
 };
 
-// Gives up after ten seconds. So does a SQLite statement that waits for a lock.
+// Gives up after ten seconds. So does a transaction that waits for a lock.
 absl::StatusOr<std::unique_ptr<Connection>> Connect(const Address& address, Access access);
 
 }  // namespace akin::sql

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
+#include <optional>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -35,6 +37,14 @@ void Escape(std::string_view text, std::string& out) {
       out += rest[0];
     }
   }
+}
+
+// Nothing if a spreadsheet would lose digits of its whole part.
+std::optional<double> AsNumber(std::string_view cell) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(cell.begin(), cell.end(), number);
+  if (error == std::errc() && end == cell.end() && std::abs(number) < 1e15) return number;
+  return std::nullopt;
 }
 
 // Whoever names a sheet may think that it will be added to those that are there.
@@ -95,7 +105,8 @@ class XlsxWriter final : public TableWriter {
     return absl::OkStatus();
   }
 
-  absl::Status Commit() override {
+  absl::Status Prepare() override {
+    if (book_ == nullptr) return absl::OkStatus();
     for (size_t column = 0; column < widths_.size(); ++column) {
       AKIN_RETURN_IF_ERROR(
           Check(worksheet_set_column(sheet_, column, column, widths_[column], nullptr)));
@@ -110,6 +121,11 @@ class XlsxWriter final : public TableWriter {
     if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
       return SystemError("write", file_.name());
     AKIN_RETURN_IF_ERROR(Check(closed));
+    return file_.Prepare();
+  }
+
+  absl::Status Commit() override {
+    AKIN_RETURN_IF_ERROR(Prepare());
     return file_.Commit();
   }
 
@@ -121,11 +137,11 @@ class XlsxWriter final : public TableWriter {
   }
 
   lxw_error WriteCell(size_t column, std::string_view cell) {
-    double number = 0;
-    if (rows_ > 0 && types_[column] != CellType::kText &&
-        std::from_chars(cell.begin(), cell.end(), number).ptr == cell.end()) {
-      return worksheet_write_number(sheet_, rows_, column, number,
-                                    types_[column] == CellType::kScore ? score_ : count_);
+    const CellType type = rows_ == 0 ? CellType::kText : types_[column];
+    if (const auto number = type == CellType::kText ? std::nullopt : AsNumber(cell)) {
+      lxw_format* fraction = type == CellType::kScore ? score_ : nullptr;
+      const bool whole = type == CellType::kCount && *number == std::trunc(*number);
+      return worksheet_write_number(sheet_, rows_, column, *number, whole ? count_ : fraction);
     }
     Escape(cell, escaped_);
     lxw_format* format = rows_ == 0 ? heading_ : text_;
@@ -180,6 +196,16 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenXlsxWriter(const std::string& p
   auto writer = std::make_unique<XlsxWriter>(options.types);
   AKIN_RETURN_IF_ERROR(writer->Open(path, sheet.empty() ? "Sheet1" : sheet));
   return writer;
+}
+
+absl::StatusOr<std::string> SheetToContinue(const std::string& path) {
+  AKIN_ASSIGN_OR_RETURN(const xlsx::Workbook old, xlsx::Workbook::Open(path));
+  // Our text is in the cells. A spreadsheet program moves it to shared strings when it saves.
+  if (old.sheets.size() == 1 && old.strings_part.empty()) return old.sheets[0].name;
+  return Invalid(
+      "{} was saved by another program, and adding to it would lose its formats and formulas. "
+      "Append to a .csv file or a database.",
+      path);
 }
 
 }  // namespace akin

@@ -29,6 +29,9 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenXlsxWriter(const std::string& p
                                                             const std::string& sheet,
                                                             const WriteOptions& options);
 
+// The sheet of a workbook that OpenXlsxWriter() could write again with nothing lost.
+absl::StatusOr<std::string> SheetToContinue(const std::string& path);
+
 }  // namespace akin
 
 #endif  // AKIN_TABLE_XLSX_XLSX_H_

@@ -3,4 +3,5 @@ pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
 
 akin_test(table_test SOURCES csv_test.cc xlsx_test.cc LIBRARIES akin_table PkgConfig::libzip)
 
+add_subdirectory(sql)
 add_subdirectory(capture)

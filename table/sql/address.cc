@@ -1,0 +1,247 @@
+#include "table/sql/address.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/escaping.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/str_split.h"
+#include "base/status.h"
+
+namespace akin::sql {
+namespace {
+
+constexpr size_t kNowhere = std::string_view::npos;
+
+// A target, taken apart.
+struct Parts {
+  std::string shown;
+  std::vector<std::string> secrets;
+};
+
+bool IsSecret(const std::string& key) {
+  const std::string lower = absl::AsciiStrToLower(key);
+  return std::ranges::any_of(std::initializer_list<const char*>{"pwd", "pass", "secret", "token"},
+                             [&](const char* word) { return absl::StrContains(lower, word); });
+}
+
+std::string PercentDecoded(const std::string& text) {
+  std::string plain;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const bool escape = text[i] == '%' && i + 2 < text.size() &&
+                        absl::ascii_isxdigit(text[i + 1]) && absl::ascii_isxdigit(text[i + 2]);
+    plain += escape ? absl::HexStringToBytes(text.substr(i + 1, 2))[0] : text[i];
+    if (escape) i += 2;
+  }
+  return plain;
+}
+
+// What is not a number there may be a password whose @host was forgotten.
+bool HasSoundPort(const std::string& host) {
+  const size_t colon = host.find_last_of(":]");
+  return colon == kNowhere || host.find_first_not_of("0123456789", colon + 1) == kNowhere;
+}
+
+// scheme://[user[:password]@][host[:port],...][/database][?key=value&...]
+std::optional<Parts> SplitUrl(const std::string& url) {
+  const size_t start = url.find("://") + 3;
+  Parts parts{url.substr(0, start)};
+  std::string rest = url.substr(start);
+  if (const size_t at = rest.find_first_of("@/?"); at != kNowhere && rest[at] == '@') {
+    const size_t colon = std::min(rest.find(':'), at);
+    parts.shown += rest.substr(0, colon) + '@';
+    if (colon < at) parts.secrets.push_back(PercentDecoded(rest.substr(colon + 1, at - colon - 1)));
+    rest.erase(0, at + 1);
+  }
+  const std::vector<std::string> hosts =
+      absl::StrSplit(rest.substr(0, rest.find_first_of("/?")), ',');
+  if (rest.find('@') != kNowhere || !std::ranges::all_of(hosts, HasSoundPort)) return std::nullopt;
+
+  const auto [path, query] =
+      std::pair<std::string, std::string>(absl::StrSplit(rest, absl::MaxSplits('?', 1)));
+  if (path.find('=') != kNowhere) return std::nullopt;
+  parts.shown += path;
+  char joint = '?';
+  for (const absl::string_view setting : absl::StrSplit(query, '&', absl::SkipEmpty())) {
+    const std::vector<std::string> sides = absl::StrSplit(setting, '=');
+    if (sides.size() != 2) return std::nullopt;
+    if (PercentDecoded(sides[0]).ends_with("password")) {
+      parts.secrets.push_back(PercentDecoded(sides[1]));
+    } else {
+      parts.shown += fmt::format("{}{}={}", std::exchange(joint, '&'), sides[0], sides[1]);
+    }
+  }
+  return parts;
+}
+
+// A DSN, or key=value;key={value};... Within braces, }} stands for }.
+std::optional<Parts> SplitConnectionString(const std::string& text) {
+  if (text.find('=') == kNowhere) {
+    return text.find_first_of("@;") == kNowhere ? std::optional(Parts{text}) : std::nullopt;
+  }
+  Parts parts;
+  std::vector<std::string> shown;
+  for (size_t start = 0; (start = text.find_first_not_of("; ", start)) != kNowhere;) {
+    const size_t equals = text.find_first_of("=;", start);
+    if (equals == kNowhere || text[equals] != '=') return std::nullopt;
+    size_t end = std::min(text.find(';', equals), text.size());
+    std::string value = text.substr(equals + 1, end - equals - 1);
+    if (value.starts_with('{')) {
+      end = text.find('}', equals);
+      while (end != kNowhere && text[end + 1] == '}') end = text.find('}', end + 2);
+      if (end == kNowhere || (++end < text.size() && text[end] != ';')) return std::nullopt;
+      value = absl::StrReplaceAll(text.substr(equals + 2, end - equals - 3), {{"}}", "}"}});
+    }
+    // A value may hold settings of its own, or have swallowed the next for want of a semicolon.
+    const size_t last_equals = text.rfind('=', end);
+    const size_t key_end = last_equals < end ? last_equals : equals;
+    if (IsSecret(text.substr(start, key_end - start))) {
+      parts.secrets.push_back(value.substr(value.rfind('=') + 1));
+      parts.secrets.push_back(std::move(value));
+    } else {
+      shown.push_back(text.substr(start, end - start));
+    }
+    start = end;
+  }
+  parts.shown = absl::StrJoin(shown, ";");
+  return parts;
+}
+
+std::optional<Parts> Split(const Address& address) {
+  if (address.target.empty()) return std::nullopt;
+  if (address.dialect == Dialect::kPostgres) return SplitUrl(address.target);
+  if (address.dialect == Dialect::kOdbc) return SplitConnectionString(address.target);
+  return Parts{address.target};
+}
+
+// name or schema.name, each of which may be in double quotes.
+std::optional<TableName> ParseTableName(std::string_view text, Dialect dialect) {
+  const bool on_server = dialect != Dialect::kSqlite;
+  std::vector<std::string> names(1);
+  bool quoted = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '"' && !(quoted && text.substr(i).starts_with("\"\""))) {
+      quoted = !quoted;
+    } else if (on_server && !quoted && text[i] == '.') {
+      names.emplace_back();
+    } else if (on_server && !quoted && std::string_view("@;=&}").find(text[i]) != kNowhere) {
+      return std::nullopt;  // The # was in a password.
+    } else {
+      names.back() += text[i];
+      if (text[i] == '"') ++i;
+    }
+  }
+  if (quoted || names.size() > 2) return std::nullopt;
+  return TableName{names.size() == 2 ? names[0] : "", names.back()};
+}
+
+std::string Spelled(const std::string& name) {
+  if (name.find_first_of("\".#(@;=&}") == kNowhere) return name;
+  return fmt::format("\"{}\"", absl::StrReplaceAll(name, {{"\"", "\"\""}}));
+}
+
+std::optional<Dialect> DialectOf(const std::string& table) {
+  if (absl::StartsWithIgnoreCase(table, "sqlite:")) return Dialect::kSqlite;
+  if (absl::StartsWithIgnoreCase(table, "odbc:")) return Dialect::kOdbc;
+  if (table.starts_with("postgresql://") || table.starts_with("postgres://")) {
+    return Dialect::kPostgres;
+  }
+  return std::nullopt;
+}
+
+absl::Status Malformed(Dialect dialect) {
+  if (dialect == Dialect::kSqlite) {
+    return Invalid("a SQLite address is malformed. Write sqlite:FILE#TABLE.");
+  }
+  if (dialect == Dialect::kPostgres) {
+    return Invalid(
+        "a PostgreSQL address is malformed. Write postgresql://USER@HOST:PORT/DATABASE#TABLE, and "
+        "any other @ / ? # & = as %40 %2F %3F %23 %26 %3D. A password is best left to PGPASSWORD.");
+  }
+  return Invalid(
+      "an ODBC address is malformed. Write odbc:DSN#TABLE or odbc:KEY=VALUE;KEY=VALUE#TABLE, with "
+      "{{braces}} around a value that has a semicolon.");
+}
+
+}  // namespace
+
+std::string TableName::Label() const {
+  return schema.empty() ? Spelled(name) : fmt::format("{}.{}", Spelled(schema), Spelled(name));
+}
+
+std::string Address::DatabaseLabel() const {
+  const std::string shown = Split(*this).value_or(Parts()).shown;
+  if (dialect == Dialect::kPostgres) return shown;
+  return fmt::format("{}:{}", dialect == Dialect::kSqlite ? "sqlite" : "odbc", shown);
+}
+
+std::string Address::Label() const {
+  if (!query.empty()) return fmt::format("{}#({})", DatabaseLabel(), query);
+  return table.name.empty() ? DatabaseLabel()
+                            : fmt::format("{}#{}", DatabaseLabel(), table.Label());
+}
+
+void Address::AddPassword(std::string_view password) {
+  if (dialect == Dialect::kPostgres) {
+    target += absl::StrContains(target, '?') ? "&password=" : "?password=";
+    for (const unsigned char byte : password) target += fmt::format("%{:02X}", byte);
+  } else if (dialect == Dialect::kOdbc) {
+    target = fmt::format("{};PWD={{{}}}", ConnectionString(),
+                         absl::StrReplaceAll(std::string(password), {{"}", "}}"}}));
+  }
+}
+
+std::string Address::ConnectionString() const {
+  if (!absl::StrContains(target, '=')) return fmt::format("DSN={}", target);
+  return target.substr(0, target.find_last_not_of("; ") + 1);
+}
+
+std::string Address::Censor(std::string_view message) const {
+  const Parts parts = Split(*this).value_or(Parts());
+  std::vector<std::pair<std::string, std::string>> blots;
+  blots.reserve(parts.secrets.size());
+  for (const std::string& secret : parts.secrets) blots.emplace_back(secret, "***");
+  return absl::StrReplaceAll(std::string(message), blots);
+}
+
+bool IsAddress(std::string_view table) {
+  const std::string lower = absl::AsciiStrToLower(std::string(table));
+  // Mistyped ones count too: as the name of a missing file, a password would be shown.
+  const size_t colon = lower.find(':');
+  const bool is_url = colon != kNowhere && lower.find('/') > colon &&
+                      (lower.find("://") != kNowhere || lower.find('@', colon) != kNowhere);
+  return DialectOf(lower) || is_url || lower.starts_with("postgresql:") ||
+         absl::StrContains(lower, "password=") || absl::StrContains(lower, "pwd=");
+}
+
+absl::StatusOr<Address> ParseAddress(std::string_view table) {
+  const std::string text(table);
+  const std::optional<Dialect> dialect = DialectOf(text);
+  if (!dialect) {
+    return Invalid(
+        "akin does not know this kind of address. Write sqlite:FILE#TABLE, "
+        "postgresql://HOST/DATABASE#TABLE or, for any other database, odbc:DSN#TABLE.");
+  }
+  Address address{*dialect};
+  size_t mark = text.ends_with(')') ? text.find("#(") : kNowhere;
+  if (mark != kNowhere) {
+    address.query = text.substr(mark + 2, text.size() - mark - 3);
+  } else {
+    mark = text.ends_with('"') ? text.find("#\"") : kNowhere;
+    if (mark == kNowhere) mark = text.rfind('#');
+    const auto name = ParseTableName(mark == kNowhere ? "" : table.substr(mark + 1), *dialect);
+    if (!name) return Malformed(*dialect);
+    address.table = *name;
+  }
+  address.target =
+      text.substr(0, mark).substr(*dialect == Dialect::kPostgres ? 0 : text.find(':') + 1);
+  if (!Split(address)) return Malformed(*dialect);
+  return address;
+}
+
+}  // namespace akin::sql

@@ -1,0 +1,98 @@
+// ODBC's statements. All text crosses as UTF-16, the one form that no locale or driver setting
+// changes.
+
+#ifndef AKIN_TABLE_SQL_ODBC_STATEMENT_H_
+#define AKIN_TABLE_SQL_ODBC_STATEMENT_H_
+
+#include <sql.h>
+#include <sqlext.h>
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "table/sql/connection.h"
+
+namespace akin::sql {
+
+using WideText = std::vector<SQLWCHAR>;
+
+// With a zero at its end.
+WideText Widen(std::string_view text);
+std::string Narrow(std::span<const SQLWCHAR> text);
+
+// How ODBC takes the value of a numeric attribute.
+inline SQLPOINTER Attribute(uintptr_t value) {
+  return reinterpret_cast<SQLPOINTER>(value);  // NOLINT(performance-no-int-to-ptr)
+}
+
+struct Diagnosis {
+  std::string state;
+  std::string message;
+};
+
+// Of the last call on a handle.
+Diagnosis Diagnose(SQLSMALLINT type, SQLHANDLE handle);
+
+// Rows of parameters, to be sent together.
+class OdbcBatch {
+ public:
+  explicit OdbcBatch(std::span<const Column> columns);
+
+  size_t size() const { return rows_; }
+  // Every cell takes the room of the longest in its column, so one long row can fill a batch.
+  bool HasRoomFor(Row row) const;
+  // False for text with a zero byte, where some drivers would cut it short.
+  bool Add(Row row);
+
+ private:
+  friend class OdbcStatement;
+
+  struct Values {
+    const Column* column = nullptr;
+    std::vector<std::string> cells;
+    std::vector<SQLLEN> lengths;
+    size_t longest = 0;
+    std::string array;
+  };
+
+  std::vector<Values> values_;
+  size_t rows_ = 0;
+};
+
+class OdbcStatement final : public Cursor {
+ public:
+  OdbcStatement(const Address& address, SQLHDBC connection);
+  OdbcStatement(const OdbcStatement&) = delete;
+  OdbcStatement& operator=(const OdbcStatement&) = delete;
+  ~OdbcStatement() override;
+
+  SQLHSTMT handle() const { return handle_; }
+
+  absl::Status Prepare(const std::string& sql);
+  // Runs what was prepared, once for each row of `batch`.
+  absl::Status Execute(OdbcBatch& batch);
+  // Takes what a call on handle() gave, and makes this the cursor of its rows.
+  absl::Status Describe(SQLRETURN result = SQL_SUCCESS);
+
+  absl::StatusOr<bool> Next() override;
+
+ private:
+  // `has_rows` says that a message may quote one.
+  absl::Status Check(SQLRETURN result, bool has_rows = true) const;
+  absl::Status Bind(size_t position, OdbcBatch::Values& values);
+  absl::StatusOr<std::string_view> Cell(size_t column);
+
+  const Address& address_;
+  SQLHSTMT handle_ = nullptr;
+  std::vector<SQLUSMALLINT> outcomes_;
+  WideText buffer_;
+  std::vector<std::string> cells_;
+};
+
+}  // namespace akin::sql
+
+#endif  // AKIN_TABLE_SQL_ODBC_STATEMENT_H_

@@ -1,0 +1,317 @@
+#include <libpq-fe.h>
+
+#include <array>
+#include <utility>
+
+#include "absl/strings/match.h"
+#include "base/null.h"
+#include "base/status.h"
+#include "table/sql/driver.h"
+
+namespace akin::sql {
+namespace {
+
+using Result = std::unique_ptr<PGresult, decltype(&PQclear)>;
+
+constexpr size_t kCopyBytes = 1 << 16;
+// Up to here, reading what is left of a result is cheaper than cancelling it.
+constexpr int kRowsWorthDraining = 1000;
+
+Result Own(PGresult* result) { return {result, PQclear}; }
+
+std::string_view Field(const PGresult* result, int code) {
+  const char* text = PQresultErrorField(result, code);
+  return text == nullptr ? "" : text;
+}
+
+absl::Status Check(const Address& address, PGconn* session, const PGresult* result) {
+  if (PQresultStatus(result) != PGRES_FATAL_ERROR) return absl::OkStatus();
+  const std::string_view state = Field(result, PG_DIAG_SQLSTATE);
+  const std::string_view message = Field(result, PG_DIAG_MESSAGE_PRIMARY);
+  if (state.empty()) return Failure(address, "08", PQerrorMessage(session));  // From libpq itself.
+  // A user's RAISE may claim any state.
+  if (Field(result, PG_DIAG_SOURCE_FUNCTION) == "exec_stmt_raise") {
+    return Failure(address, "P0001", message);
+  }
+  // These name the constraint, and keep the row for their DETAIL.
+  if (state.starts_with("23"))
+    return Failure(address, absl::StatusCode::kFailedPrecondition, message);
+  return Failure(address, state, message);
+}
+
+// The numbers of the built-in types never change.
+Kind KindOf(Oid type) {
+  const auto is = [&](auto... types) { return ((type == static_cast<Oid>(types)) || ...); };
+  if (is(20, 21, 23)) return Kind::kInteger;
+  if (is(700, 701)) return Kind::kReal;
+  if (is(1700)) return Kind::kNumber;
+  if (is(17)) return Kind::kBytes;
+  return is(19, 25, 1042, 1043) ? Kind::kText : Kind::kOther;
+}
+
+// In COPY's text format. A zero byte is escaped too, for the server to refuse.
+void AppendLine(Row row, std::span<const Column> columns, std::string& text) {
+  for (size_t i = 0; i < row.size(); ++i) {
+    if (LoadsAsNull(row[i], columns[i])) text += "\\N";
+    for (const char c : row[i]) {
+      if (c == '\\' || c == '\t' || c == '\n' || c == '\r' || c == '\0') {
+        text += fmt::format("\\{:03o}", static_cast<int>(c));
+      } else {
+        text += c;
+      }
+    }
+    text += i + 1 < row.size() ? '\t' : '\n';
+  }
+}
+
+// From an error's context, `COPY t, line 7, column c: "value"`, all but the value.
+std::string PlaceOfCopyError(std::string_view context, std::span<const Column> columns) {
+  constexpr std::string_view kLead = ", line ";
+  const size_t lead = context.find(kLead, context.find("COPY "));
+  if (lead == std::string_view::npos) return "the rows";
+  context.remove_prefix(lead + kLead.size());
+  const std::string_view line = context.substr(0, context.find_first_not_of("0123456789"));
+  for (const Column& column : columns) {
+    if (context.substr(line.size()).starts_with(fmt::format(", column {}:", column.name))) {
+      return fmt::format("\"{}\" of row {}", column.name, line);
+    }
+  }
+  return fmt::format("row {}", line);
+}
+
+class PostgresCursor final : public Cursor {
+ public:
+  PostgresCursor(const Address& address, PGconn* session) : address_(address), session_(session) {}
+  ~PostgresCursor() override { Drain(); }
+
+  // The columns come with the first row.
+  absl::Status Start() {
+    AKIN_RETURN_IF_ERROR(Receive());
+    for (int i = 0; i < PQnfields(result_.get()); ++i) {
+      columns_.push_back(
+          {.name = PQfname(result_.get(), i), .kind = KindOf(PQftype(result_.get(), i))});
+    }
+    row_.resize(columns_.size());
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<bool> Next() override {
+    if (!std::exchange(at_start_, false) && !ended_) {
+      AKIN_RETURN_IF_ERROR(Receive());
+    }
+    if (ended_) return false;
+    const PGresult* result = result_.get();
+    for (size_t i = 0; i < row_.size(); ++i) {
+      row_[i] = PQgetisnull(result, 0, i) == 1
+                    ? kNull
+                    : std::string_view(PQgetvalue(result, 0, i), PQgetlength(result, 0, i));
+    }
+    return true;
+  }
+
+ private:
+  absl::Status Receive() {
+    result_ = Own(PQgetResult(session_));
+    if (PQresultStatus(result_.get()) == PGRES_SINGLE_TUPLE) return absl::OkStatus();
+    absl::Status status = Check(address_, session_, result_.get());
+    Drain();
+    return status;
+  }
+
+  void Drain() {
+    if (std::exchange(ended_, true)) return;
+    for (int rows = 0; const Result result = Own(PQgetResult(session_)); ++rows) {
+      const ExecStatusType status = PQresultStatus(result.get());
+      if (status == PGRES_COPY_IN || status == PGRES_COPY_OUT) return;  // These would never end.
+      if (rows != kRowsWorthDraining) continue;
+      const std::unique_ptr<PGcancel, decltype(&PQfreeCancel)> cancel(PQgetCancel(session_),
+                                                                      PQfreeCancel);
+      std::array<char, 256> ignored{};
+      PQcancel(cancel.get(), ignored.data(), ignored.size());
+    }
+  }
+
+  const Address& address_;
+  PGconn* const session_;
+  Result result_ = Own(nullptr);
+  bool at_start_ = true;
+  bool ended_ = false;
+};
+
+class PostgresConnection final : public Connection {
+ public:
+  using Connection::Connection;
+  using Connection::Execute;
+
+  ~PostgresConnection() override { PQfinish(session_); }
+
+  absl::Status Open() {
+    // Why libpq cannot parse a URL is not shown, as it quotes the URL.
+    PQconninfoOption* parsed = PQconninfoParse(address().target.c_str(), nullptr);
+    if (parsed == nullptr) {
+      return Invalid("a PostgreSQL address has an unknown setting, or a % that should be %25.");
+    }
+    PQconninfoFree(parsed);
+    const std::string patience = std::to_string(kPatienceSeconds);
+    // The URL overrides what comes before it.
+    const auto keys = std::to_array<const char*>(
+        {"connect_timeout", "keepalives_idle", "keepalives_interval", "keepalives_count",
+         "fallback_application_name", "dbname", "client_encoding", nullptr});
+    const auto values = std::to_array<const char*>(
+        {patience.c_str(), "30", "10", "3", "akin", address().target.c_str(), "UTF8", nullptr});
+    session_ = PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1);
+    if (PQstatus(session_) != CONNECTION_OK) {
+      const std::string message = PQerrorMessage(session_);
+      if (PQconnectionNeedsPassword(session_) == 1) {
+        return Failure(address(), "28", "it needs a password. Set PGPASSWORD, or use ~/.pgpass");
+      }
+      return Failure(address(), absl::StrContains(message, "authentication") ? "28" : "08",
+                     message);
+    }
+    PQsetNoticeProcessor(session_, [](void*, const char*) {}, nullptr);  // They may quote rows.
+    return Execute(
+        "SET DateStyle = ISO; SET IntervalStyle = postgres; "
+        "SET extra_float_digits = 3; SET bytea_output = hex");
+  }
+
+  absl::Status Execute(const std::string& sql, const Parameters& parameters) override {
+    if (!parameters.empty()) return Fetch(sql, parameters).status();
+    return Check(address(), session_, Own(PQexec(session_, sql.c_str())).get());
+  }
+
+  absl::StatusOr<std::unique_ptr<Cursor>> Query(const std::string& sql,
+                                                const Parameters& parameters) override {
+    const std::vector<std::string> texts(parameters.begin(), parameters.end());
+    std::vector<const char*> values;
+    for (size_t i = 0; i < texts.size(); ++i) {
+      if (absl::StrContains(texts[i], '\0')) return Failure(address(), "22021", "");
+      values.push_back(IsNull(parameters[i]) ? nullptr : texts[i].c_str());
+    }
+    if (PQsendQueryParams(session_, sql.c_str(), values.size(), nullptr, values.data(), nullptr,
+                          nullptr, /*resultFormat=*/0) == 0) {
+      return Check(address(), session_, nullptr);
+    }
+    PQsetSingleRowMode(session_);
+    auto cursor = std::make_unique<PostgresCursor>(address(), session_);
+    AKIN_RETURN_IF_ERROR(cursor->Start());
+    return cursor;
+  }
+
+  absl::Status Load(const TableName& table, std::span<const Column> columns,
+                    const RowFeed& rows) override {
+    AKIN_RETURN_IF_ERROR(
+        Execute(fmt::format("COPY {} ({}) FROM STDIN", QuoteTable(table), QuoteNames(columns))));
+    const absl::Status sent = Send(columns, rows);
+    PQputCopyEnd(session_, sent.ok() ? nullptr : "abandoned");
+    const Result result = Own(PQgetResult(session_));
+    const absl::Status stored = Check(address(), session_, result.get());
+    Own(PQgetResult(session_));  // The null that ends every command.
+    AKIN_RETURN_IF_ERROR(sent);
+    return WhileLoading(stored, table,
+                        PlaceOfCopyError(Field(result.get(), PG_DIAG_CONTEXT), columns));
+  }
+
+  absl::Status Begin() override {
+    return Execute(fmt::format("BEGIN; SET LOCAL lock_timeout = '{}s'", kPatienceSeconds));
+  }
+
+  absl::Status Prepare() override { return Execute("SET CONSTRAINTS ALL IMMEDIATE"); }
+
+  absl::Status Commit() override {
+    // The server would answer COMMIT by rolling back, with no error.
+    if (PQtransactionStatus(session_) != PQTRANS_INERROR) return Execute("COMMIT");
+    return Failure(address(), absl::StatusCode::kAborted, "a failed transaction cannot commit");
+  }
+
+  absl::StatusOr<std::vector<Column>> Columns(const TableName& table) override {
+    AKIN_ASSIGN_OR_RETURN(const auto rows, Fetch(R"(
+        SELECT attname, format_type(atttypid, atttypmod),
+          CASE WHEN typcategory = 'S' THEN 25 WHEN typtype = 'd' THEN typbasetype ELSE atttypid END
+        FROM pg_attribute JOIN pg_type ON pg_type.oid = atttypid
+        WHERE attrelid = to_regclass($1) AND attnum > 0 AND NOT attisdropped
+        ORDER BY attnum)",
+                                                 {QuoteTable(table)}));
+    std::vector<Column> columns;
+    columns.reserve(rows.size());
+    for (const auto& row : rows) columns.push_back({row[0], row[1], KindOf(std::stoul(row[2]))});
+    return columns;
+  }
+
+  absl::StatusOr<std::vector<std::string>> Tables() override {
+    return List(R"(
+        SELECT CASE WHEN pg_table_is_visible(pg_class.oid) THEN '' ELSE nspname || '.' END || relname
+        FROM pg_class JOIN pg_namespace ON pg_namespace.oid = relnamespace
+        WHERE relkind IN ('r', 'p', 'v', 'm', 'f') AND nspname !~ '^(pg_|information_schema$)'
+          AND relname !~ '^akin_capture_'
+        ORDER BY 1)");
+  }
+
+  std::string TypeFor(Kind kind) const override {
+    if (kind == Kind::kInteger) return "bigint";
+    if (kind == Kind::kReal) return "double precision";
+    if (kind == Kind::kNumber) return "numeric";
+    return kind == Kind::kBytes ? "bytea" : "text";
+  }
+
+  absl::StatusOr<bool> IsBare(const TableName& table) override {
+    AKIN_ASSIGN_OR_RETURN(const auto bare, List(R"(
+        SELECT 1 FROM pg_class
+        WHERE oid = to_regclass($1) AND relkind = 'r' AND relacl IS NULL AND relchecks = 0
+          AND NOT (relhasindex OR relhastriggers OR relhasrules OR relrowsecurity OR relispartition)
+          AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = pg_class.oid AND attnum > 0
+                            AND (attnotnull OR atthasdef OR attacl IS NOT NULL)))",
+                                                {QuoteTable(table)}));
+    return !bare.empty();
+  }
+
+  absl::Status Lock(const TableName& table) override {
+    return Execute(fmt::format("LOCK TABLE {} IN SHARE ROW EXCLUSIVE MODE", QuoteTable(table)));
+  }
+
+  absl::StatusOr<std::vector<std::string>> Dependents(const TableName& table) override {
+    return List(R"(
+        SELECT DISTINCT conrelid::regclass FROM pg_constraint
+        WHERE confrelid = to_regclass($1) AND conrelid <> confrelid AND confdeltype IN ('c', 'n', 'd'))",
+                {QuoteTable(table)});
+  }
+
+  absl::StatusOr<std::string> Identify(const TableName& table) override {
+    AKIN_ASSIGN_OR_RETURN(const auto identity,
+                          List(PostgresIdentityQuery("$1"), {QuoteTable(table)}));
+    return identity[0];
+  }
+
+ private:
+  absl::Status Send(std::span<const Column> columns, const RowFeed& rows) {
+    std::string text;
+    while (true) {
+      AKIN_ASSIGN_OR_RETURN(const Row row, rows());
+      AppendLine(row, columns, text);
+      if (!row.empty() && text.size() < kCopyBytes) continue;
+      // If the server has refused a row, the result of the COPY says why.
+      if (PQputCopyData(session_, text.data(), text.size()) != 1 || row.empty()) break;
+      text.clear();
+    }
+    return absl::OkStatus();
+  }
+
+  PGconn* session_ = nullptr;
+};
+
+}  // namespace
+
+std::string PostgresIdentityQuery(std::string_view mark) {
+  return fmt::format(R"(
+      SELECT concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), current_database(),
+                       coalesce(to_regclass(name)::oid::text, name))
+      FROM (SELECT CAST({} AS text)) AS given (name))",
+                     mark);
+}
+
+absl::StatusOr<std::unique_ptr<Connection>> ConnectPostgres(const Address& address) {
+  auto connection = std::make_unique<PostgresConnection>(address);
+  AKIN_RETURN_IF_ERROR(connection->Open());
+  return connection;
+}
+
+}  // namespace akin::sql
