@@ -6,6 +6,7 @@ add_library(akin_index
   expander.cc
   explain.cc
   group.cc
+  grouping/blocks.cc
   grouping/canonical.cc
   grouping/comparer.cc
   grouping/graph.cc
@@ -14,6 +15,7 @@ add_library(akin_index
   grouping/merge.cc
   grouping/neighbours.cc
   grouping/number_guard.cc
+  grouping/sketch.cc
   grouping/stars.cc
   index.cc
   layers.cc

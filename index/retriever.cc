@@ -8,6 +8,7 @@
 #include <limits>
 #include <numeric>
 
+#include "base/vectorised.h"
 #include "matcher/rarity.h"
 
 namespace akin {
@@ -29,10 +30,10 @@ RecordId RecordOf(uint64_t ticket) { return ~static_cast<RecordId>(ticket); }
 float BoundOf(uint64_t ticket) { return std::bit_cast<float>(static_cast<uint32_t>(ticket >> 32)); }
 
 // Adds what each record could still earn, and says whether any reaches `bar`. This is the hottest
-// loop of a search. The compiler vectorises it, once for each instruction set.
-[[gnu::target_clones("avx2", "default")]] bool Bound(std::span<const Signature> signatures,
-                                                     std::span<const Retriever::Prospect> prospects,
-                                                     float bar, float* __restrict bounds) {
+// loop of a search.
+AKIN_VECTORISED bool Bound(std::span<const Signature> signatures,
+                           std::span<const Retriever::Prospect> prospects, float bar,
+                           float* __restrict bounds) {
   constexpr size_t kLanes = 8;
   std::array<uint32_t, kBlock> low;
   std::array<uint32_t, kBlock> high;
@@ -182,8 +183,7 @@ void Retriever::Admit(Candidate candidate) {
   best_.insert(std::ranges::upper_bound(best_, candidate, kBetter), candidate);
   const float top = best_.front().score;
   const float left = std::max(0.0F, clues_->weight - top);
-  bar_ = std::max(
-      bar_, std::min(top - limits_.margin - limits_.slack * left, limits_.ceiling * attainable_));
+  bar_ = std::max(bar_, top - limits_.margin - limits_.slack * left);
   while (best_.size() > limits_.candidates || best_.back().score < bar_) best_.pop_back();
   if (best_.size() == limits_.candidates) bar_ = best_.back().score;
 }

@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
 #include <span>
 #include <vector>
 
@@ -31,8 +30,6 @@ struct SearchLimits {
   float floor = 0;
   float margin = 0;
   float slack = 0;
-  // A record that earns this share is of interest however far it trails.
-  float ceiling = std::numeric_limits<float>::max();
   // The bounds on work: postings read, and records visited. Within them, the result is exact.
   size_t postings = 0;
   size_t visits = 0;
@@ -57,9 +54,6 @@ class Retriever {
   // Best first, among `range`. Valid until the next call.
   std::span<const Candidate> Find(const Clues& clues, RecordRange range,
                                   const SearchLimits& limits);
-
-  // What a record could earn from the clues of the last Find().
-  float attainable() const { return attainable_; }
 
   // What a record had to earn, at the end of the last Find(), to be of interest.
   float bar() const { return bar_; }

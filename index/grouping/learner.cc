@@ -97,6 +97,12 @@ float Lessons::CommonNeighbours(Pair pair) const {
   return common;
 }
 
+void Lessons::Prefetch(size_t edge) const {
+  const RecordId b = graph_.edges[edge].pair.b;
+  __builtin_prefetch(&records_[b]);
+  __builtin_prefetch(&likely_.starts[b]);
+}
+
 Signals Lessons::SignalsOf(size_t edge) const {
   constexpr float kDecisive = 12;
   const Edge& pair = graph_.edges[edge];
@@ -134,6 +140,7 @@ Signals Lessons::SignalsOf(size_t edge) const {
 
 absl::Status LearnProbabilities(const Signals& weights, int rounds, const Work& work,
                                 Graph& graph) {
+  constexpr size_t kAhead = 8;
   for (Edge& edge : graph.edges) edge.probability = static_cast<float>(Logistic(edge.prior));
   std::vector<float> next(graph.edges.size());
   for (int round = 0; round < rounds; ++round) {
@@ -141,6 +148,7 @@ absl::Status LearnProbabilities(const Signals& weights, int rounds, const Work& 
     AKIN_RETURN_IF_ERROR(
         ParallelFor(next.size(), 8192, work, [&](size_t, size_t begin, size_t end) {
           for (size_t i = begin; i < end; ++i) {
+            lessons.Prefetch(std::min(i + kAhead, end - 1));
             next[i] = static_cast<float>(Logistic(weights.Dot(lessons.SignalsOf(i))));
           }
         }));

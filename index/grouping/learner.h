@@ -23,6 +23,8 @@ class Lessons {
   explicit Lessons(const Graph& graph);
 
   Signals SignalsOf(size_t edge) const;
+  // Starts on what that will read.
+  void Prefetch(size_t edge) const;
 
  private:
   using ByLevel = std::array<float, Agreement::kLevels>;

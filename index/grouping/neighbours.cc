@@ -5,10 +5,10 @@
 #include <optional>
 
 #include "base/status.h"
-#include "index/clues.h"
+#include "index/grouping/blocks.h"
 #include "index/grouping/comparer.h"
+#include "index/grouping/sketch.h"
 #include "index/retriever.h"
-#include "matcher/rarity.h"
 
 namespace akin {
 namespace {
@@ -17,30 +17,24 @@ constexpr size_t kNeighbours = 24;
 // So few records are quicker to compare than to search.
 constexpr size_t kFewRecords = 48;
 
-// In a large table, a neighbour is strong if it earns this share of what a copy could.
-constexpr float kStrong = 0.5F;
-// And a word may be a typo even if so many records have it.
-constexpr size_t kMostWithOneTypo = 4;
-
 class NeighbourFinder {
  public:
   NeighbourFinder(const TokenIndex& index, std::span<const FuzzyColumn> columns,
                   NeighbourSearch search)
       : index_(index),
-        columns_(columns),
+
         search_(search),
         comparer_(index, columns),
-        clue_finder_(index.vocabulary(), columns),
+        reader_(index, columns),
         retriever_(index) {}
 
+  // Leaves a large range to PairByBlocks().
   void Find(RecordId record) {
     const RecordRange range = index_.Passing(index_.KeyOf(record).exact);
     if (search_.exhaustive || range.size() <= kFewRecords) {
       Scan(record, range);
     } else if (range.size() <= kSmallTable) {
-      SearchFar(record, range);
-    } else {
-      SearchNear(record, range);
+      Search(record, range);
     }
   }
 
@@ -61,22 +55,8 @@ class NeighbourFinder {
     for (const Candidate& other : scanned_) pairs.push_back(Pair::Of(record, other.record));
   }
 
-  // A word that at most `doubtful` records have is taken for a possible typo.
-  const Clues& CluesOf(RecordId record, Reach reach, size_t doubtful) {
-    index_.Unpack(record, wording_);
-    WeighWords(wording_, columns_, weights_);
-    terms_.clear();
-    PackedRecord::ForEachTerm(index_.Packed(record), [&](TermId term) {
-      const size_t count = index_.vocabulary()[term].records;
-      wording_.words[terms_.size()].known = count > doubtful;
-      terms_.push_back(count > 1 ? term : kNoTerm);
-      index_.PrefetchPostings(term);
-    });
-    return clue_finder_.Find(wording_, terms_, weights_, reach);
-  }
-
-  void SearchFar(RecordId record, RecordRange range) {
-    const Clues& clues = CluesOf(record, Reach::kFar, 1);
+  void Search(RecordId record, RecordRange range) {
+    const Clues& clues = reader_.CluesOf(record, /*doubtful=*/1, Reach::kFar);
     const SearchLimits limits = {.candidates = kNeighbours,
                                  .floor = 0.2F,
                                  .margin = clues.weight,
@@ -89,35 +69,13 @@ class NeighbourFinder {
       pairs.push_back(Pair::Of(record, other.record));
   }
 
-  // In a large table, many records share a town and no more.
-  // Of such weak neighbours only the best is kept.
-  void SearchNear(RecordId record, RecordRange range) {
-    index_.PrefetchTermsAndRows(std::min(record + 1, range.end - 1));
-    const Clues& clues = CluesOf(record, Reach::kNear, kMostWithOneTypo);
-    const SearchLimits limits = {.candidates = kNeighbours,
-                                 .floor = 0.28F,
-                                 .ceiling = kStrong,
-                                 .postings = 20'000,
-                                 .visits = 30,
-                                 .postings_for_rivals = 1'000,
-                                 .merged_postings = 100,
-                                 .except = {&record, 1}};
-    for (bool first = true; const Candidate& other : retriever_.Find(clues, range, limits)) {
-      const bool strong = other.score >= kStrong * retriever_.attainable();
-      if (std::exchange(first, false) || strong) pairs.push_back(Pair::Of(record, other.record));
-    }
-  }
-
   const TokenIndex& index_;
-  std::span<const FuzzyColumn> columns_;
+
   NeighbourSearch search_;
 
   Comparer comparer_;
-  ClueFinder clue_finder_;
+  RecordReader reader_;
   Retriever retriever_;
-  Wording wording_;
-  std::vector<float> weights_;
-  std::vector<TermId> terms_;
   std::vector<Candidate> scanned_;
 };
 
@@ -140,14 +98,16 @@ absl::StatusOr<std::vector<Pair>> FindNeighbours(const TokenIndex& index,
   AKIN_RETURN_IF_ERROR(ParallelFor(index.record_count(), search.exhaustive ? 1 : 256, work, find));
 
   std::vector<Pair> pairs;
-
   for (std::optional<NeighbourFinder>& finder : finders) {
     if (!finder) continue;
     pairs.insert(pairs.end(), finder->pairs.begin(), finder->pairs.end());
-
     finder.reset();
   }
-
+  for (RecordRange range; !search.exhaustive && range.end < index.record_count();) {
+    range = index.Passing(index.KeyOf(range.end).exact);
+    if (range.size() <= kSmallTable) continue;
+    AKIN_RETURN_IF_ERROR(PairByBlocks(index, columns, range, search.by_text, work, pairs));
+  }
   SortDistinct(pairs);
   return pairs;
 }
