@@ -46,6 +46,7 @@ class Database {
 
   absl::Status Execute(const std::string& sql);
   absl::StatusOr<Statement> Prepare(const std::string& sql);
+  void Close() { database_.reset(); }
 
  private:
   explicit Database(sqlite3* database) : database_(database, sqlite3_close_v2) {}

@@ -24,6 +24,10 @@ uint64_t PrefixOf(std::string_view key) {
 
 }  // namespace
 
+bool IsBlankKey(std::string_view key) {
+  return key.find_first_not_of(" \t\r\n") == std::string_view::npos;
+}
+
 KeyReader::KeyReader(const Definition& definition) : position_(KeyPosition(definition)) {}
 
 std::string_view KeyReader::operator()(Row row) {
@@ -43,7 +47,7 @@ absl::StatusOr<std::vector<KeyedRow>> SortByKey(const Definition& definition, co
                      cells.size());
     }
     const std::string_view key = cells[position];
-    if (key.find_first_not_of(" \t\r\n") == std::string_view::npos) {
+    if (IsBlankKey(key)) {
       return Invalid("reference row {}: the key \"{}\" is blank. Give every row a key.", i + 1,
                      definition.key);
     }

@@ -14,6 +14,9 @@
 
 namespace akin {
 
+// No row may have such a key.
+bool IsBlankKey(std::string_view key);
+
 // Finds the keys of a valid definition's rows. For one thread at a time.
 class KeyReader {
  public:

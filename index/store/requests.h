@@ -34,7 +34,7 @@ struct Batch {
   bool whole_table = false;
   // Lets an empty whole table empty the index.
   bool force = false;
-  // Its position is stored with the changes. ABORTED unless its description is the index's.
+  // Stored with the changes. Only a whole table may bring a new description; otherwise, ABORTED.
   std::optional<Source> source;
 };
 

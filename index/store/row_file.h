@@ -64,6 +64,9 @@ class RowFile {
   // Commits the removal of the log's changes up to `number`.
   absl::Status TrimLog(uint64_t number);
 
+  // Ends the transaction early. Nothing else may be called after it.
+  void Close() { database_.Close(); }
+
  private:
   RowFile(std::string path, Database database, Manifest manifest)
       : path_(std::move(path)), database_(std::move(database)), manifest_(std::move(manifest)) {}

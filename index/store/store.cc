@@ -141,6 +141,12 @@ absl::StatusOr<Applied> Store::Apply(const std::string& name, const Batch& batch
   return index->Apply(batch, work);
 }
 
+absl::StatusOr<Store::Version> Store::Preview(const std::string& name, const Batch& batch,
+                                              const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, Find(name));
+  return index->Preview(batch, work);
+}
+
 absl::StatusOr<Store::Version> Store::Compact(const std::string& name, const Work& work) {
   AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, FindToChange(name));
   return index->Compact(work);
@@ -182,7 +188,8 @@ absl::StatusOr<Manifest> Store::Backup(const std::string& name, const fs::path& 
 }
 
 absl::StatusOr<Manifest> Store::Restore(const std::string& name, const fs::path& file, bool replace,
-                                        const Work& work) {
+                                        const Work& work,
+                                        const std::function<Source(Source)>& vet) {
   AKIN_RETURN_IF_ERROR(RequireWriter());
   AKIN_RETURN_IF_ERROR(CheckName(name));
   if (!replace && Slot(name).Exists()) {
@@ -195,7 +202,9 @@ absl::StatusOr<Manifest> Store::Restore(const std::string& name, const fs::path&
         "the file is damaged, or is not a backup of an akin index. Use another backup.");
   }
   AKIN_RETURN_IF_ERROR(backup.status());
-  return Slot(name).Put(std::move(backup->first), std::move(backup->second), replace, {}, work);
+  auto& [manifest, rows] = *backup;
+  if (vet) manifest.source = vet(std::move(manifest.source));
+  return Slot(name).Put(std::move(manifest), std::move(rows), replace, {}, work);
 }
 
 absl::Status Store::Drop(const std::string& name) {

@@ -67,6 +67,11 @@ class Store {
   // row of `upserts` as "reference row N".
   absl::StatusOr<Applied> Apply(const std::string& name, const Batch& batch, const Work& work = {});
 
+  // The version that Apply() would make. Nothing is stored and Get() is as before, so kRead will
+  // do.
+  absl::StatusOr<Version> Preview(const std::string& name, const Batch& batch,
+                                  const Work& work = {});
+
   // Folds the pending changes into the token file, and trims the log. Gives the version that was
   // current at the start, with nothing pending: it answers as a fresh build does.
   absl::StatusOr<Version> Compact(const std::string& name, const Work& work = {});
@@ -98,9 +103,10 @@ class Store {
                                   const Work& work = {});
 
   // Makes an index from a backup. With `replace`, an index of that name gives way, even a damaged
-  // one, and serves until then.
+  // one, and serves until then. The index gets what `vet` makes of the backup's source.
   absl::StatusOr<Manifest> Restore(const std::string& name, const std::filesystem::path& file,
-                                   bool replace, const Work& work = {});
+                                   bool replace, const Work& work = {},
+                                   const std::function<Source(Source)>& vet = {});
 
   // Works on a damaged index too.
   absl::Status Drop(const std::string& name);

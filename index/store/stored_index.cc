@@ -41,7 +41,9 @@ absl::StatusOr<std::vector<std::string>> StoredIndex::Verify(const Work& work) {
       if (Replay(file, work).ok()) return std::vector<std::string>();
       AKIN_ASSIGN_OR_RETURN(const IndexPointer index,
                             Index::Build(file.manifest().definition, std::move(rows), work));
-      AKIN_RETURN_IF_ERROR(ReplaceTokens(file, *index));
+      const uint64_t last_change = file.manifest().last_change;
+      AKIN_RETURN_IF_ERROR(ReplaceTokens(*index, last_change));
+      if (access_ != StoreAccess::kRead) AKIN_RETURN_IF_ERROR(file.TrimLog(last_change));
       Publish(file.manifest(), index);
       return std::vector<std::string>{
           "The token file was missing, damaged or not in step with the log, and was built again "
@@ -124,11 +126,7 @@ absl::StatusOr<IndexVersion> StoredIndex::Load(RowFile& file, const Work& work) 
     index = Index::Build(file.manifest().definition, std::move(rows), work);
     AKIN_RETURN_IF_ERROR(index.status());
     // Readers may race here, with equal files. A full or read-only disk only slows the next start.
-    // The caller's transaction must outlast this, so the log waits for the next compaction.
-    const Draft tokens(folder_);
-    if (WriteTokenFile(tokens.path(), **index, file.manifest().last_change).ok()) {
-      tokens.Publish(tokens_).IgnoreError();
-    }
+    ReplaceTokens(**index, file.manifest().last_change).IgnoreError();
   }
   Publish(file.manifest(), *index);
   return IndexVersion{file.manifest().version, *std::move(index)};
@@ -142,17 +140,10 @@ absl::StatusOr<StoredIndex::IndexPointer> StoredIndex::Replay(RowFile& file,
   return Changed(std::move(tokens.index), delta, work);
 }
 
-absl::Status StoredIndex::ReplaceTokens(RowFile& file, const Index& index) {
-  const uint64_t last_change = file.manifest().last_change;
+absl::Status StoredIndex::ReplaceTokens(const Index& index, uint64_t last_change) const {
   const Draft tokens(folder_);
   AKIN_RETURN_IF_ERROR(WriteTokenFile(tokens.path(), index, last_change).status());
-  AKIN_RETURN_IF_ERROR(tokens.Publish(tokens_));
-  return access_ == StoreAccess::kRead ? absl::OkStatus() : file.TrimLog(last_change);
-}
-
-void StoredIndex::Settle() {
-  // If this fails too, the old version serves on, and the next change tries again.
-  if (absl::StatusOr<RowFile> file = OpenRows(); file.ok()) Load(*file, {}).IgnoreError();
+  return tokens.Publish(tokens_);
 }
 
 }  // namespace akin

@@ -47,12 +47,16 @@ class StoredIndex {
   // -- stored_index_changes.cc: what changes rows.db in place.
 
   absl::StatusOr<Applied> Apply(const Batch& batch, const Work& work);
+  absl::StatusOr<IndexVersion> Preview(const Batch& batch, const Work& work);
+  absl::StatusOr<Manifest> Calibrate(
+      const std::function<absl::StatusOr<Calibration>(const Index&)>& fit, const Work& work);
+
+  // -- stored_index_compaction.cc
+
   // With fewer than `at_least` changes pending it does nothing, and gives the present version.
   absl::StatusOr<IndexVersion> Compact(const Work& work, uint64_t at_least = 0);
   // Tells StoreOptions::on_failure if it fails.
   void CompactIfDue(const Work& work);
-  absl::StatusOr<Manifest> Calibrate(
-      const std::function<absl::StatusOr<Calibration>(const Index&)>& fit, const Work& work);
 
   // -- stored_index_rebuilds.cc: what writes a new rows.db.
 
@@ -109,6 +113,14 @@ class StoredIndex {
     IndexPointer index;
   };
 
+  // What a batch comes to.
+  struct Proposal {
+    Edits edits;
+    Step step;
+    // Its manifest has the next version and source, and the old counts.
+    Applied applied;
+  };
+
   static absl::StatusOr<Step> Prepare(RowFile& file, const IndexPointer& index, const Edits& edits,
                                       const Work& work);
   static absl::StatusOr<IndexPointer> Changed(IndexPointer index, const Delta& delta,
@@ -119,9 +131,10 @@ class StoredIndex {
   State state() const;
   void Publish(const Manifest& manifest, IndexPointer index = nullptr);
   uint64_t CompactionThreshold(const Manifest& manifest) const;
+  // Returns once compaction is not far behind.
+  absl::Status AwaitCompaction(const Work& work);
   // `work`, but cancelled too once rows.db is replaced or removed.
   Work Within(uint64_t lineage, const Work& work) const;
-  absl::StatusOr<Applied> ApplyInTurn(const Batch& batch, const Work& work);
   absl::StatusOr<IndexVersion> CompactOnce(const Work& work, uint64_t at_least);
   absl::StatusOr<Manifest> RebuildWithin(RebuildPlan plan, const Work& work);
   absl::StatusOr<Rows> RecoverRows(const Work& work);
@@ -131,9 +144,10 @@ class StoredIndex {
   // Makes the version that serves that of `file`.
   absl::StatusOr<IndexVersion> Load(RowFile& file, const Work& work);
   absl::StatusOr<IndexPointer> Replay(RowFile& file, const Work& work) const;
-  absl::Status ReplaceTokens(RowFile& file, const Index& index);
-  // After a commit that failed, and so may or may not have taken effect.
-  void Settle();
+  absl::Status ReplaceTokens(const Index& index, uint64_t last_change) const;
+  absl::StatusOr<Proposal> Propose(RowFile& file, const Batch& batch, const Work& work);
+  // Stores the step and serves it. Even after a failure, what serves follows the file if it can.
+  absl::Status Commit(RowFile file, const Step& step, const Manifest& next);
   absl::Status Install(const Drafts& drafts);
 
   const std::filesystem::path folder_;

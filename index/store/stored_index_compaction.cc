@@ -1,0 +1,96 @@
+#include <algorithm>
+
+#include "base/status.h"
+#include "index/store/cancellation.h"
+#include "index/store/stored_index.h"
+#include "index/store/token_file.h"
+
+namespace akin {
+namespace {
+
+// Compaction is due once one row in this many has changed.
+constexpr uint64_t kRowsPerPendingChange = 100;
+// Writers wait for compaction at this many times the changes that make it due.
+constexpr uint64_t kMostOverdue = 4;
+// Compacting a quiet index, or one that failed to compact, takes at most one part in this many of a
+// server's time.
+constexpr int kRestFactor = 10;
+
+}  // namespace
+
+uint64_t StoredIndex::CompactionThreshold(const Manifest& manifest) const {
+  return std::max({uint64_t{1}, options_.compact_at, manifest.row_count / kRowsPerPendingChange});
+}
+
+absl::Status StoredIndex::AwaitCompaction(const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(const Manifest manifest, Describe());
+  const uint64_t overdue = kMostOverdue * CompactionThreshold(manifest);
+  return manifest.pending() < overdue ? absl::OkStatus() : Compact(work, overdue).status();
+}
+
+void StoredIndex::CompactIfDue(const Work& work) {
+  const State now = state();
+  if (now.version.index == nullptr || Clock::now() < now.compaction_may_retry) return;
+  const Clock::duration rest =
+      std::max<Clock::duration>(options_.quiet, kRestFactor * now.compaction_took);
+  const bool quiet = access_ == StoreAccess::kServe && Clock::now() - now.changed >= rest;
+  const uint64_t due = quiet ? 1 : CompactionThreshold(*now.manifest);
+  if (now.manifest->pending() < due) return;
+  const absl::Status status = Compact(work, due).status();
+  if (status.ok() || absl::IsCancelled(status) || absl::IsNotFound(status)) return;
+  if (options_.on_failure) options_.on_failure(name_, status);
+  const std::scoped_lock lock(mutex_);
+  state_.compaction_may_retry = Clock::now() + rest;
+}
+
+absl::StatusOr<IndexVersion> StoredIndex::Compact(const Work& work, uint64_t at_least) {
+  const std::scoped_lock compacting(compacting_);
+  while (true) {
+    AKIN_RETURN_IF_ERROR(CheckCancelled(work));
+    const uint64_t lineage = lineage_;
+    absl::StatusOr<IndexVersion> compact = CompactOnce(Within(lineage, work), at_least);
+    // A rebuild or a repair may have overtaken it, and have left changes pending of its own.
+    if (compact.ok() || (lineage == lineage_ && !absl::IsAborted(compact.status()))) return compact;
+  }
+}
+
+absl::StatusOr<IndexVersion> StoredIndex::CompactOnce(const Work& work, uint64_t at_least) {
+  IndexVersion compact;
+  Manifest start;
+  {
+    const std::scoped_lock turn(turn_);
+    AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
+    AKIN_ASSIGN_OR_RETURN(compact, Load(file, work));
+    start = file.manifest();
+  }
+  if (start.pending() < at_least || start.pending() + compact.index->pending() == 0) return compact;
+
+  const Clock::time_point began = Clock::now();
+  if (compact.index->pending() > 0) {
+    AKIN_ASSIGN_OR_RETURN(compact.index, compact.index->Compact(work));
+  }
+  const Draft tokens(folder_);
+  const absl::StatusOr<Tally> tally =
+      WriteTokenFile(tokens.path(), *compact.index, start.last_change);
+  {
+    const std::scoped_lock lock(mutex_);
+    state_.compaction_took = Clock::now() - began;
+  }
+  AKIN_RETURN_IF_ERROR(tally.status());
+
+  const std::scoped_lock turn(turn_);
+  AKIN_RETURN_IF_ERROR(CheckCancelled(work));
+  AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
+  const Manifest& now = file.manifest();
+  if (now.compacted > start.last_change) return absl::AbortedError("the log was trimmed.");
+  AKIN_ASSIGN_OR_RETURN(const Delta delta, file.ChangesAfter(start.last_change, *tally));
+  AKIN_ASSIGN_OR_RETURN(const IndexPointer index,
+                        Changed(compact.index->With(now.definition.calibration), delta, work));
+  Publish(now, index);
+  AKIN_RETURN_IF_ERROR(tokens.Publish(tokens_));
+  AKIN_RETURN_IF_ERROR(file.TrimLog(start.last_change));
+  Publish(file.manifest());
+  return compact;
+}
+
+}  // namespace akin
