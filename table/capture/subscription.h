@@ -22,20 +22,23 @@
 
 namespace akin {
 
+namespace capture {
 class ChangeLog;
+}  // namespace capture
 
-// A table as it was at one moment. The rows are a copy on the database's disk, so reading them
-// slowly holds no lock, and they may outlive the Subscription.
+// A table as it was at one moment. The rows come from a temporary copy, so reading them slowly
+// holds no lock, and they may outlive the Subscription. Here and in a difference, a row may be of
+// any length, and SQLite's text need not be UTF-8.
 struct TableSnapshot {
   std::unique_ptr<TableReader> rows;
-  // A short text that stands for that moment.
+  // A short text. Polling from it gives all that has happened since that moment.
   std::string position;
 };
 
 // What to do to a copy. Doing it twice is harmless.
 struct TableDifference {
-  // The present rows of the keys that were touched, in the text that reading the table gives. No
-  // key is NULL. A key comes twice only if the table has it twice.
+  // The present rows of the keys that were touched, in the text that reading the table gives, but
+  // with a NULL key as empty text. A key comes twice only if the table has it twice.
   std::vector<std::vector<std::optional<std::string>>> rows;
   // The keys that were touched, and now have no row.
   std::vector<std::string> removed;
@@ -64,8 +67,8 @@ class Subscription {
 
   // The effect on `columns`, which include the key, of at most `limit` changes after `position`.
   // It writes nothing if there are none. OUT_OF_RANGE means that the changes are not all known
-  // (they were pruned, the table was altered or replaced, or the database was restored): Start()
-  // again.
+  // (this name is not subscribed, they were pruned, the table was altered or replaced, or the
+  // database was restored): Start() again.
   absl::StatusOr<TableDifference> Poll(const std::string& position,
                                        const std::vector<std::string>& columns,
                                        size_t limit = 5000);
@@ -85,7 +88,7 @@ class Subscription {
   const std::string key_;
   const std::string name_;
   const std::chrono::seconds patience_;
-  std::unique_ptr<ChangeLog> log_;
+  std::unique_ptr<capture::ChangeLog> log_;
 };
 
 }  // namespace akin

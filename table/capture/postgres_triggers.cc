@@ -1,0 +1,346 @@
+// Transactions of PostgreSQL commit in any order, so a number that a trigger drew could appear
+// behind a reader. Instead a change is recorded with no number, and readers, one at a time, number
+// those that they can see. An open transaction so holds back nothing but its own changes.
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_replace.h"
+#include "base/status.h"
+#include "fmt/format.h"
+#include "table/capture/triggers.h"
+
+namespace akin::capture {
+namespace {
+
+// Writers queue behind a lock that we wait for, so we never wait long.
+constexpr std::string_view kGiveWay = "SET LOCAL lock_timeout = '300ms';";
+
+// The table $1 and its partitions, as `member`.
+constexpr std::string_view kMembers = R"(
+    (SELECT oid, relkind, relpersistence, relname, relnamespace, oid = to_regclass($1) AS root
+     FROM pg_class
+     WHERE oid = ANY (ARRAY(SELECT relid FROM pg_partition_tree(to_regclass($1)))
+                      || to_regclass($1))) member)";
+
+// format() gives what a client would be sent, which a cast to text does not always.
+constexpr std::string_view kCellText = "CASE WHEN num_nulls({0}) = 0 THEN format('%s', {0}) END";
+
+// The usual path names the columns. If ALTER TABLE has broken that, the names are looked up for
+// each row, and if even that fails, a gap is recorded: the user's write goes through regardless.
+// Rows are recorded outside the blocks that catch errors, since a write in one costs a transaction
+// id.
+constexpr std::string_view kFunction = R"(
+-- Made for {origin}.
+DECLARE
+  was text[];
+  became text[];
+  image text;
+BEGIN
+  IF to_regclass({log_text}) IS NULL THEN RETURN NULL; END IF;
+  IF TG_OP = 'TRUNCATE' THEN
+    BEGIN
+      EXECUTE format('INSERT INTO %s (operation, {cells}) SELECT ''D'', %s FROM ONLY %s r',
+                     {log_text}, ({present_image}), TG_RELID::regclass);
+      -- At a stricter level, TRUNCATE also removes rows that this transaction cannot see.
+      IF current_setting('transaction_isolation') LIKE 'read %' THEN RETURN NULL; END IF;
+    EXCEPTION WHEN OTHERS THEN
+    END;
+    INSERT INTO {log} (operation) VALUES ('G');
+    RETURN NULL;
+  END IF;
+  BEGIN
+    IF TG_OP != 'INSERT' THEN was := ARRAY[{old_image}]; END IF;
+    IF TG_OP != 'DELETE' THEN became := ARRAY[{new_image}]; END IF;
+  EXCEPTION WHEN OTHERS THEN
+    BEGIN
+      image := format('SELECT ARRAY[%s]::text[] FROM (SELECT ($1).*) r', ({present_image}));
+      IF TG_OP != 'INSERT' THEN EXECUTE image INTO was USING OLD; END IF;
+      IF TG_OP != 'DELETE' THEN EXECUTE image INTO became USING NEW; END IF;
+    EXCEPTION WHEN OTHERS THEN
+      INSERT INTO {log} (operation) VALUES ('G');
+      RETURN NULL;
+    END;
+  END;
+  IF TG_OP = 'UPDATE' AND {same_key} THEN
+    INSERT INTO {log} (operation, {cells}) VALUES ('U', {new_cells});
+    RETURN NULL;
+  END IF;
+  IF TG_OP != 'INSERT' THEN INSERT INTO {log} (operation, {cells}) VALUES ('D', {old_cells}); END IF;
+  IF TG_OP != 'DELETE' THEN INSERT INTO {log} (operation, {cells}) VALUES ('I', {new_cells}); END IF;
+  RETURN NULL;
+END
+)";
+
+// For the statements that take no parameters.
+std::string Literal(const std::string& text) {
+  return fmt::format("E'{}'", absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"'", "''"}}));
+}
+
+class Postgres final : public Triggers {
+ public:
+  using Triggers::Triggers;
+
+  absl::Status CheckTable() override {
+    AKIN_ASSIGN_OR_RETURN(const std::string flaw, One(fmt::format(R"(
+        SELECT max(CASE WHEN relkind IN ('v', 'm') THEN 'is a view'
+                        WHEN relkind NOT IN ('r', 'p') THEN 'keeps its rows elsewhere'
+                        WHEN relpersistence != 'p' THEN 'is unlogged'
+                        WHEN relkind = 'r' AND oid IN (SELECT inhparent FROM pg_inherits)
+                          THEN 'is inherited from' END) FROM {})",
+                                                                  kMembers)));
+    const std::string label = database_.address().Label();
+    if (!flaw.empty()) {
+      return Invalid(
+          "{} {}, so its changes cannot be captured. Name an ordinary or a partitioned "
+          "table.",
+          label, flaw);
+    }
+    AKIN_ASSIGN_OR_RETURN(const std::string owner, One(R"(
+        SELECT max(relowner::regrole::text) FROM pg_class
+        WHERE oid = to_regclass($1) AND NOT pg_has_role(relowner, 'USAGE'))"));
+    if (owner.empty()) return absl::OkStatus();
+    return Error(absl::StatusCode::kPermissionDenied,
+                 "only the owner of {} can capture its changes. Connect as {}, or as a member of "
+                 "that role.",
+                 label, owner);
+  }
+
+  absl::StatusOr<std::string> Shape() override {
+    return One(R"(SELECT string_agg(attnum || ':' || xmin::text, ' ' ORDER BY attnum)
+                  FROM pg_attribute WHERE attrelid = to_regclass($1) AND attnum > 0)");
+  }
+
+  absl::Status Begin() override {
+    // The server ends a client that stalls with locks held.
+    return database_.Execute(fmt::format(R"(
+        BEGIN ISOLATION LEVEL READ COMMITTED;
+        SET LOCAL idle_in_transaction_session_timeout = '5s';
+        SELECT pg_advisory_xact_lock(hashtextextended({}, 0)))",
+                                         Literal(Quoted("changes"))));
+  }
+
+  absl::Status CreateLog() override {
+    return database_.Execute(fmt::format(R"(
+        CREATE TABLE {} (id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY, number bigint UNIQUE,
+                         made bigint DEFAULT {}, operation text))",
+                                         Quoted("changes"), Now()));
+  }
+
+  absl::Status Create(const Watch& watch) override {
+    AKIN_RETURN_IF_ERROR(database_.Execute(
+        fmt::format("{} LOCK {} IN SHARE ROW EXCLUSIVE MODE", kGiveWay, table())));
+    AKIN_RETURN_IF_ERROR(Drop());
+    for (size_t slot = 0; slot < watch.columns.size(); ++slot) {
+      AKIN_RETURN_IF_ERROR(database_.Execute(fmt::format(R"(
+          INSERT INTO {} SELECT {}, attname, attrelid || '.' || attnum FROM pg_attribute
+          WHERE attrelid = to_regclass($1) AND attname = $2)",
+                                                         Quoted("columns"), slot),
+                                             {table(), watch.columns[slot]}));
+    }
+    AKIN_RETURN_IF_ERROR(CreateFunction(watch));
+    AKIN_RETURN_IF_ERROR(CreateTrigger("row", "AFTER INSERT OR UPDATE OR DELETE", table(), "ROW"));
+    // Partitions inherit a trigger for rows, but none for TRUNCATE.
+    AKIN_ASSIGN_OR_RETURN(
+        const auto leaves,
+        database_.Fetch(fmt::format("SELECT oid::regclass FROM {} WHERE relkind = 'r'", kMembers),
+                        {table()}));
+    for (const auto& leaf : leaves) {
+      AKIN_RETURN_IF_ERROR(CreateTrigger("truncate", "BEFORE TRUNCATE", leaf[0], "STATEMENT"));
+    }
+    AKIN_ASSIGN_OR_RETURN(const std::string coverage, Coverage());
+    return database_.Execute(
+        fmt::format("COMMENT ON FUNCTION {}() IS {}", Quoted("record"), Literal(coverage)));
+  }
+
+  absl::Status Drop() override {
+    return database_.Execute(
+        fmt::format("{} DROP FUNCTION IF EXISTS {}() CASCADE", kGiveWay, Quoted("record")));
+  }
+
+  absl::StatusOr<bool> Intact() override {
+    AKIN_ASSIGN_OR_RETURN(const std::string installed,
+                          OfFunction("obj_description(oid, 'pg_proc')"));
+    AKIN_ASSIGN_OR_RETURN(const std::string coverage, Coverage());
+    return !installed.empty() && installed == coverage;
+  }
+
+  absl::StatusOr<bool> Match(const Watch& watch) override {
+    AKIN_ASSIGN_OR_RETURN(const std::string installed, OfFunction("prosrc"));
+    AKIN_ASSIGN_OR_RETURN(const std::string body, FunctionBody(watch));
+    return installed == body;
+  }
+
+  absl::StatusOr<std::vector<std::string>> Columns() override {
+    AKIN_ASSIGN_OR_RETURN(auto rows,
+                          database_.Fetch(fmt::format("SELECT present FROM {} ORDER BY slot",
+                                                      PresentColumns("to_regclass($1)")),
+                                          {table()}));
+    std::vector<std::string> names;
+    for (auto& row : rows) names.push_back(std::move(row[0]));
+    return names;
+  }
+
+  absl::Status Number() override {
+    AKIN_ASSIGN_OR_RETURN(
+        const auto last,
+        database_.Fetch(fmt::format(
+            "SELECT number FROM {} ORDER BY number DESC NULLS FIRST LIMIT 1", Quoted("changes"))));
+    if (last.empty() || !last[0][0].empty()) return absl::OkStatus();
+    // Sent as one, so that the server holds the lock for no longer than it works.
+    return database_.Execute(
+        fmt::format("BEGIN ISOLATION LEVEL READ COMMITTED; {} COMMIT", Numbering()));
+  }
+
+  std::string Now() const override {
+    return "(date_part('epoch', clock_timestamp()) * 1000)::bigint";
+  }
+  std::string CellType() const override { return "text"; }
+  std::string Value(const std::string& cell, const sql::Column& column) const override {
+    return fmt::format("CAST({} AS {})", cell, column.type);
+  }
+  std::string Order() const override { return "number, id"; }
+  // The locks come before the snapshot, which would not protect from TRUNCATE.
+  std::string BeginNumbered() const override {
+    return fmt::format("BEGIN ISOLATION LEVEL REPEATABLE READ; LOCK {} IN ACCESS SHARE MODE; {}",
+                       table(), Numbering());
+  }
+
+ private:
+  // The one value that a query about the table $1 gives.
+  absl::StatusOr<std::string> One(const std::string& query) {
+    AKIN_ASSIGN_OR_RETURN(const auto rows, database_.Fetch(query, {table()}));
+    return rows.empty() ? "" : rows[0][0];
+  }
+
+  absl::StatusOr<std::string> OfFunction(std::string_view value) {
+    AKIN_ASSIGN_OR_RETURN(
+        const auto rows,
+        database_.Fetch(
+            fmt::format("SELECT max({}) FROM pg_proc WHERE oid = to_regproc($1)", value),
+            {Quoted("record")}));
+    return rows[0][0];
+  }
+
+  // Changes of one row are in the order of their ids, since each waited for the one before it.
+  std::string Numbering() const {
+    return fmt::format(R"(
+        LOCK {0} IN EXCLUSIVE MODE;
+        UPDATE {1} c SET number = fresh.number
+        FROM (SELECT id, row_number() OVER (ORDER BY id) + (SELECT coalesce(max(number), 0) FROM {1})
+              FROM {1} WHERE number IS NULL) fresh (id, number)
+        WHERE c.id = fresh.id;)",
+                       Quoted("subscribers"), Quoted("changes"));
+  }
+
+  // Differs once a trigger has gone or been disabled (ENABLE does not bring back ALWAYS), or a
+  // partition has come or gone, with whatever rows it had.
+  absl::StatusOr<std::string> Coverage() {
+    return One(fmt::format(R"(
+        SELECT md5(string_agg(entry, ' ' ORDER BY entry)) FROM (
+          SELECT concat(tgtype, tgenabled, CASE WHEN NOT root THEN t.oid END,
+                        relkind = 'r' AND EXISTS (SELECT FROM pg_inherits
+                                                  WHERE inhparent = member.oid), relpersistence)
+          FROM {} LEFT JOIN pg_trigger t ON tgrelid = member.oid AND tgfoid = to_regproc({})
+        ) entries (entry))",
+                           kMembers, Literal(Quoted("record"))));
+  }
+
+  // Each slot, with the `present` name of its column in `relation`, or NULL if that was dropped.
+  std::string PresentColumns(std::string_view relation) const {
+    return fmt::format(R"((SELECT slot, (
+        SELECT attname FROM pg_attribute
+        WHERE attrelid IN ({0}, pg_partition_root({0})) AND NOT attisdropped
+          AND (attname = c.name OR attrelid || '.' || attnum = c.origin)
+        ORDER BY attname != c.name LIMIT 1) AS present FROM {1} c) slots)",
+                       relation, Quoted("columns"));
+  }
+
+  absl::StatusOr<std::string> FunctionBody(const Watch& watch) {
+    // With this in the text, Match() fails once the recorded origins are out of date.
+    AKIN_ASSIGN_OR_RETURN(const std::string origin, One(R"(
+        SELECT attrelid || '.' || max(attnum) FROM pg_attribute WHERE attrelid = to_regclass($1)
+        GROUP BY attrelid)"));
+    const size_t width = watch.columns.size();
+    const auto image = [&](std::string_view row) {
+      return Join(width, [&](size_t i) {
+        return fmt::format(kCellText, fmt::format("{}.{}", row, database_.Quote(watch.columns[i])));
+      });
+    };
+    const auto cells = [&](std::string_view array) {
+      return Join(width, [&](size_t i) { return fmt::format("{}[{}]", array, i + 1); });
+    };
+    const std::string present_image = fmt::format(
+        "SELECT string_agg(coalesce(replace({}, '@', 'r.' || quote_ident(present)), 'NULL'), ', ' "
+        "ORDER BY slot) FROM {}",
+        Literal(fmt::format(kCellText, '@')), PresentColumns("TG_RELID"));
+    const std::string same_key = Join(
+        watch.key.size(),
+        [&](size_t i) {
+          return fmt::format("was[{0}] IS NOT DISTINCT FROM became[{0}]", watch.key[i] + 1);
+        },
+        " AND ");
+    return fmt::format(kFunction, fmt::arg("origin", origin), fmt::arg("log", Quoted("changes")),
+                       fmt::arg("log_text", Literal(Quoted("changes"))),
+                       fmt::arg("cells", Join(width, CellName)),
+                       fmt::arg("old_image", image("OLD")), fmt::arg("new_image", image("NEW")),
+                       fmt::arg("old_cells", cells("was")), fmt::arg("new_cells", cells("became")),
+                       fmt::arg("present_image", present_image), fmt::arg("same_key", same_key));
+  }
+
+  // It runs as the table's owner, so that a writer needs no rights on the log, and with this
+  // session's formats, so that it writes values as a read of the table gives them.
+  absl::Status CreateFunction(const Watch& watch) {
+    AKIN_ASSIGN_OR_RETURN(const std::string body, FunctionBody(watch));
+    AKIN_ASSIGN_OR_RETURN(
+        const std::string owner,
+        One("SELECT relowner::regrole FROM pg_class WHERE oid = to_regclass($1)"));
+    std::string script = fmt::format(R"(
+        CREATE FUNCTION {0}() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
+        SET search_path = pg_catalog, pg_temp SET row_security = off
+        SET DateStyle FROM CURRENT SET IntervalStyle FROM CURRENT SET TimeZone FROM CURRENT
+        SET extra_float_digits FROM CURRENT SET bytea_output FROM CURRENT
+        SET lc_monetary FROM CURRENT AS {1};
+        REVOKE ALL ON FUNCTION {0}() FROM PUBLIC;
+        ALTER FUNCTION {0}() OWNER TO {2};)",
+                                     Quoted("record"), Literal(body), owner);
+    for (const std::string_view part : {"changes", "subscribers", "columns"}) {
+      script += fmt::format("ALTER TABLE {} OWNER TO {};", Quoted(part), owner);
+    }
+    return database_.Execute(script);
+  }
+
+  // ALWAYS makes it fire for rows that arrive by replication too.
+  absl::Status CreateTrigger(std::string_view name, std::string_view event,
+                             const std::string& table, std::string_view level) {
+    return database_.Execute(fmt::format(R"(
+        CREATE TRIGGER {0} {1} ON {2} FOR EACH {3} EXECUTE FUNCTION {4}();
+        ALTER TABLE {2} ENABLE ALWAYS TRIGGER {0})",
+                                         database_.Quote(Part(name).name), event, table, level,
+                                         Quoted("record")));
+  }
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Triggers>> PostgresTriggers(sql::Connection& database,
+                                                           std::string prefix) {
+  AKIN_RETURN_IF_ERROR(database.Execute("SET lock_timeout = '15s'"));
+  sql::TableName table = database.address().table;
+  if (table.schema.empty()) {
+    AKIN_ASSIGN_OR_RETURN(const auto schema, database.Fetch(R"(
+        SELECT max(nspname) FROM pg_class c JOIN pg_namespace n ON n.oid = relnamespace
+        WHERE c.oid = coalesce(to_regclass($1), to_regclass($2)))",
+                                                            {database.QuoteTable(table),
+                                                             fmt::format("{}_changes", prefix)}));
+    table.schema = schema[0][0];
+  }
+  return std::make_unique<Postgres>(database, std::move(table), std::move(prefix));
+}
+
+}  // namespace akin::capture

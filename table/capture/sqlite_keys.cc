@@ -1,0 +1,206 @@
+#include "table/capture/sqlite_keys.h"
+
+#include <algorithm>
+#include <cstddef>
+#include <set>
+#include <string_view>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_join.h"
+#include "base/status.h"
+
+namespace akin::capture {
+namespace {
+
+using Tokens = std::vector<std::string>;
+
+bool IsWordByte(char byte) {
+  return absl::ascii_isalnum(byte) || byte == '_' || byte == '$' || (byte & 0x80) != 0;
+}
+
+size_t TokenLength(std::string_view sql) {
+  const auto through = [&](std::string_view end, size_t from) {
+    return std::min(sql.find(end, from), sql.size() - end.size()) + end.size();
+  };
+  if (sql.starts_with("--")) return through("\n", 2);
+  if (sql.starts_with("/*")) return through("*/", 2);
+  if (sql[0] == '[') return through("]", 1);
+  if (sql[0] == '"' || sql[0] == '\'' || sql[0] == '`') {
+    size_t length = through(sql.substr(0, 1), 1);
+    while (length < sql.size() && sql[length] == sql[0]) {
+      length = through(sql.substr(0, 1), length + 1);
+    }
+    return length;
+  }
+  return std::max<size_t>(1, std::ranges::find_if_not(sql, IsWordByte) - sql.begin());
+}
+
+// SQLite shows an index's expressions and its WHERE only in the text that created it.
+struct IndexText {
+  explicit IndexText(std::string_view sql) {
+    int depth = 0;
+    bool closed = false;
+    while (!sql.empty()) {
+      std::string token(sql.substr(0, TokenLength(sql)));
+      sql.remove_prefix(token.size());
+      if (token.starts_with("--") || token.starts_with("/*")) token = std::string(1, ' ');
+      if (closed) {
+        if (!absl::EqualsIgnoreCase(token, "WHERE")) filter.push_back(token);
+      } else if ((token == "(" && depth++ == 0) || (token == "," && depth == 1)) {
+        terms.emplace_back();
+      } else if (token == ")" && --depth == 0) {
+        closed = true;
+      } else if (depth > 0 && !absl::EqualsIgnoreCase(token, "ASC") &&
+                 !absl::EqualsIgnoreCase(token, "DESC")) {
+        terms.back().push_back(token);
+      }
+    }
+  }
+
+  std::vector<Tokens> terms;
+  Tokens filter;
+};
+
+struct Column {
+  std::string name;
+  std::string quoted;
+  // What the column of NEW will hold once it is stored.
+  std::string arriving;
+  bool generated = false;
+};
+
+class KeyReader {
+ public:
+  KeyReader(sql::Connection& database, const std::string& table)
+      : database_(database), table_(table) {}
+
+  absl::StatusOr<SqliteKeys> Read() {
+    AKIN_RETURN_IF_ERROR(ReadColumns());
+    AKIN_ASSIGN_OR_RETURN(const auto indexes, database_.Fetch(R"(
+        SELECT i.name, s.sql, i.origin = 'pk' AND (SELECT wr FROM pragma_table_list($1))
+        FROM pragma_index_list($1) i LEFT JOIN sqlite_schema s ON s.name = i.name
+        WHERE i."unique" ORDER BY i.name)",
+                                                              {table_}));
+    for (const auto& index : indexes) {
+      AKIN_RETURN_IF_ERROR(AddIndex(index[0], IndexText(index[1]), index[2] == "1"));
+    }
+    if (keys_.identity.empty()) {
+      AKIN_RETURN_IF_ERROR(AddRowid());
+    }
+    for (const Column* input : inputs_) keys_.inputs.push_back(input->quoted);
+    return keys_;
+  }
+
+ private:
+  absl::Status ReadColumns() {
+    AKIN_ASSIGN_OR_RETURN(const auto rows, database_.Fetch(R"(
+        SELECT name, iif("notnull", dflt_value, ''), hidden FROM pragma_table_xinfo($1))",
+                                                           {table_}));
+    for (const auto& row : rows) {
+      const std::string quoted = database_.Quote(row[0]);
+      // REPLACE puts the default in place of a NULL that is not allowed. A default that is a bare
+      // word means that word, which in an expression it would not.
+      std::string fallback = row[1];
+      if (!fallback.empty() && absl::ascii_isalpha(fallback[0]) &&
+          std::ranges::all_of(fallback, IsWordByte) && !IsConstant(fallback)) {
+        fallback = fmt::format("'{}'", fallback);
+      }
+      columns_.push_back({row[0], quoted,
+                          fallback.empty() ? fmt::format("NEW.{}", quoted)
+                                           : fmt::format("ifnull(NEW.{}, {})", quoted, fallback),
+                          row[2] != "0"});
+    }
+    return absl::OkStatus();
+  }
+
+  static bool IsConstant(const std::string& word) {
+    return std::set<std::string>{"null",         "true",         "false",
+                                 "current_date", "current_time", "current_timestamp"}
+        .contains(absl::AsciiStrToLower(word));
+  }
+
+  absl::Status AddIndex(const std::string& name, const IndexText& text, bool is_identity) {
+    AKIN_ASSIGN_OR_RETURN(
+        const auto terms,
+        database_.Fetch("SELECT cid, coll FROM pragma_index_xinfo($1) WHERE key", {name}));
+    std::vector<std::string> conditions;
+    for (size_t i = 0; i < terms.size(); ++i) {
+      const std::string collation = database_.Quote(terms[i][1]);
+      if (const int position = std::stoi(terms[i][0]); position >= 0) {
+        const Column& column = Use(columns_[position]);
+        conditions.push_back(
+            fmt::format("{} = {} COLLATE {}", column.quoted, column.arriving, collation));
+        if (is_identity) keys_.identity.push_back({column.quoted, collation});
+      } else {
+        conditions.push_back(fmt::format("({0}) = (SELECT {0} FROM (SELECT {1})) COLLATE {2}",
+                                         absl::StrJoin(text.terms[i], ""), UseAllIn(text.terms[i]),
+                                         collation));
+      }
+    }
+    if (!text.filter.empty() && UseAllIn(text.filter) != "1") {
+      conditions.push_back(fmt::format("({})", absl::StrJoin(text.filter, "")));
+    }
+    keys_.collisions.push_back(absl::StrJoin(conditions, " AND "));
+    return absl::OkStatus();
+  }
+
+  absl::Status AddRowid() {
+    for (const char* name : {"_rowid_", "rowid", "oid"}) {
+      if (Find(name)) continue;
+      keys_.identity.push_back({name, "BINARY"});
+      keys_.collisions.push_back(fmt::format("{0} = NEW.{0}", name));
+      keys_.inputs.emplace_back(name);
+      return absl::OkStatus();
+    }
+    return Invalid(
+        "{} has columns named rowid, _rowid_ and oid, which hide its rows' identity. "
+        "Rename one of them.",
+        database_.address().Label());
+  }
+
+  const Column* Find(const std::string& token) const {
+    for (const Column& column : columns_) {
+      for (const std::string& spelling :
+           {column.name, column.quoted, fmt::format("[{}]", column.name),
+            fmt::format("`{}`", column.name)}) {
+        if (absl::EqualsIgnoreCase(token, spelling)) return &column;
+      }
+    }
+    return nullptr;
+  }
+
+  const Column& Use(const Column& column) {
+    inputs_.insert(&column);
+    // Before an update, SQLite generates a column from only those that some trigger names.
+    if (column.generated) {
+      for (const Column& other : columns_) inputs_.insert(&other);
+    }
+    return column;
+  }
+
+  // Gives a SELECT list in which the names in `expression` stand for the cells of NEW.
+  std::string UseAllIn(const Tokens& expression) {
+    std::string list(1, '1');
+    for (const std::string& token : expression) {
+      if (const Column* column = Find(token)) {
+        list += fmt::format(", {} AS {}", Use(*column).arriving, column->quoted);
+      }
+    }
+    return list;
+  }
+
+  sql::Connection& database_;
+  const std::string& table_;
+  std::vector<Column> columns_;
+  std::set<const Column*> inputs_;
+  SqliteKeys keys_;
+};
+
+}  // namespace
+
+absl::StatusOr<SqliteKeys> ReadSqliteKeys(sql::Connection& database, const std::string& table) {
+  return KeyReader(database, table).Read();
+}
+
+}  // namespace akin::capture

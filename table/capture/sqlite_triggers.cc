@@ -1,0 +1,237 @@
+// SQLite has one writer at a time, so a change gets its number as it is made. The difficulty is
+// REPLACE: before each write, the rows that it collides with are set aside in a table, and after
+// it, those that are gone are recorded as deleted.
+
+#include <algorithm>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/match.h"
+#include "base/status.h"
+#include "fmt/format.h"
+#include "table/capture/sqlite_keys.h"
+#include "table/capture/triggers.h"
+
+namespace akin::capture {
+namespace {
+
+// The ends of the triggers' names.
+constexpr std::string_view kTriggers[] = {"before_insert", "before_update", "delete", "insert",
+                                          "update"};
+
+// SQLite rewrites a trigger when a column is renamed, and this mark finds the column again.
+std::string MarkedCell(const std::string& quoted, size_t slot) {
+  return fmt::format("OLD.{}/*{}*/", quoted, CellName(slot));
+}
+
+class Sqlite final : public Triggers {
+ public:
+  using Triggers::Triggers;
+
+  absl::Status CheckTable() override {
+    AKIN_ASSIGN_OR_RETURN(const auto type,
+                          database_.Fetch("SELECT type FROM pragma_table_list($1)", {table_.name}));
+    if (type.empty() || type[0][0] == "table") return absl::OkStatus();
+    return Invalid("{} is a {}, whose changes cannot be captured. Name an ordinary table.",
+                   database_.address().Label(), type[0][0] == "view" ? "view" : "virtual table");
+  }
+
+  absl::StatusOr<std::string> Shape() override {
+    AKIN_ASSIGN_OR_RETURN(const auto text, database_.Fetch(R"(
+        SELECT max(sql) FROM sqlite_schema WHERE type = 'table' AND name = $1 COLLATE NOCASE)",
+                                                           {table_.name}));
+    return text[0][0];
+  }
+
+  absl::Status Begin() override { return database_.Begin(); }
+
+  absl::Status CreateLog() override {
+    return database_.Execute(fmt::format(
+        "CREATE TABLE {} (number INTEGER PRIMARY KEY, made INTEGER DEFAULT ({}), operation TEXT)",
+        Quoted("changes"), Now()));
+  }
+
+  absl::Status Create(const Watch& watch) override {
+    AKIN_ASSIGN_OR_RETURN(const SqliteKeys keys, ReadSqliteKeys(database_, table_.name));
+    AKIN_RETURN_IF_ERROR(Drop());
+    AKIN_RETURN_IF_ERROR(database_.Execute(
+        fmt::format("CREATE TABLE {} (cause, {}, {})", Quoted("colliding"),
+                    Join(keys.identity.size(), [](size_t i) { return fmt::format("i{}", i); }),
+                    Join(watch.columns.size(), CellName))));
+    for (const std::string& trigger : Write(watch, keys)) {
+      AKIN_RETURN_IF_ERROR(database_.Execute(trigger));
+    }
+    for (size_t slot = 0; slot < watch.columns.size(); ++slot) {
+      AKIN_RETURN_IF_ERROR(database_.Execute(
+          fmt::format("INSERT INTO {} (slot, name) VALUES ({}, $1)", Quoted("columns"), slot),
+          {watch.columns[slot]}));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Drop() override {
+    for (const std::string_view trigger : kTriggers) {
+      AKIN_RETURN_IF_ERROR(
+          database_.Execute(fmt::format("DROP TRIGGER IF EXISTS {}", Quoted(trigger))));
+    }
+    return database_.Execute(fmt::format("DROP TABLE IF EXISTS {}", Quoted("colliding")));
+  }
+
+  absl::StatusOr<bool> Intact() override {
+    AKIN_ASSIGN_OR_RETURN(const auto triggers, Installed());
+    if (triggers.size() != std::size(kTriggers)) return false;
+    // REPLACE may have deleted rows through a unique index that the triggers do not know.
+    AKIN_ASSIGN_OR_RETURN(const SqliteKeys keys, ReadSqliteKeys(database_, table_.name));
+    return std::ranges::all_of(keys.collisions, [&](const std::string& collision) {
+      return absl::StrContains(triggers[0], fmt::format("WHERE ({})", collision));
+    });
+  }
+
+  absl::StatusOr<bool> Match(const Watch& watch) override {
+    AKIN_ASSIGN_OR_RETURN(const auto triggers, Installed());
+    AKIN_ASSIGN_OR_RETURN(const SqliteKeys keys, ReadSqliteKeys(database_, table_.name));
+    // The newest trigger fires first, and ours must see a row before another changes it again.
+    AKIN_ASSIGN_OR_RETURN(const auto newer, database_.Fetch(R"(
+        SELECT 1 FROM sqlite_schema
+        WHERE type = 'trigger' AND tbl_name = $1 COLLATE NOCASE AND name NOT GLOB 'akin_capture_*'
+          AND rowid > (SELECT rowid FROM sqlite_schema WHERE name = $2))",
+                                                            {table_.name, Part("insert").name}));
+    return newer.empty() && triggers == Write(watch, keys);
+  }
+
+  absl::StatusOr<std::vector<std::string>> Columns() override {
+    AKIN_ASSIGN_OR_RETURN(const auto present, database_.Columns(table_));
+    AKIN_ASSIGN_OR_RETURN(const auto triggers, Installed());
+    const std::string text = fmt::to_string(fmt::join(triggers, ""));
+    AKIN_ASSIGN_OR_RETURN(
+        const auto recorded,
+        database_.Fetch(fmt::format("SELECT name FROM {} ORDER BY slot", Quoted("columns"))));
+    std::vector<std::string> names;
+    for (const auto& row : recorded) {
+      const auto marked = std::ranges::find_if(present, [&](const sql::Column& column) {
+        return absl::StrContains(text, MarkedCell(database_.Quote(column.name), names.size()));
+      });
+      names.push_back(marked == present.end() ? row[0] : marked->name);
+    }
+    return names;
+  }
+
+  absl::Status Number() override { return absl::OkStatus(); }
+
+  std::string Now() const override {
+    return "CAST(round((julianday('now') - 2440587.5) * 86400000) AS INTEGER)";
+  }
+  // With no type, a cell keeps the value just as the table had it.
+  std::string CellType() const override { return ""; }
+  std::string Value(const std::string& cell, const sql::Column&) const override { return cell; }
+  std::string Order() const override { return "number"; }
+  std::string BeginNumbered() const override { return "BEGIN;"; }
+
+ private:
+  // The text of those of kTriggers that are on the table, in order.
+  absl::StatusOr<std::vector<std::string>> Installed() {
+    AKIN_ASSIGN_OR_RETURN(auto rows, database_.Fetch(R"(
+        SELECT sql FROM sqlite_schema
+        WHERE type = 'trigger' AND tbl_name = $1 COLLATE NOCASE AND name GLOB $2 ORDER BY name)",
+                                                     {table_.name, Part("*").name}));
+    std::vector<std::string> texts;
+    for (auto& row : rows) texts.push_back(std::move(row[0]));
+    return texts;
+  }
+
+  // The text of each of kTriggers.
+  std::vector<std::string> Write(const Watch& watch, const SqliteKeys& keys) const {
+    const size_t width = watch.columns.size();
+    const std::string colliding = Quoted("colliding");
+    const auto column = [&](size_t slot) { return database_.Quote(watch.columns[slot]); };
+    const auto of = [](std::string_view row, const SqliteKeys& keys) {
+      return [row, &keys](size_t i) { return fmt::format("{}.{}", row, keys.identity[i].column); };
+    };
+    const auto aside = [&](size_t i) { return fmt::format("{}.i{}", colliding, i); };
+    const auto own = [&](size_t i) { return keys.identity[i].column; };
+    const auto same = [&](auto left, auto right) {
+      return Join(
+          keys.identity.size(),
+          [&](size_t i) {
+            return fmt::format("{} = {} COLLATE {}", left(i), right(i), keys.identity[i].collation);
+          },
+          " AND ");
+    };
+    const auto changed = [](size_t count, auto name) {
+      return Join(
+          count,
+          [&](size_t i) {
+            return fmt::format(
+                "OLD.{0} IS NOT NEW.{0} COLLATE BINARY OR typeof(OLD.{0}) != typeof(NEW.{0})",
+                name(i));
+          },
+          " OR ");
+    };
+    const std::string moved = changed(keys.inputs.size(), [&](size_t i) { return keys.inputs[i]; });
+    const std::string rekeyed =
+        changed(watch.key.size(), [&](size_t i) { return column(watch.key[i]); });
+
+    const auto record = [&](std::string_view operation, const std::string& rest) {
+      return fmt::format("  INSERT INTO {} (operation, {})\n    SELECT {}, {};\n",
+                         Quoted("changes"), Join(width, CellName), operation, rest);
+    };
+    const std::string old_row = Join(width, [&](size_t i) { return MarkedCell(column(i), i); });
+    // Not NEW, which is out of date if another trigger has changed the row again.
+    const std::string new_row = fmt::format("{} FROM {} WHERE {}", Join(width, column), table(),
+                                            same(own, of("NEW", keys)));
+    const auto forget = [&](const std::string& which) {
+      return fmt::format("  DELETE FROM {} WHERE {};\n", colliding, which);
+    };
+    const auto set_aside = [&](char cause, const std::string& condition) {
+      return fmt::format(
+          "{}  INSERT INTO {}\n    {};\n", forget(fmt::format("cause = '{}'", cause)), colliding,
+          Join(
+              keys.collisions.size(),
+              [&](size_t i) {
+                return fmt::format("SELECT '{}', {}, {} FROM {} WHERE ({}){}", cause,
+                                   Join(keys.identity.size(), own), Join(width, column), table(),
+                                   keys.collisions[i], condition);
+              },
+              "\n    UNION "));
+    };
+    const auto record_replaced = [&](const std::string& which) {
+      return record("'D'", fmt::format("{} FROM {} WHERE {}\n      AND ({} OR NOT EXISTS (SELECT 1 "
+                                       "FROM {} WHERE {}))",
+                                       Join(width, CellName), colliding, which,
+                                       same(aside, of("NEW", keys)), table(), same(own, aside))) +
+             forget(which);
+    };
+    const auto trigger = [&](size_t which, std::string_view event, const std::string& body,
+                             const std::string& when = "") {
+      return fmt::format("CREATE TRIGGER {} {} ON {}{} BEGIN\n{}END", Quoted(kTriggers[which]),
+                         event, table(), when, body);
+    };
+
+    return {
+        trigger(0, "BEFORE INSERT", set_aside('I', "")),
+        trigger(1, "BEFORE UPDATE",
+                set_aside('U', fmt::format(" AND NOT ({})", same(own, of("OLD", keys)))),
+                fmt::format(" WHEN {}", moved)),
+        // With recursive triggers on, REPLACE does fire this.
+        trigger(2, "AFTER DELETE", forget(same(aside, of("OLD", keys))) + record("'D'", old_row)),
+        trigger(3, "AFTER INSERT", record_replaced("cause = 'I'") + record("'I'", new_row)),
+        trigger(4, "AFTER UPDATE",
+                record_replaced(fmt::format("cause = 'U' AND ({})", moved)) +
+                    record("'D'", fmt::format("{} WHERE {}", old_row, rekeyed)) +
+                    record(fmt::format("CASE WHEN {} THEN 'I' ELSE 'U' END", rekeyed), new_row)),
+    };
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Triggers> SqliteTriggers(sql::Connection& database, std::string prefix) {
+  return std::make_unique<Sqlite>(database, sql::TableName{"", database.address().table.name},
+                                  std::move(prefix));
+}
+
+}  // namespace akin::capture
