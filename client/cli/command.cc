@@ -1,11 +1,13 @@
 #include "client/cli/command.h"
 
 #include <iostream>
+#include <span>
 
 #include "CLI/CLI.hpp"
 #include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
+#include "absl/strings/str_replace.h"
 #include "table/aligned_writer.h"
+#include "table/open.h"
 
 namespace akin::cli {
 namespace {
@@ -47,7 +49,13 @@ int Command::Main(const Help& help, const std::function<void(Command)>& declare,
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    Tell(std::string(error.what()) + ". See --help.");
+    std::string message = error.what();
+    for (const std::string argument : std::span(argv, argc)) {
+      // The table may follow an option's name and "=".
+      const std::string table = argument.starts_with('-') ? SplitAlias(argument).second : argument;
+      if (!table.empty()) absl::StrReplaceAll({{table, WithoutPassword(table)}}, &message);
+    }
+    Tell(message + ". See --help.");
     return kMisuse;
   }
   session.progress.Stop();
@@ -92,20 +100,6 @@ void Command::Bind(const Parameter& parameter, std::vector<std::string>& values,
                             ->required(parameter.required || IsPositional(parameter));
   if (IsPositional(parameter)) option->allow_extra_args();
   if (!single) option->take_all();
-}
-
-std::vector<std::string> Items(const std::vector<std::string>& lists) {
-  std::vector<std::string> items;
-  for (const std::string& list : lists) {
-    for (const absl::string_view item : absl::StrSplit(list, ',')) items.emplace_back(item);
-  }
-  return items;
-}
-
-std::pair<std::string, std::string> SplitAlias(const std::string& item) {
-  const size_t equals = item.find('=');
-  if (equals == std::string::npos) return {item, item};
-  return {item.substr(0, equals), item.substr(equals + 1)};
 }
 
 void Tell(const std::string& message) { std::cerr << "akin: " + Printable(message) + "\n"; }

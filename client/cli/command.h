@@ -7,11 +7,10 @@
 #include <functional>
 #include <memory>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "client/cli/session.h"
+#include "client/frontend/parameters.h"
 
 namespace CLI {
 class App;
@@ -20,7 +19,7 @@ class App;
 namespace akin::cli {
 
 // A handle, passed by value. What is bound to it must live until the command has run.
-class Command {
+class Command final : public Parameters {
  public:
   struct Help {
     std::string name;
@@ -28,24 +27,12 @@ class Command {
     std::vector<std::string> examples;
   };
 
-  struct Parameter {
-    // "--index", "-o,--output", "INPUT" for a positional argument, or "[INPUT]" for an optional
-    // one.
-    std::string name;
-    // What the help calls its value.
-    std::string value;
-    std::string help;
-    bool required = false;
-    // The heading that it stands under in the help.
-    std::string section = "Options";
-  };
-
   // Builds the program's commands with `declare`, runs the one asked for, and reports a failure on
   // standard error. Gives the exit code: 0, 1 for a failure, 2 for a wrong command line.
   static int Main(const Help& help, const std::function<void(Command)>& declare, int argc,
                   char** argv);
 
-  Session& session() const { return *session_; }
+  Session& session() const override { return *session_; }
 
   // A command that only holds others.
   Command AddFamily(const Help& help);
@@ -57,12 +44,11 @@ class Command {
     command.OnRun([action = std::make_shared<T>(command)] { return action->Run(); });
   }
 
-  // May be given once.
-  void Bind(const Parameter& parameter, std::string& value);
-  void Bind(const Parameter& parameter, int& count);
-  void Bind(const Parameter& parameter, bool& given);
-  // Gathers every value. An option can be repeated, unless it is `single`.
-  void Bind(const Parameter& parameter, std::vector<std::string>& values, bool single = false);
+  using Parameters::Bind;
+  void Bind(const Parameter& parameter, std::string& value) override;
+  void Bind(const Parameter& parameter, int& count) override;
+  void Bind(const Parameter& parameter, bool& given) override;
+  void Bind(const Parameter& parameter, std::vector<std::string>& values, bool single) override;
 
  private:
   Command(CLI::App* app, Session* session, absl::Status* result)
@@ -74,12 +60,6 @@ class Command {
   Session* session_;
   absl::Status* result_;
 };
-
-// The items of lists such as "a,b", from an option that was given any number of times.
-std::vector<std::string> Items(const std::vector<std::string>& lists);
-
-// The two sides of "a=b". A bare "a" is both.
-std::pair<std::string, std::string> SplitAlias(const std::string& item);
 
 // Prints a line for the user on standard error, which leaves standard output to the results.
 void Tell(const std::string& message);

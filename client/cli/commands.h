@@ -11,6 +11,7 @@ void AddLookup(Command parent);
 void AddGroup(Command parent);
 void AddExplain(Command parent);
 void AddEvaluate(Command parent);
+void AddCleanse(Command parent);
 void AddIndex(Command parent);
 void AddTune(Command parent);
 void AddServe(Command parent);

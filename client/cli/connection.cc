@@ -5,7 +5,7 @@
 
 namespace akin::cli {
 
-Connection::Connection(Command command)
+Connection::Connection(Parameters& command)
     : remote_(command,
               "The server, or its replicas with commas between.\n"
               "Default: $AKIN_SERVER, or else one inside this process.") {

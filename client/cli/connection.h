@@ -3,7 +3,6 @@
 #ifndef AKIN_CLIENT_CLI_CONNECTION_H_
 #define AKIN_CLIENT_CLI_CONNECTION_H_
 
-#include <cstdint>
 #include <functional>
 #include <string>
 
@@ -11,16 +10,16 @@
 #include "client/cli/command.h"
 #include "client/cli/remote.h"
 #include "client/client.h"
+#include "client/frontend/service.h"
 
 namespace akin::cli {
 
-// What a command does with stored indexes.
-enum class Stored : uint8_t { kUnused, kRead, kChanged };
-
 // --server and --data-dir.
-class Connection {
+class Connection final : public Service {
  public:
-  explicit Connection(Command command);
+  explicit Connection(Parameters& command);
+  // For a step of a job: what it does not say is as in `defaults`.
+  Connection(Parameters& step, const Connection& defaults) : Connection(step) { *this = defaults; }
 
   // Adds --threads, for a command whose request has no such option.
   void OfferThreads(Command command);
@@ -28,7 +27,8 @@ class Connection {
   // Whether Use() starts the service inside this process.
   bool embedded() const { return address().empty(); }
 
-  absl::Status Use(Stored stored, const std::function<absl::Status(const Client&)>& job) const;
+  absl::Status Use(Stored stored,
+                   const std::function<absl::Status(const Client&)>& job) const override;
 
  private:
   // A --data-dir that is given beats a server that only the environment names.

@@ -6,8 +6,8 @@
 #include "absl/strings/str_replace.h"
 #include "base/status.h"
 #include "client/cli/commands.h"
-#include "client/cli/input.h"
-#include "client/cli/text.h"
+#include "client/frontend/input.h"
+#include "client/frontend/text.h"
 #include "index/measures.h"
 
 namespace akin::cli {

@@ -4,8 +4,9 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "client/cli/commands.h"
-#include "client/cli/search.h"
-#include "client/cli/text.h"
+#include "client/cli/connection.h"
+#include "client/frontend/search.h"
+#include "client/frontend/text.h"
 #include "table/aligned_writer.h"
 
 namespace akin::cli {
@@ -61,14 +62,16 @@ void Print(const v1::Answer& answer) {
 class Explain {
  public:
   explicit Explain(Command command)
-      : progress_(command.session().progress), search_(command, {"explain", "rest"}) {
+      : progress_(command.session().progress),
+        search_(command, {"explain", "rest"}),
+        connection_(command) {
     command.Bind({"VALUES", "TEXT", "One for each compared column, in order."}, values_);
   }
 
   absl::Status Run() {
     lookup_.plan = std::bind_front(&Explain::Plan, this);
     lookup_.start.mutable_options()->set_explain(true);
-    return search_.Run(lookup_);
+    return search_.Run(connection_, lookup_);
   }
 
  private:
@@ -87,6 +90,7 @@ class Explain {
   Progress& progress_;
   std::vector<std::string> values_;
   Search search_;
+  Connection connection_;
   BulkLookup lookup_;
   std::unique_ptr<TableReader> input_;
 };

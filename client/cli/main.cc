@@ -11,7 +11,7 @@ namespace {
 // knows.
 void Interrupt(int signal) {
   akin::OutputFile::DiscardAll();
-  akin::cli::EraseProgress();
+  akin::EraseProgress();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }
@@ -33,6 +33,7 @@ int main(int argc, char** argv) {
     AddGroup(akin);
     AddExplain(akin);
     AddEvaluate(akin);
+    AddCleanse(akin);
     AddIndex(akin);
     AddServe(akin);
     AddHealth(akin);

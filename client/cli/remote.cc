@@ -20,7 +20,7 @@ void Fill(std::string& option, const char* variable) {
 
 }  // namespace
 
-Remote::Remote(Command command, const std::string& server_help) {
+Remote::Remote(Parameters& command, const std::string& server_help) {
   const auto bind = [&](const char* name, const char* value, const std::string& help, auto& to) {
     command.Bind({name, value, help, /*required=*/false, "With a server"}, to);
   };

@@ -16,7 +16,7 @@ namespace akin::cli {
 // Where an option is not given, an environment variable may be: AKIN_TLS_CA for --tls-ca.
 class Remote {
  public:
-  Remote(Command command, const std::string& server_help);
+  Remote(Parameters& command, const std::string& server_help);
 
   // --server itself.
   const std::string& given() const { return server_; }

@@ -1,0 +1,2 @@
+add_subdirectory(changes)
+add_subdirectory(dimension)

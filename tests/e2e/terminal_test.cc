@@ -9,7 +9,7 @@
 #include <array>
 #include <csignal>
 
-#include "client/cli/progress.h"
+#include "client/frontend/progress.h"
 #include "fmt/core.h"
 #include "tests/e2e/process.h"
 
@@ -113,10 +113,10 @@ TEST_F(AtATerminal, AWorkbookThatDoesNotFitIsNotHalfWritten) {
 }
 
 TEST(ProgressLine, GivesTheRateAndTheTimeLeft) {
-  EXPECT_EQ(cli::ProgressLine("looking up", 20'000, 1'000'000, 4),
+  EXPECT_EQ(ProgressLine("looking up", 20'000, 1'000'000, 4),
             "looking up: 20,000 rows, 5,000 a second, 2%, 3 min 16 s left");
-  EXPECT_EQ(cli::ProgressLine("reading", 10, 0, 2), "reading: 10 rows, 5 a second");
-  EXPECT_EQ(cli::ProgressLine("grouping", 0, 10, 7500), "grouping: 2 h 5 min");
+  EXPECT_EQ(ProgressLine("reading", 10, 0, 2), "reading: 10 rows, 5 a second");
+  EXPECT_EQ(ProgressLine("grouping", 0, 10, 7500), "grouping: 2 h 5 min");
 }
 
 }  // namespace

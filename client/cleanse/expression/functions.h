@@ -1,0 +1,18 @@
+// The functions for text and for dates that jobs add to SQLite's. See docs/jobs.md.
+
+#ifndef AKIN_CLIENT_CLEANSE_EXPRESSION_FUNCTIONS_H_
+#define AKIN_CLIENT_CLEANSE_EXPRESSION_FUNCTIONS_H_
+
+struct sqlite3;
+
+namespace akin::cleanse {
+
+// mask(), mask_digits(), and upper() and lower() for every script.
+void AddTextFunctions(sqlite3* database);
+
+// reformat_date(), and the guard that term.h puts around SQLite's own functions of dates.
+void AddDateFunctions(sqlite3* database);
+
+}  // namespace akin::cleanse
+
+#endif  // AKIN_CLIENT_CLEANSE_EXPRESSION_FUNCTIONS_H_

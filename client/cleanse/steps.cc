@@ -1,0 +1,19 @@
+#include "client/cleanse/steps.h"
+
+namespace akin::cleanse {
+
+std::vector<StepKind> AllSources() {
+  return {
+      {"read", NewRead},
+  };
+}
+
+std::vector<StepKind> AllSteps() {
+  return {
+      {"count", NewCount},
+      {"multicast", NewMulticast},
+      {"write", NewWrite},
+  };
+}
+
+}  // namespace akin::cleanse

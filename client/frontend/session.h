@@ -1,0 +1,27 @@
+// What the parts of one run of a command have in common.
+
+#ifndef AKIN_CLIENT_FRONTEND_SESSION_H_
+#define AKIN_CLIENT_FRONTEND_SESSION_H_
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "client/frontend/progress.h"
+
+namespace akin::inline frontend {
+
+struct Session {
+  const std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
+  Progress progress;
+  // No output may replace one of these.
+  std::vector<std::string> files_read;
+  // Whether any of them shows the signs of an Excel user. See Origin.
+  bool from_excel = false;
+  // Sentences, each after a space, to tell the user if the run succeeds.
+  std::string notes;
+};
+
+}  // namespace akin::inline frontend
+
+#endif  // AKIN_CLIENT_FRONTEND_SESSION_H_
