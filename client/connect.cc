@@ -192,13 +192,16 @@ absl::StatusOr<Channels> OpenChannels(const std::string& address, const ConnectO
 
 absl::Status Unreachable(const std::string& address, const ConnectOptions& options,
                          const absl::Status& cause) {
+  // gRPC wraps the cause in words of its own.
   const std::vector<std::string> layers = absl::StrSplit(cause.message(), "UNKNOWN: ");
+  const bool refused = layers.back().ends_with("Connection refused");
+  const std::string_view hint =
+      options.UsesTls() ? " It must use TLS, with a certificate for that name that --tls-ca has "
+                          "signed, and it may want --tls-cert."
+                        : " If it uses TLS, give --tls or --tls-ca.";
   return Error(absl::StatusCode::kUnavailable,
-               "cannot reach {} ({}). Is `akin serve` running there? {}", address, layers.back(),
-               options.UsesTls()
-                   ? "It must use TLS, with a certificate for that name that --tls-ca has signed, "
-                     "and it may want --tls-cert."
-                   : "If it uses TLS, give --tls or --tls-ca.");
+               "cannot reach {} ({}). Is `akin serve` running there?{}", address,
+               refused ? "connection refused" : layers.back(), refused ? "" : hint);
 }
 
 absl::Status NotReady(const std::string& address) {

@@ -1,7 +1,9 @@
 #include <chrono>
 #include <csignal>
+#include <future>
 #include <thread>
 
+#include "fmt/core.h"
 #include "tests/e2e/serve/fixture.h"
 
 namespace akin {
@@ -77,6 +79,28 @@ TEST_F(Limits, AnIdleStreamGivesWay) {
 
 // Comparing all pairs of this many rows would take hours.
 constexpr int kTooMany = 100'000;
+
+TEST_F(Limits, AFullServerShedsLookups) {
+  Replica server(folder_, "data", "--max-calls 1 --threads 1");
+  const Client client = Impatient(server);
+  v1::CreateIndexRequest::Start start;
+  start.set_name("many");
+  *start.mutable_definition() = FirmsDefinition();
+  ASSERT_THAT(client.admin().CreateIndex(start, Firms(10'000, 10'000, 0)), IsOk());
+  v1::LookupRequest slow;
+  slow.set_index("many");
+  const v1::LookupRequest quick = slow;
+  slow.mutable_options()->set_exhaustive(true);
+  for (int i = 0; i < 10'000; ++i) slow.add_rows()->add_values(fmt::format("Frim {}", i));
+  const auto running = std::async(std::launch::async, [&] { return client.Lookup(slow); });
+  EXPECT_TRUE(
+      Eventually([&] { return server.Metric(R"(akin_calls_running{kind="lookup"})") > 0; }));
+
+  EXPECT_THAT(client.Lookup(quick), Fails(StatusCode::kUnavailable, "--max-calls of 1"));
+  EXPECT_EQ(server.Metric(R"(akin_calls_total{code="UNAVAILABLE",method="Lookup"})"), 5);
+  Akin("health" + server.flag());
+  server.Stop(SIGKILL);
+}
 
 TEST_F(Limits, ADeadlineStopsTheWork) {
   const Replica server(folder_, "data", "");
