@@ -46,8 +46,8 @@ absl::Status ReadSource(const YAML::Node& name, const YAML::Node& node, const pa
   AddSecret("password", folder, password, keys);
   AKIN_RETURN_IF_ERROR(node.IsScalar() ? keys["table"](node) : yaml::ReadMap(node, keys));
   if (!table) return AtLineOf(name, Invalid("the source needs table, table_file or table_env."));
-  absl::StatusOr<std::string> whole = *table;
-  if (password) whole = Invalid("give the password in the table.");
+  absl::StatusOr<std::string> whole = Absolute(*table, folder);
+  if (password) whole = WithPassword(*whole, *password);
   if (whole.ok()) source.set_table(*whole);
   return AtLineOf(name, whole.status());
 }
