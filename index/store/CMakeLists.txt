@@ -5,7 +5,7 @@ pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 add_library(akin_store
   background.cc database.cc definition_json.cc edits.cc files.cc keys.cc manifest_table.cc
-  row_file.cc row_file_writer.cc store.cc stored_index.cc stored_index_changes.cc
+  row_file.cc row_table.cc store.cc stored_index.cc stored_index_changes.cc
   stored_index_compaction.cc stored_index_rebuilds.cc token_file.cc)
 target_link_libraries(akin_store
   PUBLIC akin_base akin_index

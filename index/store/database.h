@@ -44,6 +44,8 @@ class Database {
  public:
   static absl::StatusOr<Database> Open(const std::filesystem::path& path, bool create = false);
 
+  const char* path() const { return sqlite3_db_filename(database_.get(), "main"); }
+
   absl::Status Execute(const std::string& sql);
   absl::StatusOr<Statement> Prepare(const std::string& sql);
   void Close() { database_.reset(); }

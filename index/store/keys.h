@@ -44,7 +44,7 @@ absl::StatusOr<std::vector<KeyedRow>> SortByKey(const Definition& definition, co
 uint64_t RowChecksum(std::string_view key, Row row);
 
 // Identifies a set of rows, whatever their order.
-struct Tally {
+struct RowTally {
   uint64_t count = 0;
   // The sum of the rows' checksums.
   uint64_t total = 0;
@@ -52,7 +52,7 @@ struct Tally {
   void Add(std::string_view key, Row row) { *this = {count + 1, total + RowChecksum(key, row)}; }
   void Remove(std::string_view key, Row row) { *this = {count - 1, total - RowChecksum(key, row)}; }
 
-  bool operator==(const Tally&) const = default;
+  bool operator==(const RowTally&) const = default;
 };
 
 }  // namespace akin

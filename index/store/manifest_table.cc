@@ -32,24 +32,24 @@ uint64_t Checksum(const Manifest& manifest, const std::string& json) {
   return XXH3_64bits(all.data(), all.size());
 }
 
-absl::StatusOr<Manifest> ReadThisFormat(Database& database, std::string_view path) {
+absl::StatusOr<Manifest> ReadThisFormat(Database& database) {
   AKIN_ASSIGN_OR_RETURN(Statement select,
                         database.Prepare("SELECT version, row_count, row_total, compacted, "
                                          "last_change, definition, source, position, checksum "
                                          "FROM manifest WHERE id = 1"));
   AKIN_ASSIGN_OR_RETURN(const bool found, select.Step());
-  if (!found) return Damaged(path, "it has no manifest");
+  if (!found) return Damaged(database.path(), "it has no manifest");
   Manifest manifest;
   std::string json;
   int column = 0;
   for (uint64_t* number : NumbersOf(manifest)) *number = select.Integer(column++);
   for (std::string* text : TextsOf(manifest, json)) *text = select.Bytes(column++);
   if (Checksum(manifest, json) != select.Integer(column)) {
-    return Damaged(path, "its manifest fails its checksum");
+    return Damaged(database.path(), "its manifest fails its checksum");
   }
   absl::StatusOr<Definition> definition = DefinitionFromJson(json);
   if (!definition.ok() || definition->key.empty()) {
-    return Damaged(path, "its definition cannot be read");
+    return Damaged(database.path(), "its definition cannot be read");
   }
   manifest.definition = *std::move(definition);
   return manifest;
@@ -68,9 +68,9 @@ absl::Status WriteManifest(Database& database, const Manifest& manifest) {
   return replace.Step().status();
 }
 
-absl::StatusOr<Manifest> ReadManifest(Database& database, std::string_view path) {
+absl::StatusOr<Manifest> ReadManifest(Database& database) {
   // The checksum covers the format, so it outranks user_version, where a bit may have flipped.
-  absl::StatusOr<Manifest> manifest = ReadThisFormat(database, path);
+  absl::StatusOr<Manifest> manifest = ReadThisFormat(database);
   if (!absl::IsDataLoss(manifest.status())) return manifest;
   AKIN_ASSIGN_OR_RETURN(
       Statement select,
@@ -78,7 +78,7 @@ absl::StatusOr<Manifest> ReadManifest(Database& database, std::string_view path)
   AKIN_RETURN_IF_ERROR(select.Step().status());
   if (select.Integer(0) != kApplicationId || select.Integer(1) <= kFormat) return manifest;
   return Error(absl::StatusCode::kFailedPrecondition,
-               "{} has format {}, and this release reads up to {}. Use a newer akin.", path,
+               "{} has format {}, and this release reads up to {}. Use a newer akin.", database.path(),
                select.Integer(1), kFormat);
 }
 

@@ -4,7 +4,6 @@
 #define AKIN_INDEX_STORE_MANIFEST_TABLE_H_
 
 #include <cstdint>
-#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "index/store/database.h"
@@ -18,7 +17,7 @@ inline constexpr uint64_t kFormat = 1;
 absl::Status WriteManifest(Database& database, const Manifest& manifest);
 
 // DATA_LOSS unless it passes its checksum; FAILED_PRECONDITION for a format newer than kFormat.
-absl::StatusOr<Manifest> ReadManifest(Database& database, std::string_view path);
+absl::StatusOr<Manifest> ReadManifest(Database& database);
 
 }  // namespace akin
 

@@ -7,84 +7,77 @@
 #include "index/store/cancellation.h"
 #include "index/store/files.h"
 #include "index/store/manifest_table.h"
+#include "index/store/row_table.h"
 
 namespace akin {
 namespace {
+
+// A new file needs no journal: nobody sees it until it is complete and synced.
+constexpr std::string_view kSchema = R"(
+PRAGMA page_size = 16384;
+PRAGMA journal_mode = OFF;
+PRAGMA synchronous = OFF;
+BEGIN;
+PRAGMA application_id = {};
+PRAGMA user_version = {};
+CREATE TABLE manifest (
+  id INTEGER PRIMARY KEY CHECK (id = 1), version INTEGER NOT NULL, row_count INTEGER NOT NULL,
+  row_total INTEGER NOT NULL, compacted INTEGER NOT NULL, last_change INTEGER NOT NULL,
+  definition TEXT NOT NULL, source BLOB NOT NULL, position BLOB NOT NULL,
+  checksum INTEGER NOT NULL);
+CREATE TABLE changes (number INTEGER PRIMARY KEY, old_cells BLOB, new_cells BLOB);
+CREATE TABLE rows (
+  key TEXT PRIMARY KEY, cells BLOB NOT NULL, next_key TEXT NOT NULL, checksum INTEGER NOT NULL
+) WITHOUT ROWID;
+)";
 
 // A rollback journal, unlike a write-ahead log, leaves every commit in the file itself, so no loss
 // of another file can undo one. Removing the journal is the commit, and only EXTRA syncs that.
 constexpr const char* kBegin = "PRAGMA synchronous = EXTRA; PRAGMA cell_size_check = ON; BEGIN";
 
-// One bit turns a text into a blob of the same bytes, which sorts elsewhere.
-constexpr std::string_view kSelectRows =
-    "SELECT key, cells, iif(typeof(key) = 'text', checksum, 0) FROM rows";
-
-constexpr size_t kRowsPerPoll = 1024;
-
-std::string_view NullIfEmpty(std::string_view row) { return row.empty() ? std::string_view() : row; }
+std::string_view NullIfEmpty(std::string_view row) {
+  return row.empty() ? std::string_view() : row;
+}
 
 }  // namespace
+
+absl::StatusOr<Manifest> RowFile::Create(const std::filesystem::path& path, Manifest manifest,
+                                         const Rows& rows, const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(const std::vector<KeyedRow> sorted, SortByKey(manifest.definition, rows));
+  manifest.row_count = rows.size();
+  manifest.compacted = manifest.last_change = 0;
+  AKIN_ASSIGN_OR_RETURN(Database database, Database::Open(path, /*create=*/true));
+  AKIN_RETURN_IF_ERROR(database.Execute(fmt::format(kSchema, kApplicationId, kFormat)));
+  AKIN_ASSIGN_OR_RETURN(manifest.row_total, InsertRows(database, rows, sorted, work));
+  AKIN_RETURN_IF_ERROR(WriteManifest(database, manifest));
+  AKIN_RETURN_IF_ERROR(database.Execute("COMMIT"));
+  AKIN_RETURN_IF_ERROR(Sync(path));
+  return manifest;
+}
 
 absl::StatusOr<RowFile> RowFile::Open(const std::filesystem::path& path) {
   AKIN_ASSIGN_OR_RETURN(Database database, Database::Open(path));
   AKIN_RETURN_IF_ERROR(database.Execute(kBegin));
-  AKIN_ASSIGN_OR_RETURN(Manifest manifest, ReadManifest(database, path.native()));
-  return RowFile(path, std::move(database), std::move(manifest));
-}
-
-absl::StatusOr<bool> RowFile::NextRow(Statement& select) const {
-  AKIN_ASSIGN_OR_RETURN(const bool found, select.Step());
-  if (found && RowChecksum(select.Bytes(0), Row(select.Bytes(1))) != select.Integer(2)) {
-    return Damaged(path_, "a row fails its checksum");
-  }
-  return found;
+  AKIN_ASSIGN_OR_RETURN(Manifest manifest, ReadManifest(database));
+  return RowFile(std::move(database), std::move(manifest));
 }
 
 absl::StatusOr<Rows> RowFile::ReadRows(const Work& work) {
-  AKIN_ASSIGN_OR_RETURN(Statement select,
-                        database_.Prepare(fmt::format("{} ORDER BY key", kSelectRows)));
-  Rows rows;
-  uint64_t total = 0;
-  while (rows.size() <= manifest_.row_count) {
-    if (rows.size() % kRowsPerPoll == 0) AKIN_RETURN_IF_ERROR(CheckCancelled(work));
-    AKIN_ASSIGN_OR_RETURN(const bool found, NextRow(select));
-    if (!found) break;
-    total += select.Integer(2);
-    rows.Add(Row(select.Bytes(1)));
-  }
-  if (Tally{rows.size(), total} == tally()) return rows;
-  return Damaged(path_, "its rows do not add up to their total");
+  return SelectRows(database_, tally(), work);
 }
 
 absl::StatusOr<std::vector<RowChange>> RowFile::Compare(const Edits& edits, const Work& work) {
-  AKIN_ASSIGN_OR_RETURN(
-      Statement at_or_above,
-      database_.Prepare(fmt::format("{} WHERE key >= ? ORDER BY key", kSelectRows)));
-  AKIN_ASSIGN_OR_RETURN(
-      Statement below,
-      database_.Prepare(fmt::format("{} WHERE key < ? ORDER BY key DESC", kSelectRows)));
+  AKIN_ASSIGN_OR_RETURN(RowTable table, RowTable::Open(database_));
   std::vector<RowChange> changes;
   for (const auto& [key, after] : edits) {
     AKIN_RETURN_IF_ERROR(CheckCancelled(work));
-    std::string before;
-    at_or_above.BindText(key);
-    AKIN_ASSIGN_OR_RETURN(const bool found, NextRow(at_or_above));
-    if (found && at_or_above.Bytes(0) == key) {
-      before = at_or_above.Bytes(1);
-    } else {
-      // A search that a damaged key leads astray ends next to that key. So a key is known to be
-      // absent only if the rows on both sides of the gap are intact.
-      below.BindText(key);
-      AKIN_RETURN_IF_ERROR(NextRow(below).status());
-      below.Reset();
-    }
-    at_or_above.Reset();
+    AKIN_ASSIGN_OR_RETURN(std::string before, table.Get(key));
     if (before != after) changes.push_back({key, std::move(before), after});
   }
   return changes;
 }
 
-absl::StatusOr<Delta> RowFile::ChangesAfter(uint64_t number, Tally then) {
+absl::StatusOr<Delta> RowFile::ChangesAfter(uint64_t number, RowTally then) {
   AKIN_ASSIGN_OR_RETURN(
       Statement select,
       database_.Prepare("SELECT old_cells, new_cells FROM changes WHERE number > ?"));
@@ -110,7 +103,7 @@ absl::StatusOr<Delta> RowFile::ChangesAfter(uint64_t number, Tally then) {
     }
   }
   if (then == tally()) return delta;
-  return Damaged(path_, "its log does not lead to its rows");
+  return Damaged(database_.path(), "its log does not lead to its rows");
 }
 
 absl::Status RowFile::CheckStructure() {
@@ -124,24 +117,17 @@ absl::Status RowFile::CheckStructure() {
       select.Integer(2) == kFormat && select.Integer(3) == manifest_.pending()) {
     return absl::OkStatus();
   }
-  return Damaged(path_, "it fails its check of integrity");
+  return Damaged(database_.path(), "it fails its check of integrity");
 }
 
 absl::Status RowFile::Commit(std::span<const RowChange> changes, Manifest next) {
-  AKIN_ASSIGN_OR_RETURN(Statement replace, database_.Prepare("REPLACE INTO rows VALUES (?, ?, ?)"));
-  AKIN_ASSIGN_OR_RETURN(Statement remove, database_.Prepare("DELETE FROM rows WHERE key = ?"));
+  AKIN_ASSIGN_OR_RETURN(RowTable table, RowTable::Open(database_));
   AKIN_ASSIGN_OR_RETURN(Statement log, database_.Prepare("INSERT INTO changes VALUES (?, ?, ?)"));
-  Tally now = tally();
+  RowTally now = tally();
   for (const auto& [key, before, after] : changes) {
     if (!before.empty()) now.Remove(key, Row(before));
-    Statement& write = after.empty() ? remove : replace;
-    write.BindText(key);
-    if (!after.empty()) {
-      now.Add(key, Row(after));
-      write.BindBlob(after);
-      write.BindInteger(RowChecksum(key, Row(after)));
-    }
-    AKIN_RETURN_IF_ERROR(write.Step().status());
+    if (!after.empty()) now.Add(key, Row(after));
+    AKIN_RETURN_IF_ERROR(table.Set(key, after));
     log.BindInteger(++next.last_change);
     log.BindBlob(NullIfEmpty(before));
     log.BindBlob(NullIfEmpty(after));

@@ -38,11 +38,16 @@ struct Delta {
 // Whatever is read has passed its checksum; damage gives DATA_LOSS.
 class RowFile {
  public:
+  // Writes and syncs a new file with an empty log. It keeps the definition, the source and the
+  // version of `manifest`, and fills in the rest. It refuses what SortByKey() does.
+  static absl::StatusOr<Manifest> Create(const std::filesystem::path& path, Manifest manifest,
+                                         const Rows& rows, const Work& work);
+
   // Reads the manifest, and no rows. FAILED_PRECONDITION for a format newer than this release's.
   static absl::StatusOr<RowFile> Open(const std::filesystem::path& path);
 
   const Manifest& manifest() const { return manifest_; }
-  Tally tally() const { return {manifest_.row_count, manifest_.row_total}; }
+  RowTally tally() const { return {manifest_.row_count, manifest_.row_total}; }
 
   // In the order of their keys.
   absl::StatusOr<Rows> ReadRows(const Work& work);
@@ -52,7 +57,7 @@ class RowFile {
 
   // The net effect of the logged changes above `number`. DATA_LOSS unless it turns the rows that
   // `then` counts into the present ones.
-  absl::StatusOr<Delta> ChangesAfter(uint64_t number, Tally then);
+  absl::StatusOr<Delta> ChangesAfter(uint64_t number, RowTally then);
 
   // Checks what no checksum covers: SQLite's own structures, and the file's labels.
   absl::Status CheckStructure();
@@ -68,13 +73,9 @@ class RowFile {
   void Close() { database_.Close(); }
 
  private:
-  RowFile(std::string path, Database database, Manifest manifest)
-      : path_(std::move(path)), database_(std::move(database)), manifest_(std::move(manifest)) {}
+  RowFile(Database database, Manifest manifest)
+      : database_(std::move(database)), manifest_(std::move(manifest)) {}
 
-  // Of a statement that begins with kSelectRows. False at the end.
-  absl::StatusOr<bool> NextRow(Statement& select) const;
-
-  std::string path_;
   Database database_;
   Manifest manifest_;
 };

@@ -70,7 +70,7 @@ absl::StatusOr<IndexVersion> StoredIndex::CompactOnce(const Work& work, uint64_t
     AKIN_ASSIGN_OR_RETURN(compact.index, compact.index->Compact(work));
   }
   const Draft tokens(folder_);
-  const absl::StatusOr<Tally> tally =
+  const absl::StatusOr<RowTally> tally =
       WriteTokenFile(tokens.path(), *compact.index, start.last_change);
   {
     const std::scoped_lock lock(mutex_);

@@ -6,7 +6,6 @@
 
 #include "base/status.h"
 #include "index/store/cancellation.h"
-#include "index/store/row_file_writer.h"
 #include "index/store/stored_index.h"
 #include "index/store/token_file.h"
 
@@ -158,7 +157,7 @@ absl::StatusOr<Manifest> StoredIndex::Backup(const fs::path& path, const Work& w
     manifest = file.manifest();
   }
   const Draft copy(path);
-  AKIN_ASSIGN_OR_RETURN(manifest, WriteRowFile(copy.path(), manifest, rows, work));
+  AKIN_ASSIGN_OR_RETURN(manifest, RowFile::Create(copy.path(), manifest, rows, work));
   AKIN_RETURN_IF_ERROR(copy.Publish(path));
   AKIN_RETURN_IF_ERROR(Sync(path.parent_path()));
   return manifest;
@@ -168,7 +167,7 @@ absl::Status StoredIndex::Build(Drafts& drafts, Rows rows, const OnStage& on_sta
                                 const Work& work) {
   Announce(on_stage, Stage::kStoring);
   AKIN_ASSIGN_OR_RETURN(drafts.manifest,
-                        WriteRowFile(drafts.rows.path(), drafts.manifest, rows, work));
+                        RowFile::Create(drafts.rows.path(), drafts.manifest, rows, work));
   Announce(on_stage, Stage::kIndexing);
   AKIN_ASSIGN_OR_RETURN(drafts.index,
                         Index::Build(drafts.manifest.definition, std::move(rows), work));

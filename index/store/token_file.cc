@@ -27,7 +27,7 @@ struct Header {
   // Another ICU may normalise a text differently, and then not find the old tokens.
   std::array<uint8_t, U_MAX_VERSION_LENGTH> icu_version{};
   uint64_t definition_checksum = 0;
-  Tally tally;
+  RowTally tally;
   uint64_t last_change = 0;
   uint64_t image_size = 0;
   // Of the image, and then of this header with a zero here.
@@ -37,7 +37,7 @@ struct Header {
 };
 static_assert(sizeof(Header) == 64, "The image that follows must be aligned to 64 bytes.");
 
-Header HeaderFor(Definition definition, Tally tally, uint64_t last_change, const Pieces& image) {
+Header HeaderFor(Definition definition, RowTally tally, uint64_t last_change, const Pieces& image) {
   definition.calibration.clear();  // The image does not depend on it.
   const std::string json = ToJson(definition);
   Header header{.definition_checksum = XXH3_64bits(json.data(), json.size()),
@@ -58,9 +58,9 @@ Header HeaderFor(Definition definition, Tally tally, uint64_t last_change, const
 
 }  // namespace
 
-absl::StatusOr<Tally> WriteTokenFile(const std::filesystem::path& path, const Index& index,
-                                     uint64_t last_change) {
-  Tally tally;
+absl::StatusOr<RowTally> WriteTokenFile(const std::filesystem::path& path, const Index& index,
+                                        uint64_t last_change) {
+  RowTally tally;
   KeyReader key_of(index.definition());
   for (size_t i = 0; i < index.size(); ++i) tally.Add(key_of(index.row(i)), index.row(i));
   Pieces pieces = index.Image();
@@ -86,10 +86,10 @@ absl::StatusOr<TokenFile> OpenTokenFile(const std::filesystem::path& path,
   if (size < sizeof(Header)) return useless;
 
   // The checksum reads every page, and one call maps them faster than faults would.
-  void* address = copy ? mmap(nullptr, size, PROT_READ | PROT_WRITE,
-                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0)
-                       : mmap(nullptr, size, PROT_READ, MAP_SHARED | MAP_POPULATE,
-                              fileno(file.get()), 0);
+  void* address =
+      copy ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE,
+                  -1, 0)
+           : mmap(nullptr, size, PROT_READ, MAP_SHARED | MAP_POPULATE, fileno(file.get()), 0);
   if (address == MAP_FAILED) return DiskError("map", path.native());
   std::shared_ptr<void> mapping(address, [size](void* start) { munmap(start, size); });
   if (copy && std::fread(address, size, 1, file.get()) != 1) return useless;

@@ -16,15 +16,15 @@ namespace akin {
 struct TokenFile {
   std::shared_ptr<const Index> index;
   // Of its rows.
-  Tally tally;
+  RowTally tally;
   // The number of the last logged change that it includes.
   uint64_t last_change = 0;
 };
 
 // `index` has nothing pending. Gives the tally of its rows. It does not sync: a torn file fails its
 // checksum, and is built again.
-absl::StatusOr<Tally> WriteTokenFile(const std::filesystem::path& path, const Index& index,
-                                     uint64_t last_change);
+absl::StatusOr<RowTally> WriteTokenFile(const std::filesystem::path& path, const Index& index,
+                                        uint64_t last_change);
 
 // Maps the file into memory, or with `copy` reads it. Fails if it is missing or damaged, or was
 // made with other options, by another version of the engine or with another ICU.

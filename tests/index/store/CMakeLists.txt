@@ -1,2 +1,16 @@
 find_package(SQLite3 REQUIRED)
-akin_test(store_test SOURCES store_test.cc LIBRARIES akin_store SQLite::SQLite3)
+
+add_library(akin_store_fixture firms.cc)
+target_link_libraries(akin_store_fixture PUBLIC akin_store GTest::gmock SQLite::SQLite3)
+target_compile_options(akin_store_fixture PRIVATE -O0)
+
+akin_test(store_test
+  SOURCES changes_test.cc concurrency_test.cc rebuild_test.cc store_test.cc
+  LIBRARIES akin_store_fixture)
+target_compile_definitions(store_test PRIVATE AKIN_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}")
+
+akin_test(store_damage_test SOURCES damage_test.cc LIBRARIES akin_store_fixture)
+
+akin_test(store_fault_test
+  SOURCES fault_test.cc faulty_disk.cc
+  LIBRARIES akin_store_fixture ${CMAKE_DL_LIBS})

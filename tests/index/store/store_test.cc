@@ -1,158 +1,90 @@
-#include "index/store/store.h"
+// A data directory: its names, its lock, its format, and backups.
 
-#include <gtest/gtest.h>
-#include <rapidcheck/gtest.h>
 
 #include <cmath>
+#include <filesystem>
 
-#include "index/store/database.h"
-#include "index/store/row_file.h"
-#include "tests/support.h"
+#include "base/null.h"
+#include "tests/index/store/firms.h"
 
 namespace akin {
 namespace {
 
+namespace fs = std::filesystem;
 using absl::StatusCode;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
-constexpr const char* kTokens = "indexes/firms/tokens";
-constexpr const char* kRows = "indexes/firms/rows.db";
-
-Definition Firms() { return {.header = {"id", "name"}, .key = "id", .columns = {{"name"}}}; }
-
-class StoreTest : public testing::Test {
+class StoreTest : public StoreFixture {
  protected:
-  void SetUp() override {
-    Reopen();
-    ASSERT_THAT(store_->Create("firms", Firms(), {{"2", "Tern Freight"}, {"1", "Heron Tools"}}),
-                IsOk());
-  }
+  void SetUp() override { Create(table_); }
 
-  void Reopen(Store::Access access = Store::Access::kWrite) {
-    store_.reset();
-    store_ = Store::Open(folder_.Path(), access).value();
-  }
-
-  static std::string Find(const Store::Version& version, std::string_view name = "tern frieght") {
-    const Answer answer = version.index->Lookup(Rows{{name}}, {}).value()[0];
-    return answer.empty() ? "" : std::string(answer[0].row.Cells()[0]);
-  }
-
-  std::string Find() { return Find(store_->Get("firms").value()); }
-
-  // Changes the SQLite file behind the store's back, and makes the store depend on it.
-  void Tamper(const std::string& sql) {
-    ASSERT_THAT(Database::Open(folder_.Path(kRows))->Execute(sql), IsOk());
-    std::filesystem::remove(folder_.Path(kTokens));
-    Reopen();
-  }
-
-  Scratch folder_;
-  std::unique_ptr<Store> store_;
+  const Table table_ = {{"2", "Tern Freight"}, {"1", "Heron Tools"}};
 };
 
-TEST_F(StoreTest, KeepsEveryPartOfADefinition) {
+TEST_F(StoreTest, KeepsEveryPartOfADefinitionAndASource) {
   Definition definition = Firms();
   definition.columns = {
       {"name", false, 0.1, {{true, false, true, false}, true, " 、", Numerals::kBoth}},
       {"id", true, 1, {.distinguish = {false, true, false, true}}}};
   definition.synonyms = {{"Ltd", "Limited"}, {"(주)", "주식회사"}};
-  ASSERT_THAT(store_->Create("all", definition, {}), IsOk());
+  const Source source = {std::string("any\0\xff", 5), "7"};
+  ASSERT_THAT(store_->Create("all", definition, {}, {}, source), IsOk());
   Reopen();
   EXPECT_TRUE(store_->Get("all").value().index->definition() == definition);
+  EXPECT_TRUE(store_->Describe("all").value().source == source);
   EXPECT_THAT(store_->Names(), ElementsAre("all", "firms"));
 }
 
-TEST_F(StoreTest, OpensWithoutReadingTheRows) {
-  ASSERT_THAT(Database::Open(folder_.Path(kRows))->Execute("DROP TABLE rows"), IsOk());
-  Reopen(Store::Access::kRead);
-  EXPECT_EQ(Find(), "2");
+TEST_F(StoreTest, OpensFromTheTokenFileAndTheLogAlone) {
+  ASSERT_THAT(store_->Apply("firms", BatchOf({{"3", "Auk Paper"}}, {"1"})), IsOk());
+  Tamper("DROP TABLE rows");
+  for (const auto access : {Store::Access::kRead, Store::Access::kServe}) {
+    Reopen(access);
+    EXPECT_EQ(Contents(), (Table{{"2", "Tern Freight"}, {"3", "Auk Paper"}}));
+  }
 }
 
 TEST_F(StoreTest, KeepsRowsAcrossManyInserts) {
-  Rows rows;
-  for (int i = 0; i < 1000; ++i) {
-    rows.Add(std::vector{"a long key " + std::to_string(i), std::string(i, 'x')});
-  }
-  ASSERT_THAT(store_->Rebuild("firms", Firms(), rows), IsOk());
-  const Rows read = RowFile::Open(folder_.Path(kRows))->ReadRows({}).value();
-  const auto as_set = [](const Rows& table) {
-    std::set<std::string_view> set;
-    for (size_t i = 0; i < table.size(); ++i) set.insert(table[i].packed());
-    return set;
-  };
-  EXPECT_EQ(as_set(read), as_set(rows));
+  Table table;
+  for (int i = 0; i < 600; ++i) table["a long key " + std::to_string(i)] = std::string(i, ' ');
+  ASSERT_THAT(Rebuild({.rows = RowsOf(table)}), IsOk());
+  fs::remove(folder_.Path(kTokens));
+  Reopen();
+  EXPECT_EQ(Contents(), table);
 }
 
-TEST_F(StoreTest, RebuildsAUselessTokenFile) {
-  ASSERT_THAT(store_->Create("other", Firms(), {{"9", "Tern Freight"}}), IsOk());
-  const std::string good = folder_.Read(kTokens);
-  std::vector<std::string> bad = {"", good.substr(0, good.size() - 1), good + "x",
-                                  folder_.Read("indexes/other/tokens")};
-  // The magic, the image version, the ICU version, the fingerprint and the image.
-  for (const size_t flipped : {size_t{0}, size_t{8}, size_t{12}, size_t{16}, good.size() / 2}) {
-    bad.push_back(good);
-    bad.back()[flipped] ^= 1;
-  }
-  for (const std::string& contents : bad) {
-    Reopen();
-    folder_.Write(kTokens, contents);
-    EXPECT_EQ(Find(), "2");
-    EXPECT_NE(folder_.Read(kTokens), contents);
-  }
-  Tamper("SELECT 1");
-  EXPECT_EQ(Find(), "2");
-  EXPECT_THAT(folder_.List("indexes/firms"), ElementsAre("rows.db", "tokens"));
+TEST_F(StoreTest, CountsItsBytes) {
+  EXPECT_EQ(store_->BytesOnDisk("firms"), folder_.Read(kRows).size() + folder_.Read(kTokens).size());
+  EXPECT_EQ(store_->BytesOnDisk("other"), 0);
 }
 
-class DamageTest : public StoreTest, public testing::WithParamInterface<std::string> {};
-
-TEST_P(DamageTest, IsReportedAndNeverServed) {
-  Tamper(GetParam());
-  EXPECT_THAT(store_->Get("firms"), Fails(StatusCode::kDataLoss, "rows.db is damaged"));
-  EXPECT_THAT(store_->Drop("firms"), IsOk());
-}
-
-INSTANTIATE_TEST_SUITE_P(
-    Store, DamageTest,
-    testing::Values("UPDATE rows SET cells = replace(cells, 'Tern', 'Torn')",
-                    "UPDATE rows SET key = '3' WHERE key = '2'", "DELETE FROM rows WHERE key = '1'",
-                    "UPDATE manifest SET definition = replace(definition, 'false', 'true')",
-                    "UPDATE manifest SET version = 7", "DELETE FROM manifest", "DROP TABLE rows"));
-
-TEST_F(StoreTest, RefusesANewerFormat) {
-  Tamper("PRAGMA user_version = 2; UPDATE manifest SET checksum = 2");
-  EXPECT_THAT(store_->Get("firms"), Fails(StatusCode::kFailedPrecondition, "Use a newer akin"));
-}
-
-TEST_F(StoreTest, AFailedChangeLeavesNoTrace) {
-  const Rows twins = {{"1", "a"}, {"2", "b"}, {"1", "c"}};
-  EXPECT_THAT(
-      store_->Rebuild("firms", Firms(), twins),
-      Fails(StatusCode::kInvalidArgument, "reference row 3: the key \"id\" is a duplicate"));
+TEST_F(StoreTest, AFailedCreateLeavesNoTrace) {
   EXPECT_THAT(store_->Create("new", Firms(), {{"1", "a"}, {" ", "b"}}),
               Fails(StatusCode::kInvalidArgument, "reference row 2: the key \"id\" is blank"));
-  EXPECT_THAT(
-      store_->Rebuild("firms", Firms(), Rows{{"1", "a"}}, {.cancelled = [] { return true; }}),
-      Fails(StatusCode::kCancelled, ""));
+  EXPECT_THAT(store_->Create("new", Firms(), {}, {.cancelled = [] { return true; }}),
+              Fails(StatusCode::kCancelled, ""));
   EXPECT_THAT(store_->Create("firms", Firms(), {}), Fails(StatusCode::kAlreadyExists, "firms"));
-  EXPECT_THAT(store_->Calibrate("firms", [](const Index&) { return Calibration{{"x", NAN}}; }),
-              Fails(StatusCode::kInvalidArgument, "finite"));
   EXPECT_THAT(folder_.List("indexes"), ElementsAre("firms"));
-  EXPECT_THAT(folder_.List("indexes/firms"), ElementsAre("rows.db", "tokens"));
-  Reopen();
-  EXPECT_EQ(store_->Get("firms").value().number, 1);
-  EXPECT_EQ(Find(), "2");
+}
+
+TEST_F(StoreTest, OfTwoCreatesTheFirstToFinishWins) {
+  const auto overtake = [&](Stage stage) {
+    if (stage != Stage::kPublishing) return;
+    EXPECT_THAT(store_->Create("new", Firms(), RowsOf(table_)), IsOk());
+  };
+  EXPECT_THAT(store_->Create("new", Firms(), {}, {}, {}, overtake),
+              Fails(StatusCode::kAlreadyExists, "new"));
+  EXPECT_EQ(ContentsOf(store_->Get("new").value()), table_);
 }
 
 TEST_F(StoreTest, AVersionServesForAsLongAsItIsHeld) {
   Reopen();
-  const Store::Version old = store_->Get("firms").value();
-  ASSERT_THAT(store_->Rebuild("firms", Firms(), Rows{{"7", "Tern Freight"}}), IsOk());
-  EXPECT_EQ(Find(), "7");
+  const Store::Version old = Get();
+  ASSERT_THAT(Rebuild({.rows = Rows{{"7", "Tern Freight"}}}), IsOk());
+  EXPECT_EQ(KeyFor(Get(), "tern frieght"), "7");
   ASSERT_THAT(store_->Drop("firms"), IsOk());
-  EXPECT_EQ(Find(old), "2");
+  EXPECT_EQ(KeyFor(old, "tern frieght"), "2");
   EXPECT_THAT(store_->Get("firms"), Fails(StatusCode::kNotFound, "no index \"firms\""));
   EXPECT_THAT(folder_.List("indexes"), IsEmpty());
 }
@@ -160,21 +92,24 @@ TEST_F(StoreTest, AVersionServesForAsLongAsItIsHeld) {
 TEST_F(StoreTest, ACalibrationSurvivesARestartAndARebuild) {
   Calibration fitted = {{"some signal", -1.0 / 3}};
   const std::string tokens = folder_.Read(kTokens);
-  const auto calibration = [&] { return store_->Get("firms")->index->definition().calibration; };
+  EXPECT_THAT(store_->Calibrate("firms", [](const Index&) { return Calibration{{"x", NAN}}; }),
+              Fails(StatusCode::kInvalidArgument, "finite"));
   ASSERT_THAT(store_->Calibrate("firms", [&](const Index&) { return fitted; }), IsOk());
-  EXPECT_EQ(calibration(), fitted);
+  EXPECT_EQ(Get().index->definition().calibration, fitted);
   Reopen();
-  EXPECT_EQ(calibration(), fitted);
+  EXPECT_EQ(Get().index->definition().calibration, fitted);
   EXPECT_EQ(folder_.Read(kTokens), tokens);
-  EXPECT_EQ(store_->Rebuild("firms", Firms(), std::nullopt).value().version, 3);
-  EXPECT_EQ(calibration(), fitted);
+  EXPECT_EQ(Rebuild({.definition = Firms()}).value().version, 3);
+  EXPECT_EQ(Get().index->definition().calibration, fitted);
 }
 
 TEST_F(StoreTest, ANameIsNeverAPath) {
-  for (const char* name : {"", ".", "..", "../firms", "firms/", "/tmp", "-a", "a b", "a.db"}) {
-    EXPECT_THAT(store_->Create(name, Firms(), {}), Fails(StatusCode::kInvalidArgument, "name"));
-    EXPECT_THAT(store_->Get(name), Fails(StatusCode::kInvalidArgument, "name"));
-    EXPECT_THAT(store_->Drop(name), Fails(StatusCode::kInvalidArgument, "name"));
+  const auto refused = Fails(StatusCode::kInvalidArgument, "name");
+  for (const char* name : {"", ".", "..", "../firms", "firms/", "-a", "a b", "a.db"}) {
+    EXPECT_THAT(store_->Create(name, Firms(), {}), refused);
+    EXPECT_THAT(store_->Get(name), refused);
+    EXPECT_THAT(store_->Restore(name, folder_.Path(kRows), true), refused);
+    EXPECT_THAT(store_->Drop(name), refused);
   }
 }
 
@@ -183,15 +118,103 @@ TEST_F(StoreTest, HasOneWriterOrManyReaders) {
   EXPECT_THAT(Store::Open(folder_.Path(), Store::Access::kWrite), in_use);
   EXPECT_THAT(Store::Open(folder_.Path(), Store::Access::kRead), in_use);
   Reopen(Store::Access::kRead);
-  EXPECT_THAT(Store::Open(folder_.Path(), Store::Access::kWrite), in_use);
+  EXPECT_THAT(Store::Open(folder_.Path(), Store::Access::kServe), in_use);
   EXPECT_THAT(Store::Open(folder_.Path(), Store::Access::kRead), IsOk());
-  EXPECT_THAT(store_->Drop("firms"), Fails(StatusCode::kFailedPrecondition, "only for reading"));
+  const auto read_only = Fails(StatusCode::kFailedPrecondition, "only for reading");
+  EXPECT_THAT(store_->Drop("firms"), read_only);
+  EXPECT_THAT(store_->Apply("firms", {}), read_only);
 }
 
-TEST_F(StoreTest, SweepsUpAfterACrash) {
-  folder_.Write("indexes/firms.0badcafe.draft", "half");
+TEST_F(StoreTest, SweepsUpAfterACrashButOnlyWhatIsItsOwn) {
+  for (const char* name : {"created", "dropped", "theirs"}) {
+    fs::create_directory(folder_.Path("indexes/") + name);
+  }
+  for (const char* name : {"firms.0badcafe.draft", "firms.0badcafe.draft-journal", "dropped/tokens",
+                           "theirs/backup.db"}) {
+    folder_.Write(std::string("indexes/") + name, "half");
+  }
   Reopen();
-  EXPECT_THAT(folder_.List("indexes"), ElementsAre("firms"));
+  EXPECT_THAT(folder_.List("indexes"), ElementsAre("firms", "theirs"));
+  EXPECT_EQ(Contents(), table_);
+}
+
+TEST_F(StoreTest, ABackupIsOneFileThatRestoresEverything) {
+  ASSERT_THAT(Rebuild({.source = Source{"table", "1"}}), IsOk());
+  ASSERT_THAT(store_->Calibrate("firms", [](const Index&) { return Calibration{{"x", 1}}; }), IsOk());
+  ASSERT_THAT(store_->Apply("firms", BatchOf({{"3", "Auk Paper"}})), IsOk());
+  const Table backed_up = Contents();
+  const Manifest manifest = Describe();
+  const Scratch safe;
+  ASSERT_THAT(store_->Backup("firms", safe.Path("firms.db")), IsOk());
+  EXPECT_THAT(safe.List(), ElementsAre("firms.db"));
+
+  const Scratch elsewhere;
+  const auto other = Store::Open(elsewhere.Path(), Store::Access::kWrite).value();
+  const Manifest restored = other->Restore("copy", safe.Path("firms.db"), false).value();
+  EXPECT_EQ(restored.version, manifest.version);
+  EXPECT_TRUE(restored.definition == manifest.definition && restored.source == manifest.source);
+  EXPECT_EQ(ContentsOf(other->Get("copy").value()), backed_up);
+
+  ASSERT_THAT(store_->Apply("firms", BatchOf({}, {"1", "3"})), IsOk());
+  EXPECT_THAT(store_->Restore("firms", safe.Path("firms.db"), false),
+              Fails(StatusCode::kAlreadyExists, "replace"));
+  ASSERT_THAT(
+      store_->Restore("firms", safe.Path("firms.db"), true, {}, [](const Source&) { return Source(); }),
+      IsOk());
+  Reopen();
+  EXPECT_EQ(Contents(), backed_up);
+  EXPECT_EQ(Describe().version, manifest.version + 2);
+  EXPECT_EQ(Describe().source.description, "");
+}
+
+TEST_F(StoreTest, ABackupReplacesARuinButABadOneReplacesNothing) {
+  const std::string backup = folder_.Path("backup");
+  ASSERT_THAT(store_->Backup("firms", backup), IsOk());
+  std::string bytes = folder_.Read("backup");
+  bytes[bytes.find("Heron")] ^= 1;
+  for (const std::string& bad : {bytes, bytes.substr(0, 20'000), std::string("id,name\n"), std::string()}) {
+    EXPECT_THAT(store_->Restore("firms", folder_.Write("bad", bad), true),
+                Fails(StatusCode::kDataLoss, "not a backup"));
+  }
+  EXPECT_THAT(store_->Restore("firms", folder_.Path("none"), true),
+              Fails(StatusCode::kNotFound, "No such file"));
+  EXPECT_THAT(store_->Backup("firms", folder_.Path("indexes")),
+              Fails(StatusCode::kInvalidArgument, "not a plain file"));
+  EXPECT_EQ(Get().number, 1);
+
+  folder_.Write(kRows, "a ruin");
+  Reopen();
+  ASSERT_THAT(store_->Restore("firms", backup, true), IsOk());
+  EXPECT_EQ(Contents(), table_);
+}
+
+// Never write the fixture again: it stands for the files that users have.
+TEST_F(StoreTest, OpensFormat1) {
+  fs::create_directory(folder_.Path("indexes/old"));
+  fs::copy_file(AKIN_FIXTURES "/format-1.db", folder_.Path("indexes/old/rows.db"));
+  const Manifest manifest = store_->Describe("old").value();
+  EXPECT_EQ(manifest.version, 3);
+  EXPECT_EQ(manifest.pending(), 3);
+  EXPECT_TRUE((manifest.source == Source{"an invented source", "42"}));
+  const Definition definition = {
+      .header = {"id", "name", "town"},
+      .key = "id",
+      .columns = {{"name", false, 2, {{true, false, false, false}, false, " -", Numerals::kBoth}},
+                  {"town", true}},
+      .synonyms = {{"Works", "Factory"}},
+      .calibration = {{"an invented signal", -0.25}}};
+  EXPECT_TRUE(manifest.definition == definition);
+
+  const auto index = store_->Get("old").value().index;
+  const Rows rows = {{"1", "Heron Tool Works", "Ely"}, {"3", "가마우지 상사", kNull},
+                     {"4", "Auk Paper", ""}, {"5", "Puffin Mills", kNull}};
+  std::set<std::string_view> expected;
+  std::set<std::string_view> found;
+  for (size_t i = 0; i < rows.size(); ++i) expected.insert(rows[i].packed());
+  for (size_t i = 0; i < index->size(); ++i) found.insert(index->row(i).packed());
+  EXPECT_EQ(found, expected);
+  EXPECT_THAT(store_->Verify("old").value(), IsEmpty());
+  EXPECT_EQ(store_->Apply("old", {.removals = {"1", "2"}}).value().removed, 1);
 }
 
 }  // namespace

@@ -1,0 +1,63 @@
+// The rows as rows.db holds them: a chain, in which each names the next key. So an intact row
+// proves that a key is absent, where a search through a damaged tree would merely not find it.
+
+#ifndef AKIN_INDEX_STORE_ROW_TABLE_H_
+#define AKIN_INDEX_STORE_ROW_TABLE_H_
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "index/rows.h"
+#include "index/store/database.h"
+#include "index/store/keys.h"
+#include "index/work.h"
+
+namespace akin {
+
+// Fills an empty table. Gives the sum of the rows' checksums.
+absl::StatusOr<uint64_t> InsertRows(Database& database, const Rows& rows,
+                                    std::span<const KeyedRow> sorted, const Work& work);
+
+// In the order of their keys. DATA_LOSS unless they are those that `tally` counts.
+absl::StatusOr<Rows> SelectRows(Database& database, RowTally tally, const Work& work);
+
+// Single rows, packed. Empty stands for no row. Damage gives DATA_LOSS.
+class RowTable {
+ public:
+  static absl::StatusOr<RowTable> Open(Database& database);
+
+  absl::StatusOr<std::string> Get(std::string_view key);
+  absl::Status Set(std::string_view key, std::string_view cells);
+
+ private:
+  struct Link {
+    std::string key;
+    std::string cells;
+    std::string next_key;
+  };
+
+  RowTable(std::string path, Statement floor, Statement replace, Statement remove)
+      : path_(std::move(path)),
+        floor_(std::move(floor)),
+        replace_(std::move(replace)),
+        remove_(std::move(remove)) {}
+
+  // The link with the greatest key that is at most `key`.
+  absl::StatusOr<Link> Floor(std::string_view key);
+  // The same, if it has `key` or proves it absent.
+  absl::StatusOr<Link> Find(std::string_view key);
+  absl::Status Write(std::string_view key, std::string_view cells, std::string_view next_key);
+
+  std::string path_;
+  Statement floor_;
+  Statement replace_;
+  Statement remove_;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_STORE_ROW_TABLE_H_

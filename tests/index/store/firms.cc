@@ -1,0 +1,100 @@
+#include "tests/index/store/firms.h"
+
+#include <random>
+#include <utility>
+
+#include "fmt/core.h"
+#include "index/store/database.h"
+
+namespace akin {
+
+Definition Firms() { return {.header = {"id", "name"}, .key = "id", .columns = {{"name"}}}; }
+
+std::string NameFrom(unsigned seed) {
+  std::minstd_rand random(seed + 1);
+  std::string name;
+  for (int i = 0; i < 6; ++i) {
+    if (i == 3) name += ' ';
+    name += "bdfgklmnprstv"[random() % 13];
+    name += "aeiou"[random() % 5];
+  }
+  return name;
+}
+
+Table Invent(int count, unsigned seed) {
+  Table table;
+  for (int i = 0; i < count; ++i) table[std::to_string(i)] = NameFrom(seed * 100'000 + i);
+  return table;
+}
+
+Rows RowsOf(const Table& table) {
+  Rows rows;
+  for (const auto& [key, name] : table) rows.Add(std::vector{key, name});
+  return rows;
+}
+
+Batch BatchOf(const Table& upserts, std::vector<std::string> removals) {
+  return {.upserts = RowsOf(upserts), .removals = std::move(removals)};
+}
+
+Table After(Table table, const Batch& batch) {
+  if (batch.whole_table) table.clear();
+  for (const std::string& key : batch.removals) table.erase(key);
+  for (size_t i = 0; i < batch.upserts.size(); ++i) {
+    const auto cells = batch.upserts[i].Cells();
+    table[std::string(cells[0])] = cells[1];
+  }
+  return table;
+}
+
+Table ContentsOf(const Store::Version& version) {
+  const auto index = version.index->pending() > 0 ? version.index->Compact().value() : version.index;
+  Table table;
+  for (size_t i = 0; i < index->size(); ++i) {
+    const auto cells = index->row(i).Cells();
+    EXPECT_TRUE(table.emplace(cells[0], cells[1]).second) << "twice: " << cells[0];
+  }
+  return table;
+}
+
+std::string KeyFor(const Store::Version& version, const std::string& name) {
+  const Answer answer = version.index->Lookup(Rows{{name}}, {}).value()[0];
+  return answer.empty() ? "" : std::string(answer[0].row.Cells()[0]);
+}
+
+std::string AnswersOf(const Index& index, const Table& table) {
+  Rows inputs;
+  for (const auto& [key, name] : table) {
+    if (inputs.size() < 20) inputs.Add(std::vector{name.substr(1)});
+  }
+  const std::vector<Answer> answers = index.Lookup(inputs, {.max_matches = 3}).value();
+  std::string text;
+  for (const Answer& answer : answers) {
+    for (const Match& match : answer) {
+      text += fmt::format("{} {} {}; ", match.row.Cells()[0], match.similarity, match.confidence);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+void StoreFixture::Reopen(Store::Access access) {
+  store_.reset();
+  store_ = Store::Open(folder_.Path(), access, options_).value();
+}
+
+void StoreFixture::Create(const Table& table) {
+  ASSERT_THAT(store_->Create("firms", Firms(), RowsOf(table)), IsOk());
+}
+
+absl::StatusOr<Manifest> StoreFixture::Rebuild(RebuildPlan plan, const Work& work) {
+  absl::StatusOr<Store::Ticket> ticket = store_->BeginRebuild("firms");
+  if (!ticket.ok()) return ticket.status();
+  return store_->Rebuild(*std::move(ticket), std::move(plan), work);
+}
+
+void StoreFixture::Tamper(const std::string& sql) {
+  ASSERT_THAT(Database::Open(folder_.Path(kRows))->Execute(sql), IsOk());
+}
+
+}  // namespace akin
