@@ -66,10 +66,11 @@ class OdbcConnection final : public Connection {
     SQLSetEnvAttr(environment_, SQL_ATTR_ODBC_VERSION, Attribute(SQL_OV_ODBC3), 0);
     SQLAllocHandle(SQL_HANDLE_DBC, environment_, &handle_);
     SQLSetConnectAttrW(handle_, SQL_ATTR_LOGIN_TIMEOUT, Attribute(kPatienceSeconds), 0);
-    WideText text = Widen(fmt::format("{};{}{}", address().ConnectionString(), kSettings,
-                                      access == Access::kCreate ? "" : ";NoCreat=1"));
-    if (!SQL_SUCCEEDED(SQLDriverConnectW(handle_, nullptr, text.data(), SQL_NTS, nullptr, 0,
-                                         nullptr, SQL_DRIVER_NOPROMPT))) {
+    // Not the wide function, which unixODBC garbles for a driver that lacks it.
+    std::string text = fmt::format("{};{}{}", address().ConnectionString(), kSettings,
+                                   access == Access::kCreate ? "" : ";NoCreat=1");
+    if (!SQL_SUCCEEDED(SQLDriverConnect(handle_, nullptr, reinterpret_cast<SQLCHAR*>(text.data()),
+                                        SQL_NTS, nullptr, 0, nullptr, SQL_DRIVER_NOPROMPT))) {
       const auto [state, message] = Diagnose(SQL_HANDLE_DBC, handle_);
       if (state.starts_with("IM") || state.starts_with("01")) {
         return Failure(address(), "IM",
