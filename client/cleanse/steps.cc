@@ -11,6 +11,7 @@ std::vector<StepKind> AllSources() {
 std::vector<StepKind> AllSteps() {
   return {
       {"count", NewCount},
+      {"dimension", NewDimension},
       {"multicast", NewMulticast},
       {"write", NewWrite},
   };

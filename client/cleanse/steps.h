@@ -15,6 +15,7 @@ std::vector<StepKind> AllSteps();
 
 std::unique_ptr<Step> NewCount();
 std::unique_ptr<Step> NewDerive();
+std::unique_ptr<Step> NewDimension();
 std::unique_ptr<Step> NewGroup();
 std::unique_ptr<Step> NewLookup();
 std::unique_ptr<Step> NewMulticast();

@@ -92,6 +92,9 @@ class Connection {
   // The whole of a small result, with NULL as empty text.
   absl::StatusOr<std::vector<std::vector<std::string>>> Fetch(const std::string& sql,
                                                               const Parameters& parameters = {});
+  // The first column of Fetch().
+  absl::StatusOr<std::vector<std::string>> List(const std::string& sql,
+                                                const Parameters& parameters = {});
 
   // Inserts rows in bulk, within a transaction. In a column that is not for text, an empty cell is
   // NULL. `rows` must not use this connection.
@@ -125,11 +128,6 @@ class Connection {
 
   // The same for two connections that reach one table, however their addresses are spelled.
   virtual absl::StatusOr<std::string> Identify(const TableName& table) = 0;
-
- protected:
-  // The first column of Fetch().
-  absl::StatusOr<std::vector<std::string>> List(const std::string& sql,
-                                                const Parameters& parameters = {});
 
  private:
   const Address address_;

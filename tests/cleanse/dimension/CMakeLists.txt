@@ -1,0 +1,1 @@
+akin_test(dimension_test SOURCES dimension_test.cc LIBRARIES akin_process akin_test_postgres)
