@@ -29,7 +29,6 @@ constexpr auto kMeanings = std::to_array<Meaning>({
     {"0A", kUnimplemented},
     {"22001", kInvalidArgument, "a value is too long for its column"},
     {"22003", kInvalidArgument, "a number is out of range for its type"},
-    {"22007", kInvalidArgument, "a value is not a date or a time"},
     {"22008", kInvalidArgument, "a date or a time is out of range"},
     {"22012", kInvalidArgument, "a number is divided by zero"},
     {"22021", kInvalidArgument, "a value has a zero byte, or is not UTF-8"},

@@ -109,11 +109,15 @@ class OdbcConnection final : public Connection {
                     const RowFeed& rows) override {
     OdbcStatement insert(address(), handle_);
     AKIN_RETURN_IF_ERROR(insert.Prepare(InsertStatement(*this, table, columns)));
+    // SQLite's driver cuts every blob of a batch to the length of the first.
+    const bool singly = product_ == "SQLite";
     OdbcBatch batch(columns);
     for (uint64_t number = 1;; ++number) {
       AKIN_ASSIGN_OR_RETURN(const Row row, rows());
-      if (row.empty() ? batch.size() > 0 : !batch.HasRoomFor(row)) {
-        const std::string place = fmt::format("rows {} to {}", number - batch.size(), number - 1);
+      if (batch.size() > 0 && (row.empty() || singly || !batch.HasRoomFor(row))) {
+        const std::string place =
+            batch.size() == 1 ? fmt::format("row {}", number - 1)
+                              : fmt::format("rows {} to {}", number - batch.size(), number - 1);
         AKIN_RETURN_IF_ERROR(WhileLoading(insert.Execute(batch), table, place));
         batch = OdbcBatch(columns);
       }
@@ -157,8 +161,11 @@ class OdbcConnection final : public Connection {
 
   absl::StatusOr<std::vector<std::string>> Tables() override {
     OdbcStatement tables(address(), handle_);
-    AKIN_RETURN_IF_ERROR(tables.Describe(SQLTablesW(
-        tables.handle(), nullptr, 0, nullptr, 0, nullptr, 0, Widen("TABLE,VIEW").data(), SQL_NTS)));
+    // MariaDB would list those of every database.
+    WideText database = Widen(Info(SQL_DATABASE_NAME));
+    AKIN_RETURN_IF_ERROR(tables.Describe(
+        SQLTablesW(tables.handle(), quote_ == "`" ? database.data() : nullptr, SQL_NTS, nullptr, 0,
+                   nullptr, 0, Widen("TABLE,VIEW").data(), SQL_NTS)));
     return Names(tables, /*schema_column=*/1, [](Row) { return true; });
   }
 

@@ -73,7 +73,7 @@ bool OdbcBatch::HasRoomFor(Row row) const {
   for (size_t i = 0; i < row.size(); ++i) {
     width += std::max(values_[i].longest, row[i].size() * sizeof(SQLWCHAR));
   }
-  return rows_ == 0 || (rows_ < kBatchRows && width * (rows_ + 1) <= kBatchBytes);
+  return rows_ < kBatchRows && width * (rows_ + 1) <= kBatchBytes;
 }
 
 bool OdbcBatch::Add(Row row) {
@@ -107,7 +107,8 @@ absl::Status OdbcStatement::Check(SQLRETURN result, bool has_rows) const {
   const auto [state, whole] = Diagnose(SQL_HANDLE_STMT, handle_);
   const std::string message = whole.substr(0, whole.find('\n'));  // Details may quote a row.
   // SQLite's driver has one state for everything.
-  if (absl::StrContains(message, "[SQLite]no such table")) return Failure(address_, "42S02", message);
+  if (absl::StrContains(message, "[SQLite]no such table"))
+    return Failure(address_, "42S02", message);
   if (state == "HY000" && (!has_rows || absl::StrContains(message, "[SQLite]"))) {
     return Failure(address_, absl::StatusCode::kFailedPrecondition, message);
   }
@@ -196,8 +197,9 @@ absl::StatusOr<std::string_view> OdbcStatement::Cell(size_t column) {
     if (whole) break;
     buffer_.resize(2 * buffer_.size());
   }
-  return cells_[column] = binary ? SpellBytes({reinterpret_cast<const char*>(buffer_.data()), bytes})
-                                 : Narrow({buffer_.data(), bytes / sizeof(SQLWCHAR)});
+  return cells_[column] = binary
+                              ? SpellBytes({reinterpret_cast<const char*>(buffer_.data()), bytes})
+                              : Narrow({buffer_.data(), bytes / sizeof(SQLWCHAR)});
 }
 
 }  // namespace akin::sql

@@ -160,7 +160,8 @@ TEST_P(AnyDatabase, ReplacesRowsButKeepsTheTable) {
   EXPECT_THAT(Write(At("t"), {{"id", "c"}}), Fails(kInvalidArgument, "no column \"c\""));
   for (const Rows& bad : {Rows{{"id"}, {"4417"}, {"4417"}}, Rows{{"id"}, {"1"}, {"x4417"}}}) {
     const absl::Status status = Write(At("t"), bad);
-    EXPECT_THAT(status.ToString(), HasSubstr(through_odbc_ ? "rows 1 to 2" : "row 2"));
+    EXPECT_THAT(status.ToString(),
+                HasSubstr(through_odbc_ && on_postgres_ ? "rows 1 to 2" : "row 2"));
     EXPECT_THAT(status.ToString(), Not(HasSubstr("4417")));
   }
   EXPECT_THAT(Prepared(At("t"), {{"id"}, {"9"}}), IsOk());
