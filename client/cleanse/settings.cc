@@ -92,7 +92,7 @@ absl::Status Settings::Translate(const absl::Status& status) const {
   for (const Binding& binding : bindings_) {
     keys.emplace_back(binding.flag, fmt::format("`{}`", binding.key));
     // The service names an option by its field, which is also its key.
-    for (const std::string& lead : {binding.flag + ": ", binding.key + " "}) {
+    for (const std::string& lead : {binding.flag + ": ", binding.key + ": "}) {
       if (!message.starts_with(lead) || !map_[binding.key].given()) continue;
       subject = map_[binding.key];
       message.erase(0, lead.size());

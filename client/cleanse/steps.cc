@@ -5,15 +5,16 @@ namespace akin::cleanse {
 std::vector<StepKind> AllSources() {
   return {
       {"read", NewRead},
+      {"script", NewScriptSource},
   };
 }
 
 std::vector<StepKind> AllSteps() {
   return {
-      {"count", NewCount},
-      {"dimension", NewDimension},
-      {"multicast", NewMulticast},
-      {"write", NewWrite},
+      {"count", NewCount},   {"derive", NewDerive}, {"dimension", NewDimension},
+      {"group", NewGroup},   {"lookup", NewLookup}, {"multicast", NewMulticast},
+      {"script", NewScript}, {"select", NewSelect}, {"split", NewSplit},
+      {"sql", NewSql},       {"write", NewWrite},
   };
 }
 

@@ -21,6 +21,7 @@ std::unique_ptr<Step> NewLookup();
 std::unique_ptr<Step> NewMulticast();
 std::unique_ptr<Step> NewRead();
 std::unique_ptr<Step> NewScript();
+std::unique_ptr<Step> NewScriptSource();
 std::unique_ptr<Step> NewSelect();
 std::unique_ptr<Step> NewSplit();
 std::unique_ptr<Step> NewSql();

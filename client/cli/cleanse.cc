@@ -1,6 +1,10 @@
+#include <algorithm>
 #include <chrono>
+#include <filesystem>
+#include <functional>
 #include <iostream>
 
+#include "absl/strings/str_replace.h"
 #include "base/status.h"
 #include "client/cleanse/job.h"
 #include "client/cleanse/steps.h"
@@ -26,6 +30,17 @@ class Cleanse {
   }
 
   absl::Status Run() {
+    const absl::Status status = CheckAndRun();
+    // The job has made its paths absolute, which is longer than the user needs.
+    std::error_code no_folder;
+    const std::string here = (std::filesystem::current_path(no_folder) / "").string();
+    if (here.size() <= 1) return status;
+    absl::StrReplaceAll({{here, ""}}, &session_.notes);
+    return {status.code(), absl::StrReplaceAll(status.message(), {{here, ""}})};
+  }
+
+ private:
+  absl::Status CheckAndRun() {
     if (peek_ == 0) return Invalid("--peek: give a number of rows above 0.");
     if (check_ + (peek_ > 0) + !json_path_.empty() > 1) {
       return Invalid("give only one of --check, --peek and --json.");
@@ -42,7 +57,6 @@ class Cleanse {
     return job.peeking() ? Peek(job) : RunWhole(job);
   }
 
- private:
   // The command line's options are the defaults of each step.
   std::unique_ptr<Service> Connect(Parameters& step) const {
     return std::make_unique<Connection>(step, connection_);

@@ -50,8 +50,13 @@ void AddToReport(Cells input, const v1::Answer& answer, LookupReport& report) {
 LookupTask::LookupTask(Parameters& parameters, Output& output)
     : progress_(parameters.session().progress), output_(output), search_(parameters, {"explain"}) {}
 
-absl::Status LookupTask::Run(const Service& service, const OpenInput& open_input) {
-  lookup_.plan = [&](const v1::Definition& index) { return Plan(index, open_input); };
+absl::Status LookupTask::Run(const Service& service, const OpenInput& open_input,
+                             const std::function<absl::Status()>& opened) {
+  lookup_.plan = [&](const v1::Definition& index) -> absl::StatusOr<LookupPlan> {
+    absl::StatusOr<LookupPlan> plan = Plan(index, open_input);
+    if (plan.ok() && opened) AKIN_RETURN_IF_ERROR(opened());
+    return plan;
+  };
   if (output_.wants_report()) lookup_.start.set_explain_doubts(kShortlistLength);
   AKIN_RETURN_IF_ERROR(search_.Run(service, lookup_));
   return report_ ? output_.report_file().Write(report_->Page()) : absl::OkStatus();

@@ -28,9 +28,10 @@ class LookupTask {
 
   const Search& search() const { return search_; }
 
-  // Opens the input and then the output before it reads a row of any table. Commits nothing. An
-  // error may name an "input row N", for Locate().
-  absl::Status Run(const Service& service, const OpenInput& open_input);
+  // Opens the input and the output, and calls any `opened`, before it reads a row of any table.
+  // Commits nothing. An error may name an "input row N", for Locate().
+  absl::Status Run(const Service& service, const OpenInput& open_input,
+                   const std::function<absl::Status()>& opened = {});
 
   // The inputs that got an answer, and those with each verdict.
   uint64_t answered() const { return answered_; }

@@ -1,6 +1,7 @@
 #include "client/frontend/search.h"
 
 #include "base/status.h"
+#include "table/open.h"
 
 namespace akin::inline frontend {
 
@@ -13,6 +14,8 @@ Search::Search(Parameters& parameters, const std::set<std::string>& except)
                   reference_);
   parameters.Bind({"--index", "NAME", "The stored index to search."}, index_);
 }
+
+std::string Search::name() const { return index_.empty() ? WithoutPassword(reference_) : index_; }
 
 absl::Status Search::Run(const Service& service, BulkLookup& lookup) const {
   if (reference_.empty() == index_.empty()) {

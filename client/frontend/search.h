@@ -24,7 +24,7 @@ class Search {
   // Empty for a stored index.
   const std::string& reference() const { return reference_; }
   // Of the table or the index.
-  const std::string& name() const { return index_.empty() ? reference_ : index_; }
+  std::string name() const;
   ColumnMap columns() const { return comparison_.columns(); }
 
   // Completes `lookup` with the index and the options before its plan is called, and runs it.

@@ -1,2 +1,11 @@
+find_package(nlohmann_json CONFIG REQUIRED)
+
+akin_test(cleanse_test
+  SOURCES audit_test.cc expression_test.cc
+  LIBRARIES akin_cleanse)
+akin_test(job_test
+  SOURCES check_test.cc example_test.cc match_test.cc run_test.cc script_test.cc steps_test.cc
+  LIBRARIES akin_process nlohmann_json::nlohmann_json)
+
 add_subdirectory(changes)
 add_subdirectory(dimension)

@@ -45,7 +45,7 @@ absl::Status Expression::Prepare(const std::string& text, const Columns& columns
   const auto named = std::ranges::find(columns.names, text);
   if (named != columns.names.end()) {
     if (number)
-      return Invalid("{0} is both a column and a number. Write \"[{0}]\" or ({0}).", text);
+      return Invalid("{0} is both a column and a number. Write \"[{0}]\" or \"'{0}'\".", text);
     used_ = {static_cast<size_t>(named - columns.names.begin())};
     type_ = columns.types[used_[0]];
     return absl::OkStatus();

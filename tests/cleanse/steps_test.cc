@@ -1,0 +1,142 @@
+#include "fmt/core.h"
+#include "tests/cleanse/job_test.h"
+
+namespace akin {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::Not;
+
+class JobSteps : public JobTest {
+ protected:
+  JobSteps() {
+    folder_.Write("pay.csv",
+                  "id,name,salary\n9,Ada,900\n010,김철수,3000.50\n11,Zoë,\n100,Bo,12000\n");
+  }
+
+  // What comes out of the steps.
+  std::string Through(const std::string& steps) const {
+    Cleanse("read: pay.csv\nsteps:\n" + steps + "\n- write: out.csv");
+    return folder_.Read("out.csv");
+  }
+};
+
+TEST_F(JobSteps, SplitGivesARowToTheFirstBranchOnly) {
+  EXPECT_THAT(Cleanse(R"(read: pay.csv
+steps:
+  - split:
+      - when: salary > 10000
+      - {when: salary >= 3000, steps: [count: well paid, write: high.csv]}
+      - steps: [select: [id], write: rest.csv])"),
+              HasSubstr(R"( in  out  step
+       4  read pay.csv
+  4    4  split
+          ├─ when salary > 10000
+  1    0  │  discard
+          ├─ when salary >= 3000
+  1    1  │  count well paid
+  1    1  │  write high.csv
+          └─ the rest
+  2    2     select
+  2    2     write rest.csv
+)"));
+  EXPECT_EQ(folder_.Read("high.csv"), "id,name,salary\n010,김철수,3000.50\n");
+  EXPECT_EQ(folder_.Read("rest.csv"), "id\n9\n11\n");
+}
+
+TEST_F(JobSteps, SplitFailsOnARowThatFitsNowhere) {
+  EXPECT_THAT(
+      Failure("read: pay.csv\nsteps:\n- split: [{when: salary > 0, steps: [write: a.csv]}]"),
+      HasSubstr("job.yaml:3: split: pay.csv:4: the row fits no branch"));
+  EXPECT_THAT(Failure("read: pay.csv\nsteps:\n- split: [when: name]"),
+              HasSubstr("neither true nor false"));
+}
+
+TEST_F(JobSteps, MulticastReadsItsSourceOnce) {
+  folder_.Write("job.yaml", R"(read: "-"
+steps:
+  - derive: {draw: random()}
+  - multicast: [steps: [write: a.csv], steps: [write: b.csv]])");
+  Akin("cleanse job.yaml <pay.csv");
+  EXPECT_THAT(folder_.Read("a.csv"), HasSubstr("100,Bo,12000,"));
+  EXPECT_EQ(folder_.Read("a.csv"), folder_.Read("b.csv"));
+}
+
+TEST_F(JobSteps, DeriveSeesTheRowAsItCameAndEarlierNewColumns) {
+  EXPECT_THAT(
+      Through("- derive: {id: name, name: id, year: salary * 12, rich: year > 20000}"),
+      HasSubstr("id,name,salary,year,rich\nAda,9,900,10800,0\n김철수,010,3000.50,36006,1\n"));
+}
+
+TEST_F(JobSteps, SelectKeepsRenamesAndDrops) {
+  EXPECT_THAT(Through("- select: [Name, {code: id, n: length(name)}]"),
+              HasSubstr("name,code,n\nAda,9,3\n김철수,010,3\n"));
+  EXPECT_THAT(Through("- select: {drop: [salary], rename: {id: code}}"),
+              HasSubstr("code,name\n9,Ada\n"));
+}
+
+TEST_F(JobSteps, SqlOrdersAndAddsCellsAsNumbers) {
+  EXPECT_EQ(
+      Through(R"(- sql: >
+    SELECT row_number() OVER () AS n, id, salary,
+           sum(salary) OVER (ORDER BY id ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW) AS so_far
+    FROM flow ORDER BY id;)"),
+      "n,id,salary,so_far\n1,9,900,900\n2,010,3000.50,3900.5\n3,11,,3900.5\n4,100,12000,15900.5\n");
+  EXPECT_EQ(Through(R"(- sql: >
+    SELECT sum(salary), min(salary) AS least, max(salary) AS most, count(*) FILTER (WHERE id < 11) AS n,
+           (SELECT name FROM flow ORDER BY length(name) DESC, name DESC LIMIT 1) AS longest
+    FROM flow)"),
+            "sum(salary),least,most,n,longest\n15900.5,900,12000,2,김철수\n");
+  EXPECT_EQ(Through(R"(- sql: >
+    WITH mean AS (SELECT avg(salary) AS pay FROM flow)
+    SELECT DISTINCT a.* FROM flow a JOIN flow b ON a.id = b.id, mean WHERE a.salary > pay)"),
+            "id,name,salary\n100,Bo,12000\n");
+}
+
+TEST_F(JobSteps, ReadGeneratesRowsFromAQuery) {
+  Cleanse(R"(read:
+  query: >
+    WITH RECURSIVE s(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM s WHERE n < 50)
+    SELECT n, random() AS draw FROM s
+steps:
+  - sql: SELECT sum(n) AS sum, count(DISTINCT draw) AS draws FROM flow
+  - write: out.csv)");
+  EXPECT_EQ(folder_.Read("out.csv"), "sum,draws\n1275,50\n");
+}
+
+TEST_F(JobSteps, AnExcludedColumnIsUnknownToEveryStep) {
+  Cleanse("read: pay.csv\nexclude: [salary]\nsteps: [write: out.csv]");
+  EXPECT_THAT(folder_.Read("out.csv"), HasSubstr("id,name\n9,Ada\n"));
+  EXPECT_THAT(Failure("read: pay.csv\nexclude: salary\nsteps: [derive: {a: salary}]"),
+              HasSubstr("no column \"salary\""));
+}
+
+TEST_F(JobSteps, WriteReplacesOrAppendsInEveryKindOfTable) {
+  const std::string rows = folder_.Read("pay.csv").substr(sizeof "id,name,salary");
+  for (const std::string table : {"a.csv", "a.tsv", "a.xlsx", "sqlite:a.db#pay"}) {
+    for (const std::string append : {"false", "false", "true"}) {
+      Cleanse(
+          fmt::format("read: pay.csv\nsteps: [write: {{table: '{}', append: {}}}]", table, append));
+    }
+    folder_.Write("job.yaml", fmt::format("read: '{}'\nsteps: [write: '-']", table));
+    EXPECT_EQ(Akin("cleanse job.yaml"), fmt::format("id,name,salary\n{0}{0}", rows)) << table;
+  }
+}
+
+TEST_F(JobSteps, ADatabaseGetsNumbersAndNulls) {
+  Cleanse("read: pay.csv\nsteps: [derive: {year: salary * 12}, write: 'sqlite:a.db#pay']");
+  Cleanse(R"(read: {table: "sqlite:a.db", query: "SELECT typeof(id) a, typeof(year) b FROM pay"}
+steps: [write: out.csv])");
+  EXPECT_EQ(folder_.Read("out.csv"), "a,b\ntext,integer\ntext,integer\ntext,null\ntext,integer\n");
+}
+
+TEST_F(JobSteps, ReadAndWriteTakeEncodings) {
+  Cleanse("read: firms.csv\nsteps: [write: {table: a.txt, encoding: cp949, separator: ';'}]");
+  EXPECT_THAT(Failure("read: a.txt"), AllOf(HasSubstr("`encoding`"), Not(HasSubstr("--"))));
+  Cleanse("read: {table: a.txt, encoding: cp949}\nsteps: [write: {table: b.csv, encoding: utf-8}]");
+  EXPECT_EQ(folder_.Read("b.csv"), folder_.Read("firms.csv"));
+}
+
+}  // namespace
+}  // namespace akin
