@@ -5,6 +5,7 @@ add_library(akin_matcher
   confidence.cc
   edit_distance.cc
   evidence.cc
+  korean_names.cc
   likeness.cc
   near_linker.cc
   normalizer.cc

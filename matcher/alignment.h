@@ -53,6 +53,8 @@ struct Alignment {
     bool numbers_conflict = false;
     // In one place, each side has a word that is unlike any of the other.
     bool words_conflict = false;
+    // Those words are labels, which tell things apart as numbers do: Vitamin C, Vitamin D.
+    bool labels_conflict = false;
   };
 
   void Add(const Link& link) {

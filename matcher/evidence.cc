@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "matcher/korean_names.h"
 #include "matcher/numbers.h"
 #include "matcher/tally.h"
 
@@ -106,11 +107,11 @@ class Gatherer {
     signals_["substitution"] += Units(std::min(x.missed(), y.missed()));
     signals_["aside_conflict"] += Units(std::min(x.aside_missed, y.aside_missed));
     if (scored.similarity < kClean) ++signals_["dirty_columns"];
-    if (scored.numbers_conflict) {
+    if (scored.numbers_conflict || scored.labels_conflict) {
       ++signals_["number_conflicts"];
       conflicting_weight_ += y.weight;
-      if (y.numbers_missed == 0) signals_["number_cut"] = 1;
     }
+    if (scored.numbers_conflict && y.numbers_missed == 0) signals_["number_cut"] = 1;
     if (scored.words_conflict) swapped_weight_ += y.weight;
     AddRenaming(column, x, y);
   }
@@ -195,6 +196,20 @@ class Gatherer {
     signals_["loose_pieces"] = Log(signals_["loose_pieces"]);
   }
 
+  // Each row is one word, but for remarks in brackets, and nothing else can confirm a typo in it.
+  bool IsAnotherKoreanName() const {
+    const auto said = [](const Word& word) { return !word.has(Word::kAside); };
+    const std::vector<Word>& words = input_.wording.words;
+    if (std::ranges::count_if(words, said) != 1) return false;
+    const size_t i = std::ranges::find_if(words, said) - words.begin();
+    const Cover& cover = alignment_.a[i];
+    const bool overlaps = cover.relation == Relation::kPiece && !cover.whole() &&
+                          !alignment_.b[cover.partner].whole();
+    return (overlaps || cover.relation == Relation::kTypo) &&
+           std::ranges::count_if(row_.wording.words, said) == 1 &&
+           AreTwoKoreanNames(words[i].spelling, row_.wording.words[cover.partner].spelling);
+  }
+
   void AddWholeRows() {
     constexpr float kLongestCode = 2;
     const Tally& x = all_input_;
@@ -234,7 +249,7 @@ class Gatherer {
 
     // A swapped name says most where all else is alike. In a lone column it is any substitution.
     s["renamed"] *= s["similarity"] / std::sqrt(std::max(s["dirty_columns"], 1.0F));
-    if (short_columns_ < 2) s["renamed"] = s["renamed_in_part"] = 0;
+    if (short_columns_ < 2) s["renamed"] = s["renamed_in_part"] = IsAnotherKoreanName() ? 1 : 0;
     s["dirty_columns"] = Share(s["dirty_columns"], short_columns_);
   }
 

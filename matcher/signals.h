@@ -60,7 +60,7 @@ inline constexpr auto kSignalNames = std::to_array<std::string_view>({
     "loose_pieces",   // Pieces of words whose other pieces are unlinked.
 
     // Numbers.
-    "number_conflicts",     // The columns in which each side has a number that the other lacks.
+    "number_conflicts",     // The columns whose numbers, or labels, are in conflict.
     "conflict_share",       // Those columns' share of the row, squared.
     "only_numbers_differ",  // That share, in rows that are otherwise alike: the house next door.
     "other_street",  // A word is swapped and a number is shared: the same house on another street.

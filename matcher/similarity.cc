@@ -65,6 +65,11 @@ const Word& LastOf(std::span<const Word> words) {
   return words[last];
 }
 
+bool IsLabel(const Word& word) {
+  return word.spelling.script == Script::kAlphabet &&
+         word.spelling.length <= (word.has(Word::kCode) ? 2 : 1);
+}
+
 bool Differ(const Word& a, const Word& b) {
   return a.is_number() && b.is_number() && a.hash != b.hash &&
          Compare(a.spelling, b.spelling).relation != Relation::kSameNumber;
@@ -102,11 +107,16 @@ Alignment::Column ScoreColumn(size_t column, size_t first_link, const Wording& a
         return alignment.a[i].strange() && alignment.b[j].strange() && !a.words[i].is_number() &&
                !b.words[j].is_number() && !a.words[i].has(Word::kAside);
       });
+  const bool relabelled =
+      swapped && AnyInPlace(column, a, b, alignment, [&](size_t /*anchor*/, size_t i, size_t j) {
+        return alignment.a[i].strange() && alignment.b[j].strange() && IsLabel(a.words[i]) &&
+               IsLabel(b.words[j]);
+      });
   return {.similarity = std::min(share * (1 - kCostOfDisorder * disorder), 1 - kCostOfPunctuation),
-
           .numbers_conflict = (x.unconfirmed && y.unconfirmed) || x.partly_confirmed ||
                               y.partly_confirmed || displaced,
-          .words_conflict = swapped};
+          .words_conflict = swapped,
+          .labels_conflict = relabelled};
 }
 
 bool NumeralsForbid(Numerals numerals, size_t column, const Wording& a, const Wording& b) {

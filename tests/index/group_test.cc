@@ -177,6 +177,13 @@ TEST(Group, AChainIsNotOneShop) {
             (Sets{{1, 3}, {2}}));
 }
 
+TEST(Group, KoreanNamesThatAreAlikeAreNotOneName) {
+  EXPECT_EQ(Groups({"김민수", "김민서", "김민주", "박하람", "김민수"}),
+            (Sets{{1, 5}, {2}, {3}, {4}}));
+  EXPECT_EQ(Groups({"솔내전자(주)", "솔내전기(주)", "(주)솔내전자", "다온식품"}),
+            (Sets{{1, 3}, {2}, {4}}));
+}
+
 TEST(Group, FillerJoinsNobody) {
   EXPECT_EQ(Groups({"Heron Trading Company Ltd", "Maple Trading Company Ltd",
                     "Norvik Trading Company Ltd", "Norvik Trading Co Ltd"}),

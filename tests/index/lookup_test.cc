@@ -195,6 +195,8 @@ TEST_F(Lookup, ARelativeIsNeverSure) {
         "12 South Main Street Leeds", "4 Elm Avenue Apt 221 York"}) {
     EXPECT_FALSE(IsSure(input, roads)) << input;
   }
+  EXPECT_FALSE(IsSure("Vitamin D 500mg", {"Vitamin C 500mg", "Fish oil 1000mg", "Zinc 25mg"}));
+  EXPECT_FALSE(IsSure("Tolva KF-2000XR4", {"Tolva KH-2000XR4", "Brenn Q45", "Oriel Z7"}));
   EXPECT_FALSE(IsSure("임솔비", {"김솔비", "박하람", "최다온"}));
   EXPECT_FALSE(IsSure("가평군 솔내리 12-4", {"가평군 솔내리 12-3", "파주시 금촌동 7"}));
   EXPECT_FALSE(IsSure("가평군 솔내리 12-4", {"가평군 솔내리 12", "파주시 금촌동 7"}));
