@@ -24,7 +24,7 @@ class Run {
     absl::Status ours = Converse(call, *stream);
     if (!ours.ok()) call.TryCancel();
     const absl::Status theirs = FromGrpc(stream->Finish());
-    if (theirs.ok() && !(exhausted_ && window_.Front() == nullptr)) ours.Update(Mismatch());
+    if (theirs.ok() && (!exhausted_ || window_.Front() != nullptr)) ours.Update(Mismatch());
     return {ours, theirs, delivered_};
   }
 

@@ -18,6 +18,7 @@
 #include "base/secrets.h"
 #include "base/status.h"
 #include "google/protobuf/descriptor.pb.h"
+#include "grpcpp/client_context.h"
 #include "grpcpp/create_channel.h"
 #include "grpcpp/support/client_interceptor.h"
 

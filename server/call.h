@@ -33,7 +33,7 @@ struct Resources {
   bool embedded = false;
   // The most that one call may use. 0 means one for each core.
   int threads = 0;
-  Limits limits;
+  ServerLimits limits;
 
   absl::StatusOr<Store*> RequireStore() const;
 };

@@ -12,7 +12,8 @@ namespace akin {
 grpc::Status Gate::Serve(grpc::ServerContext& context, Lane lane,
                          absl::FunctionRef<absl::Status(Call&)> handle) {
   Call call(context, resources_);
-  absl::Status status = Authorize(context.client_metadata(), lane == Lane::kAdmin ? Right::kAdmin : Right::kMatching);
+  absl::Status status =
+      Authorize(context.client_metadata(), lane == Lane::kAdmin ? Right::kAdmin : Right::kMatching);
   if (status.ok()) status = Enter(lane, call);
   if (!status.ok()) return ToGrpc(status);
   const absl::Cleanup leave = [&] { Leave(lane, call); };
@@ -42,7 +43,7 @@ size_t Gate::Running(Lane lane) {
 }
 
 absl::Status Gate::Enter(Lane lane, Call& call) {
-  const Limits& limits = resources_.limits;
+  const ServerLimits& limits = resources_.limits;
   const bool bulk = lane == Lane::kBulk;
   const size_t room = bulk ? limits.streams : limits.calls;
   const std::scoped_lock lock(mutex_);

@@ -95,7 +95,7 @@ void Metrics::CountAnswers(std::span<const Answer> answers) {
 absl::StatusOr<std::shared_ptr<void>> Metrics::Expose(Endpoint& endpoint,
                                                       std::function<std::vector<Reading>()> read) {
   try {
-    const auto exposure = std::make_shared<Exposure>(endpoint.ToString(), std::move(read));
+    auto exposure = std::make_shared<Exposure>(endpoint.ToString(), std::move(read));
     exposure->exposer.RegisterCollectable(families_->registry);
     exposure->exposer.RegisterCollectable(exposure->gauges);
     endpoint.port = exposure->exposer.GetListeningPorts().at(0);

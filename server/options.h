@@ -23,7 +23,7 @@ struct TableLimits {
   size_t mebibytes = 8192;
 };
 
-struct Limits {
+struct ServerLimits {
   // How many unary lookups may run at once, and apart from them, how many admin calls.
   size_t calls = 256;
   // How many bulk lookups and groupings.
@@ -64,7 +64,7 @@ struct ServerOptions {
   std::string metrics_listen;
   // The most threads that one call uses. 0 means one for each core.
   size_t threads = 0;
-  Limits limits;
+  ServerLimits limits;
   // How long a server that stops goes on taking calls while it tells clients to go elsewhere.
   std::chrono::seconds drain{0};
   // How long running calls then get to finish.

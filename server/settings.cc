@@ -66,7 +66,7 @@ Setting LogLevel(Level& target) {
 }  // namespace
 
 std::vector<Setting> SettingsOf(ServerOptions& options) {
-  Limits& limits = options.limits;
+  ServerLimits& limits = options.limits;
   return {
       Text("data_dir", "DIR", "Where the stored indexes are. Required.", options.data_dir),
       Text("listen", "HOST:PORT", "Port 0 is any free one. Default: " + options.listen,

@@ -1,8 +1,8 @@
 #include "server/tokens.h"
 
 #include <openssl/crypto.h>
-#include <strings.h>
 
+#include "absl/strings/match.h"
 #include "base/secrets.h"
 #include "base/status.h"
 #include "server/log.h"
@@ -53,8 +53,8 @@ void Tokens::Refresh() {
 absl::Status Tokens::Authorize(std::string_view header, Right right) {
   if (!required()) return absl::OkStatus();
   constexpr std::string_view kScheme = "Bearer ";
-  if (header.size() <= kScheme.size() ||
-      strncasecmp(header.data(), kScheme.data(), kScheme.size()) != 0) {
+  if (!absl::StartsWithIgnoreCase({header.data(), header.size()},
+                                  {kScheme.data(), kScheme.size()})) {
     return absl::UnauthenticatedError(
         "the server needs a token. Give --token-file, or send \"authorization: Bearer TOKEN\".");
   }
