@@ -23,8 +23,9 @@ class Dimension : public JobTest, public testing::WithParamInterface<std::string
  protected:
   Dimension()
       : on_postgres_(GetParam() == "Postgres"),
-        database_(on_postgres_ ? PostgresServer::Shared().Url(PostgresServer::Shared().NewDatabase())
-                               : fmt::format("sqlite:{}", folder_.Path("warehouse.db"))) {}
+        database_(on_postgres_
+                      ? PostgresServer::Shared().Url(PostgresServer::Shared().NewDatabase())
+                      : fmt::format("sqlite:{}", folder_.Path("warehouse.db"))) {}
 
   std::unique_ptr<sql::Connection> Connect() const {
     return sql::Connect(*sql::ParseAddress(database_), sql::Access::kCreate).value();
@@ -39,7 +40,8 @@ class Dimension : public JobTest, public testing::WithParamInterface<std::string
     std::vector<std::string> rows;
     while (cursor->Next().value()) {
       std::vector<std::string> cells;
-      for (const std::string_view cell : cursor->row()) cells.emplace_back(IsNull(cell) ? "NULL" : cell);
+      for (const std::string_view cell : cursor->row())
+        cells.emplace_back(IsNull(cell) ? "NULL" : cell);
       rows.push_back(absl::StrJoin(cells, " "));
     }
     return rows;
@@ -74,15 +76,18 @@ INSTANTIATE_TEST_SUITE_P(, Dimension, testing::Values("Sqlite", "Postgres"),
 
 TEST_P(Dimension, TakesTheExampleThroughACustomersLife) {
   CopyExample("dimension");
-  const std::string job = absl::StrReplaceAll(folder_.Read("job.yaml"), {{"sqlite:warehouse.db", database_}});
+  const std::string job =
+      absl::StrReplaceAll(folder_.Read("job.yaml"), {{"sqlite:warehouse.db", database_}});
   const auto run = [&](const char* date, const std::string& from, const std::string& to) {
-    folder_.Write("customers.csv", absl::StrReplaceAll(folder_.Read("customers.csv"), {{from, to}}));
+    folder_.Write("customers.csv",
+                  absl::StrReplaceAll(folder_.Read("customers.csv"), {{from, to}}));
     Cleanse(fmt::format("{}      date: {}\n", job, date));
   };
   const auto rows_of = [&](const char* id) {
     return Rows(fmt::format(
         "SELECT customer_key, phone, city, current_yn, valid_from, valid_to, inferred_yn "
-        "FROM dim_customer WHERE id = '{}' ORDER BY 1", id));
+        "FROM dim_customer WHERE id = '{}' ORDER BY 1",
+        id));
   };
   Cleanse(job);
   EXPECT_THAT(rows_of("001"), ElementsAre("1 010-5550-0101 서울 Y 2000-01-01 9999-12-31 N"));
@@ -131,26 +136,32 @@ TEST_P(Dimension, ComparesByTheTypesOfATableThatExists) {
   Load(settings, "id,pay,born,doc\n007,1.500,1984-03-09 00:00,{}\n");
   EXPECT_THAT(Rows("SELECT sk FROM dim"), ElementsAre("40"));
   Load(settings, "id,pay,born,doc\n7,,1984-03-09,{}\n8,2.345,,\n");
-  EXPECT_THAT(Rows("SELECT sk, note FROM dim WHERE live ORDER BY 1"), ElementsAre("41 new", "42 new"));
-  EXPECT_THAT(Rows("SELECT sk FROM dim WHERE pay IS NULL AND f = (SELECT t FROM dim WHERE sk = 40)"),
-              ElementsAre("41"));
+  EXPECT_THAT(Rows("SELECT sk, note FROM dim WHERE live ORDER BY 1"),
+              ElementsAre("41 new", "42 new"));
+  EXPECT_THAT(
+      Rows("SELECT sk FROM dim WHERE pay IS NULL AND f = (SELECT t FROM dim WHERE sk = 40)"),
+      ElementsAre("41"));
   EXPECT_THAT(Refused(settings, "id,pay,born,doc\n7,,,\n07,,,\n"),
               HasSubstr("in.csv:3 have the same key"));
   if (!on_postgres_) return;
-  EXPECT_THAT(Refused(settings, "id,pay,born,doc\n7,,,\n8,plenty,,\n"),
-              AllOf(HasSubstr("\"pay\" of "), HasSubstr("in.csv:3 to dim."), Not(HasSubstr("plenty"))));
+  EXPECT_THAT(
+      Refused(settings, "id,pay,born,doc\n7,,,\n8,plenty,,\n"),
+      AllOf(HasSubstr("\"pay\" of "), HasSubstr("in.csv:3 to dim."), Not(HasSubstr("plenty"))));
 }
 
 TEST_P(Dimension, FindsTheKeyAndChecksTheFlagsOfATableThatExists) {
-  Sql(fmt::format("CREATE TABLE dim (n {} PRIMARY KEY, id {}, city text, state text);"
+  Sql(
+      fmt::format("CREATE TABLE dim (n {} PRIMARY KEY, id {}, city text, state text);"
                   "INSERT INTO dim (id, city, state) VALUES (1, 'a', 'Current')",
                   on_postgres_ ? "serial" : "integer", on_postgres_ ? "integer" : ""));
   const std::string settings = "key: id, history: city, current_flag: state";
   EXPECT_THAT(Refused(settings, "id,city\n1,b\n"), HasSubstr("is not always Y or N"));
   Load(settings + ", current_values: [Current, Expired]", "id,city\n1,b\n");
   EXPECT_THAT(Rows(), ElementsAre("1 1 a Expired", "2 1 b Current"));
-  EXPECT_THAT(Refused("key: id, overwrite: city", "id,city\n1,c\n"), HasSubstr("several current rows"));
-  EXPECT_THAT(Refused("key: id, overwrite: town", "id,town\n"), HasSubstr("dim has no column \"town\""));
+  EXPECT_THAT(Refused("key: id, overwrite: city", "id,city\n1,c\n"),
+              HasSubstr("several current rows"));
+  EXPECT_THAT(Refused("key: id, overwrite: town", "id,town\n"),
+              HasSubstr("dim has no column \"town\""));
 }
 
 TEST_P(Dimension, ClosesOnlyWhatIsMissing) {
@@ -173,7 +184,8 @@ TEST_P(Dimension, ChangesNothingUnlessTheWholeJobSucceeds) {
   folder_.Write("in.csv", "id,a,b\n1,x,z\n2,x,z\n");
   Cleanse(job, "--check");
   Cleanse(job, "--peek 5");
-  EXPECT_THAT(Failure(fmt::format("{}  - write: \"{}#log\"\n", job, database_)), HasSubstr("constraint"));
+  EXPECT_THAT(Failure(fmt::format("{}  - write: \"{}#log\"\n", job, database_)),
+              HasSubstr("constraint"));
   EXPECT_THAT(Rows(), ElementsAre("1 1 x y"));
 }
 
@@ -192,6 +204,22 @@ TEST_P(Dimension, NamesTheMistakeInAJob) {
   }
 }
 
+// A join that took quadratic time would not end within the test's limit.
+TEST_P(Dimension, TakesManyRowsIntoATableWithNoIndex) {
+  Sql(fmt::format("CREATE TABLE dim (surrogate_key {0}, id {0}, a text, b text, c text)",
+                  on_postgres_ ? "integer" : ""));
+  std::string summary;
+  for (const int every : {2, 4}) {
+    std::string csv = "id,a,b\n";
+    for (int id = every; id < 100'002; ++id) csv += fmt::format("{0},{1},{1}\n", id, id % every);
+    folder_.Write("in.csv", csv);
+    summary =
+        Cleanse(Job("key: id, overwrite_all: a, history: b, current_flag: c, close_missing: true"));
+  }
+  EXPECT_THAT(summary,
+              HasSubstr("0 inserted, 49,998 versioned, 0 updated, 50,000 unchanged, 2 closed"));
+}
+
 // Against the obvious way, one row at a time.
 TEST_P(Dimension, AgreesWithAModelOnRandomLoads) {
   struct Version {
@@ -199,8 +227,12 @@ TEST_P(Dimension, AgreesWithAModelOnRandomLoads) {
   };
   std::vector<Version> model;
   std::mt19937 random(1);
-  const auto value = [&] { return std::vector<std::string>{"NULL", "", "a", "a", "a", "A"}[random() % 6]; };
-  const auto literal = [](const std::string& cell) { return cell == "NULL" ? cell : fmt::format("'{}'", cell); };
+  const auto value = [&] {
+    return std::vector<std::string>{"NULL", "", "a", "a", "a", "A"}[random() % 6];
+  };
+  const auto literal = [](const std::string& cell) {
+    return cell == "NULL" ? cell : fmt::format("'{}'", cell);
+  };
   Sql("CREATE TABLE source (n integer, id text, one text, every text, history text, latest text)");
   for (int load = 0; load < 6; ++load) {
     std::string fill = "DELETE FROM source;";
@@ -213,7 +245,8 @@ TEST_P(Dimension, AgreesWithAModelOnRandomLoads) {
       }
       Version next{id, value(), value(), value(), value()};
       fill += fmt::format("INSERT INTO source VALUES ({0}, '{0}', {1}, {2}, {3}, {4});", n,
-                          literal(next.one), literal(next.all), literal(next.history), literal(next.latest));
+                          literal(next.one), literal(next.all), literal(next.history),
+                          literal(next.latest));
       for (Version& version : model) version.all = version.id == id ? next.all : version.all;
       if (last != model.rend()) {
         next.former = last->latest == next.latest ? last->former : last->latest;
@@ -226,9 +259,10 @@ TEST_P(Dimension, AgreesWithAModelOnRandomLoads) {
       model.push_back(next);
     }
     Sql(fill);
-    Cleanse(Job("key: id, overwrite: one, overwrite_all: every, history: history, "
-                "previous: {latest: former}, current_flag: flag, close_missing: true",
-                database_ + "#(SELECT * FROM source ORDER BY n)"));
+    Cleanse(
+        Job("key: id, overwrite: one, overwrite_all: every, history: history, "
+            "previous: {latest: former}, current_flag: flag, close_missing: true",
+            database_ + "#(SELECT * FROM source ORDER BY n)"));
     std::vector<std::string> expected;
     expected.reserve(model.size());
     for (const auto& [id, one, all, history, latest, former, flag] : model) {
