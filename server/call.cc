@@ -42,8 +42,8 @@ bool ContinuesCharacter(char byte) { return (byte & 0xC0) == 0x80; }
 
 }  // namespace
 
-absl::StatusOr<Store*> Resources::RequireStore() const {
-  if (store != nullptr) return store;
+absl::StatusOr<Keeper*> Resources::RequireKeeper() const {
+  if (keeper != nullptr) return keeper;
   return absl::FailedPreconditionError(
       "stored indexes need a place. Give --data-dir DIR, or --server HOST:PORT.");
 }

@@ -14,7 +14,6 @@
 #include "base/status.h"
 #include "google/protobuf/arena.h"
 #include "grpcpp/server_context.h"
-#include "index/store/store.h"
 #include "index/work.h"
 #include "server/metrics.h"
 #include "server/options.h"
@@ -22,20 +21,20 @@
 
 namespace akin {
 
+class Keeper;
+
 using Headers = std::multimap<grpc::string_ref, grpc::string_ref>;
 
 // What a server's calls work with.
 struct Resources {
   // Null if the server has no data directory.
-  Store* store = nullptr;
+  Keeper* keeper = nullptr;
   Metrics* metrics = nullptr;
-  // Whether the service has no port, so that its caller is its operator.
-  bool embedded = false;
   // The most that one call may use. 0 means one for each core.
   int threads = 0;
   ServerLimits limits;
 
-  absl::StatusOr<Store*> RequireStore() const;
+  absl::StatusOr<Keeper*> RequireKeeper() const;
 };
 
 // A call that the gate has let in.

@@ -5,6 +5,7 @@
 #include "akin/v1/matching.grpc.pb.h"
 #include "index/group.h"
 #include "index/index.h"
+#include "server/admin/keeper.h"
 #include "server/doubts.h"
 #include "server/replies.h"
 #include "server/requests.h"
@@ -57,12 +58,12 @@ class ReplyBatcher {
 };
 
 absl::StatusOr<Store::Version> Pin(const Call& call, const std::string& name, const Work& work) {
-  AKIN_ASSIGN_OR_RETURN(Store* const store, call.resources().RequireStore());
-  return store->Get(name, work);
+  AKIN_ASSIGN_OR_RETURN(Keeper* const keeper, call.resources().RequireKeeper());
+  return keeper->Get(name, work);
 }
 
-absl::Status ServeLookup(const Call& call,
-                         const v1::LookupRequest& request, v1::LookupResponse& response) {
+absl::Status ServeLookup(const Call& call, const v1::LookupRequest& request,
+                         v1::LookupResponse& response) {
   const Work work = call.WorkFor(request.options().threads());
   AKIN_ASSIGN_OR_RETURN(const Store::Version version, Pin(call, request.index(), work));
   const Definition& definition = version.index->definition();
@@ -95,7 +96,8 @@ absl::Status ServeLookup(const Call& call,
 absl::StatusOr<std::shared_ptr<const Index>> BuildTemporaryIndex(LookupStream& stream,
                                                                  v1::StreamLookupRequest& request,
                                                                  const Definition& definition,
-                                                                 const TableLimits& limits, const Work& work) {
+                                                                 const TableLimits& limits,
+                                                                 const Work& work) {
   RowIntake intake = RowIntake::ForTable("reference", definition, limits);
   Rows rows;
   AKIN_RETURN_IF_ERROR(
@@ -162,12 +164,12 @@ absl::Status AnswerInputs(const Call& call, LookupStream& stream, v1::StreamLook
     }
     return absl::OkStatus();
   };
-  AKIN_RETURN_IF_ERROR(ReadBatches(stream, request, &v1::StreamLookupRequest::inputs, answer_batch));
+  AKIN_RETURN_IF_ERROR(
+      ReadBatches(stream, request, &v1::StreamLookupRequest::inputs, answer_batch));
   return writer.Finish();
 }
 
-absl::Status ServeStreamLookup(const Call& call,
-                               LookupStream& stream) {
+absl::Status ServeStreamLookup(const Call& call, LookupStream& stream) {
   v1::StreamLookupRequest request;
   AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
   const Work work = call.WorkFor(start.options().threads());
@@ -193,7 +195,8 @@ absl::Status ServeStreamLookup(const Call& call,
   if (!stream.Write(description)) return absl::CancelledError("the client has gone.");
 
   if (start.has_definition()) {
-    AKIN_ASSIGN_OR_RETURN(version.index, BuildTemporaryIndex(stream, request, definition, call.resources().limits.table, work));
+    AKIN_ASSIGN_OR_RETURN(version.index, BuildTemporaryIndex(stream, request, definition,
+                                                             call.resources().limits.table, work));
   }
   return AnswerInputs(call, stream, request, *version.index, options,
                       DoubtExplainer(start.explain_doubts()), work);
@@ -227,8 +230,10 @@ absl::Status ServeGroup(const Call& call, GroupStream& stream) {
   AKIN_ASSIGN_OR_RETURN(const Definition definition, FromProto(start.definition()));
   AKIN_ASSIGN_OR_RETURN(const GroupOptions options, FromProto(start.options(), definition));
   AKIN_RETURN_IF_ERROR(CheckTrials(start));
-  AKIN_ASSIGN_OR_RETURN(Rows rows, ReadWholeTable(stream, request, &v1::GroupRequest::inputs,
-                                                  RowIntake::ForTable("input", definition, call.resources().limits.table)));
+  AKIN_ASSIGN_OR_RETURN(
+      Rows rows,
+      ReadWholeTable(stream, request, &v1::GroupRequest::inputs,
+                     RowIntake::ForTable("input", definition, call.resources().limits.table)));
   AKIN_ASSIGN_OR_RETURN(const auto table, Index::Build(definition, std::move(rows), work));
   AKIN_ASSIGN_OR_RETURN(const Grouping grouping, Group(*table, options, work));
   v1::GroupResponse trials;

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -73,6 +74,8 @@ struct ServerOptions {
   std::map<std::string, v1::Source> sources;
   // Indexes to build from them before the server is ready.
   std::vector<v1::CreateIndexRequest::Start> declared;
+  // For a service with no log. Hears of what fails no call, such as an index that is out of step.
+  std::function<void(const std::string&)> warn;
   // For StartLog().
   Level log_level = Level::kInfo;
 };

@@ -110,8 +110,16 @@ void ToProto(const std::string& name, const Manifest& manifest, v1::Index& messa
   message.set_name(name);
   message.set_version(manifest.version);
   message.set_row_count(manifest.row_count);
+  message.set_pending_changes(manifest.pending());
   message.set_tuned(!manifest.definition.calibration.empty());
   ToProto(manifest.definition, *message.mutable_definition());
+}
+
+void ToProto(const Applied& applied, v1::Difference& message) {
+  message.set_inserted(applied.inserted);
+  message.set_updated(applied.updated);
+  message.set_removed(applied.removed);
+  message.set_unchanged(applied.unchanged);
 }
 
 void ToProto(const Answer& answer, v1::Answer& message) {
@@ -143,6 +151,20 @@ void ToProto(const Tuning::Figures& figures, v1::TuneIndexResponse::Figures& mes
     entry.set_precision(level.precision);
     entry.set_recall(level.recall);
   }
+}
+
+v1::Progress::Stage ToProto(Stage stage) {
+  switch (stage) {
+    case Stage::kReading:
+      return v1::Progress::STAGE_READING;
+    case Stage::kStoring:
+      return v1::Progress::STAGE_STORING;
+    case Stage::kIndexing:
+      return v1::Progress::STAGE_INDEXING;
+    case Stage::kPublishing:
+      break;
+  }
+  return v1::Progress::STAGE_PUBLISHING;
 }
 
 }  // namespace akin

@@ -1,6 +1,7 @@
 #include "server/server.h"
 
 #include <atomic>
+#include <chrono>
 #include <functional>
 #include <mutex>
 #include <optional>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "grpcpp/security/server_credentials.h"
+#include "server/admin/keeper.h"
 #include "server/listener.h"
 #include "server/log.h"
 #include "server/ports.h"
@@ -36,9 +38,8 @@ class Server::Parts {
     AKIN_ASSIGN_OR_RETURN(auto credentials, ServerCredentials(options_.tls));
     AKIN_RETURN_IF_ERROR(tokens_.Load());
     AKIN_RETURN_IF_ERROR(OpenStore());
-    gate_.emplace(Resources{.store = store_.get(),
+    gate_.emplace(Resources{.keeper = keeper_.get(),
                             .metrics = &metrics_,
-                            .embedded = !ports_.service,
                             .threads = threads(),
                             .limits = options_.limits},
                   tokens_);
@@ -64,9 +65,26 @@ class Server::Parts {
 
   absl::Status OpenStore() {
     if (options_.data_dir.empty()) return absl::OkStatus();
-    const auto access = options_.read_only ? Store::Access::kRead : Store::Access::kWrite;
-    AKIN_ASSIGN_OR_RETURN(store_, Store::Open(options_.data_dir, access));
+    KeeperOptions options{.data_dir = options_.data_dir,
+                          .store = {.threads = threads()},
+                          .sources = options_.sources,
+                          .declared = options_.declared};
+    if (!ports_.service) {
+      options.access = options_.read_only ? Store::Access::kRead : Store::Access::kWrite;
+    }
+    options.store.on_failure = [this](const std::string& index, const absl::Status& failure) {
+      Warn(index, At(fmt::format("the index \"{}\" was not compacted", index), failure));
+    };
+    options.on_problem = std::bind_front(&Parts::Warn, this);
+    AKIN_ASSIGN_OR_RETURN(keeper_, Keeper::Open(std::move(options)));
     return absl::OkStatus();
+  }
+
+  void Warn(const std::string& index, const absl::Status& problem) const {
+    if (problem.ok()) return Log(Level::kInfo, "an index is in step again", {{"index", index}});
+    const std::string message(problem.message());
+    Log(Level::kWarning, "an index has a problem", {{"index", index}, {"error", message}});
+    if (options_.warn) options_.warn(message);
   }
 
   absl::Status Listen(std::shared_ptr<grpc::ServerCredentials> credentials) {
@@ -91,17 +109,22 @@ class Server::Parts {
   }
 
   std::vector<std::string> IndexNames() const {
-    return store_ == nullptr ? std::vector<std::string>() : store_->Names();
+    return keeper_ == nullptr ? std::vector<std::string>() : keeper_->store().Names();
   }
 
   void Load(const std::stop_token& stop) {
     const Work work{threads(), [&] { return stop.stop_requested(); }};
     for (const std::string& name : IndexNames()) {
-      const absl::Status loaded = store_->Get(name, work).status();
+      const absl::Status loaded = keeper_->store().Get(name, work).status();
       if (stop.stop_requested()) return;
       if (loaded.ok()) continue;
       Log(Level::kError, "an index did not load, and the others serve without it",
           {{"index", name}, {"error", std::string(loaded.message())}});
+    }
+    if (keeper_ != nullptr) keeper_->Start();
+    while (keeper_ != nullptr && !keeper_->Ready()) {
+      if (stop.stop_requested()) return;
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
     gate_->SetLoaded();
     const std::scoped_lock lock(mutex_);
@@ -118,9 +141,9 @@ class Server::Parts {
 
   std::vector<Reading> Read() {
     std::vector<Reading> readings = {{"akin_ready", "1 if health is SERVING.", ready_ ? 1.0 : 0.0}};
-    for (const auto& [lane, kind] : {std::pair(Lane::kLookup, "lookup"),
-                                     std::pair(Lane::kBulk, "bulk"),
-                                     std::pair(Lane::kAdmin, "admin")}) {
+    for (const auto& [lane, kind] :
+         {std::pair(Lane::kLookup, "lookup"), std::pair(Lane::kBulk, "bulk"),
+          std::pair(Lane::kAdmin, "admin")}) {
       readings.push_back({"akin_calls_running", "Calls that are running.",
                           static_cast<double>(gate_->Running(lane)), "kind", kind});
     }
@@ -128,11 +151,16 @@ class Server::Parts {
       const auto add = [&](const char* metric, const char* help, auto value) {
         readings.push_back({metric, help, static_cast<double>(value), "index", name});
       };
-      const absl::StatusOr<Manifest> manifest = store_->Describe(name);
+      const absl::StatusOr<Manifest> manifest = keeper_->store().Describe(name);
       add("akin_index_readable", "0 if the index's description cannot be read.", manifest.ok());
       if (!manifest.ok()) continue;
       add("akin_index_rows", "Rows in the index.", manifest->row_count);
       add("akin_index_version", "The version that answers.", manifest->version);
+      add("akin_index_bytes", "What the index takes on disk.", keeper_->store().BytesOnDisk(name));
+      add("akin_index_pending_changes", "Changes that await compaction.", manifest->pending());
+      if (const std::optional<double> lag = keeper_->LagSeconds(name)) {
+        add("akin_index_lag_seconds", "Since it was known to agree with its source.", *lag);
+      }
     }
     return readings;
   }
@@ -142,7 +170,7 @@ class Server::Parts {
   Ports ports_;
   Tokens tokens_;
   Metrics metrics_;
-  std::unique_ptr<Store> store_;
+  std::unique_ptr<Keeper> keeper_;
   std::optional<Gate> gate_;
   std::mutex mutex_;  // Keeps a server that has begun to stop from turning ready.
   std::atomic<bool> ready_ = false;

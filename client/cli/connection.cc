@@ -23,7 +23,11 @@ absl::Status Connection::Use(Stored stored,
     AKIN_ASSIGN_OR_RETURN(const auto server,
                           Server::Start({.data_dir = stored == Stored::kUnused ? "" : data_dir_,
                                          .read_only = stored != Stored::kChanged,
-                                         .threads = static_cast<size_t>(threads_)}));
+                                         .threads = static_cast<size_t>(threads_),
+                                         .warn = [](const std::string& problem) {
+                                           EraseProgress();
+                                           Tell(problem);
+                                         }}));
     return job(Client(server->InProcessChannel()));
   }
   if (!data_dir_.empty() || threads_ != 0) {

@@ -3,22 +3,26 @@
 #ifndef AKIN_SERVER_ADMIN_KEEPER_H_
 #define AKIN_SERVER_ADMIN_KEEPER_H_
 
+#include <chrono>
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "akin/v1/admin.pb.h"
 #include "index/store/store.h"
+#include "server/admin/sources.h"
 
 namespace akin {
 
 class KeptIndex;
-struct Surroundings;
 
 struct KeeperOptions {
   std::string data_dir;
@@ -37,15 +41,23 @@ struct KeeperOptions {
 // Safe to use from any number of threads.
 class Keeper {
  public:
-  // Opens the store and checks the declarations. A server's keeper then starts its work.
+  // Opens the store and checks the declarations.
   static absl::StatusOr<std::unique_ptr<Keeper>> Open(KeeperOptions options);
 
-  // Does not wait for a database that hangs.
+  // A server's does not wait for a database that hangs. A reader stores what it has caught up on,
+  // if it is the last to leave the directory.
   ~Keeper();
 
-  Store& store();
+  Store& store() { return *store_; }
 
-  // Whether the declared indexes are built. It tries for as long as it takes.
+  // Those of the stored indexes and of the declared ones.
+  std::set<std::string> Names() const;
+
+  // Starts a server's work in the background. Call it once, before Ready().
+  void Start();
+
+  // Whether the declared indexes are built, which it tries for as long as it takes, and the others
+  // have had a moment to catch up.
   bool Ready();
 
   // The version to answer from. Outside a server, a maintained index first catches up with its
@@ -58,15 +70,31 @@ class Keeper {
   // See `Index.lag_seconds`. It asks no database.
   std::optional<double> LagSeconds(const std::string& name);
 
-  // For changes, whether or not the index exists.
-  std::shared_ptr<KeptIndex> Find(const std::string& name);
+  // Runs `change` on an index, which need not exist, and then starts or ends its upkeep to suit.
+  absl::Status Change(const std::string& name, absl::FunctionRef<absl::Status(KeptIndex&)> change);
+
+  // Where a file can be kept for the length of a call. What a crash leaves there is swept away.
+  std::filesystem::path DraftStem() const;
 
  private:
-  explicit Keeper(std::unique_ptr<Surroundings> surroundings);
+  struct Entry;
 
-  const std::unique_ptr<Surroundings> surroundings_;
+  Keeper(KeeperOptions options, std::unique_ptr<Store> store);
+
+  Entry& Find(const std::string& name);
+  const v1::CreateIndexRequest::Start* DeclarationOf(const std::string& name) const;
+  void Review(Entry& entry);
+  absl::StatusOr<Store::Version> CatchUp(Entry& entry, const Work& work);
+  void Announce(Entry& entry) const;
+  void SavePreviews();
+
+  const KeeperOptions options_;
+  std::chrono::steady_clock::time_point started_;
+  std::unique_ptr<Store> store_;
+  Sources sources_;
   std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<KeptIndex>> indexes_;
+  // Never erased.
+  std::map<std::string, std::unique_ptr<Entry>> entries_;
 };
 
 }  // namespace akin

@@ -1,1 +1,4 @@
-akin_test(index_e2e_test SOURCES index_test.cc LIBRARIES akin_process)
+akin_test(index_e2e_test SOURCES changes_test.cc index_test.cc LIBRARIES akin_process)
+akin_test(maintain_e2e_test SOURCES maintain_test.cc LIBRARIES akin_process akin_test_postgres)
+akin_test(sources_e2e_test SOURCES outage_test.cc sources_test.cc
+  LIBRARIES akin_process akin_test_postgres)

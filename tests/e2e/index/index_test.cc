@@ -1,3 +1,5 @@
+#include <filesystem>
+
 #include "fmt/core.h"
 #include "tests/e2e/process.h"
 
@@ -23,7 +25,8 @@ TEST_F(IndexCommand, ListsShowsAndDrops) {
   EXPECT_EQ(Akin(Index("show firms")),
             "name        firms\nversion     1\nrows        3\nheader      id, name, city\n"
             "key         id\ncompares    name\ncompares    city\nsynonyms    0 sets\n"
-            "tuned       no\n");
+            "tuned       no\nsource      " +
+                std::filesystem::canonical(folder_.Path("firms.csv")).native() + "\n");
   Akin(Index("drop firms"));
   EXPECT_EQ(Akin(Index("list")), "name,rows,version,problem\n");
   EXPECT_THAT(Refusal(Index("show firms")), HasSubstr("no index \"firms\""));
