@@ -42,7 +42,8 @@ class Statement {
 // A file that SQLite cannot make sense of gives DATA_LOSS.
 class Database {
  public:
-  static absl::StatusOr<Database> Open(const std::filesystem::path& path, bool create = false);
+  // The file must be there. An empty one is a new database.
+  static absl::StatusOr<Database> Open(const std::filesystem::path& path);
 
   const char* path() const { return sqlite3_db_filename(database_.get(), "main"); }
 

@@ -59,6 +59,7 @@ class DamageTest : public StoreFixture {
     EXPECT_EQ(Contents(), expected);
     if (Reported(store_->Verify("firms").status())) return;
     EXPECT_THAT(store_->Verify("firms").value(), IsEmpty());
+    ASSERT_THAT(store_->Apply("firms", {.source = Source{"", "it takes changes again"}}), IsOk());
     fs::remove(folder_.Path(kTokens));
     Reopen();
     EXPECT_EQ(Contents(), expected);
