@@ -20,5 +20,41 @@ TEST_F(JobExample, CleansesAddresses) {
   EXPECT_THAT(review, HasSubstr("\n0105,T*******,077** **0789,90 Orchard Rise Dundee,,0.0000\n"));
 }
 
+TEST_F(JobExample, LoadsADimensionFromSureMatches) {
+  std::filesystem::copy(SourcePath("examples/addresses.csv"), folder_.Path("dongs.csv"));
+  folder_.Write("customers.csv",
+                "id,name,phone,password,address\n"
+                "007,김하늘,010-5550-0142,hunter2,서울 강남 테헤란로152\n"
+                "008,Tom Reed,07700 900789,hunter2,90 Orchard Rise Dundee\n");
+  const std::string job = R"yaml(read: customers.csv
+exclude: [password]
+steps:
+  - count: read
+  - derive: {initial: "substr(name, 1, 1) || '***'"}
+  - lookup: {reference: dongs.csv, columns: [address]}
+  - split:
+      - when: "_Verdict = 'match'"
+        steps:
+          - multicast:
+              - steps: [{write: clean.csv}]
+              - steps:
+                  - dimension:
+                      table: "sqlite:warehouse.db#dim_customer"
+                      key: [id]
+                      fixed: [name]
+                      overwrite: [phone]
+                      history: [ref_address]
+                      current_flag: current_yn
+      - steps: [{count: doubtful}, {write: review.csv}]
+)yaml";
+  EXPECT_THAT(Cleanse(job), HasSubstr("1 inserted"));
+  EXPECT_THAT(Cleanse(job), HasSubstr("1 unchanged"));
+  EXPECT_THAT(folder_.Read("clean.csv"), HasSubstr("\n007,김하늘,010-5550-0142,서울 강남 테헤란로152,김***,1,"));
+  EXPECT_THAT(folder_.Read("review.csv"), HasSubstr("\n008,Tom Reed,"));
+  for (const char* file : {"clean.csv", "review.csv", "warehouse.db"}) {
+    EXPECT_THAT(folder_.Read(file), testing::Not(HasSubstr("hunter2")));
+  }
+}
+
 }  // namespace
 }  // namespace akin
