@@ -5,7 +5,7 @@ akin_test(cleanse_test
   LIBRARIES akin_cleanse)
 akin_test(job_test
   SOURCES check_test.cc example_test.cc match_test.cc run_test.cc script_test.cc steps_test.cc
-  LIBRARIES akin_process nlohmann_json::nlohmann_json)
+  LIBRARIES akin_process akin_test_postgres nlohmann_json::nlohmann_json)
 
 add_subdirectory(changes)
 add_subdirectory(dimension)

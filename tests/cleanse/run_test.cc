@@ -2,8 +2,10 @@
 
 #include <csignal>
 
+#include "fmt/core.h"
 #include "nlohmann/json.hpp"
 #include "tests/cleanse/job_test.h"
+#include "tests/table/sql/postgres_server.h"
 
 namespace akin {
 namespace {
@@ -57,6 +59,27 @@ steps:
   EXPECT_THAT(Failure(job), HasSubstr("job.yaml:5: day: in.csv:3: the date"));
   EXPECT_EQ(folder_.Read("out.csv"), "day\n20240131\n");
   EXPECT_TRUE(folder_.Read("out.db") == database);
+}
+
+TEST_F(JobRun, LoadsADatabaseInOneTransaction) {
+  PostgresServer& server = PostgresServer::Shared();
+  const std::string database = server.Url(server.NewDatabase());
+  const auto load = [&](const std::string& change) {
+    return fmt::format(R"yaml(read: firms.csv
+steps:
+  - write: {{table: "{0}#names", append: true}}
+  - derive: {{id: "{1}"}}
+  - write: "{0}#numbers")yaml",
+                       database, change);
+  };
+  Cleanse(load("id + 0"));
+  EXPECT_THAT(Failure(load("name")), HasSubstr("job.yaml:5: write"));
+  Cleanse(fmt::format(R"yaml(read:
+  table: "{}"
+  query: SELECT count(*) AS names, (SELECT sum(id) FROM numbers) AS sum FROM names
+steps: [write: out.csv])yaml",
+                      database));
+  EXPECT_EQ(folder_.Read("out.csv"), "names,sum\n3,6\n");
 }
 
 TEST_F(JobRun, PeeksAtEveryStepAndStops) {

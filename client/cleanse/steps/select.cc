@@ -37,6 +37,9 @@ class Select final : public Step {
   }
 
   absl::Status KeepTheRest() {
+    if (!node()["drop"].given() && !node()["rename"].given()) {
+      return Invalid("give a list such as [id, NEW: EXPRESSION], or `drop` and `rename`.");
+    }
     AKIN_RETURN_IF_ERROR(node().AllowKeys({"drop", "rename"}));
     std::set<size_t> dropped;
     for (const Node& name : node()["drop"].Items()) {
