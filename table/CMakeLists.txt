@@ -23,6 +23,7 @@ add_library(akin_table
   sql/odbc.cc
   sql/odbc_statement.cc
   sql/postgres.cc
+  sql/postgres_result.cc
   sql/reader.cc
   sql/spool.cc
   sql/sqlite.cc

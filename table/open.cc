@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
@@ -33,6 +34,21 @@ std::string SheetOf(const std::string& table) {
 
 absl::Status Unsupported(const std::string& file) {
   return Invalid("{}: akin does not take this kind of spreadsheet. Use .xlsx or .csv.", file);
+}
+
+bool HasContents(const std::string& file) {
+  std::error_code not_regular;
+  return file != "-" && std::filesystem::file_size(file, not_regular) > 0 && !not_regular;
+}
+
+// Whoever forgets the "sqlite:" must not get a CSV file in place of their database.
+absl::Status CheckNotSqlite(const std::string& table) {
+  constexpr std::string_view kSignature = "SQLite format 3";
+  const std::string file = table.substr(0, table.rfind('#'));
+  std::string start(kSignature.size(), ' ');
+  if (HasContents(file)) std::ifstream(file).read(start.data(), start.size());
+  if (start != kSignature) return absl::OkStatus();
+  return Invalid("{0} is a SQLite database. Write sqlite:{0}#TABLE.", file);
 }
 
 size_t ScreenWidth() {
@@ -72,11 +88,6 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenFileAppender(
   AKIN_ASSIGN_OR_RETURN(const auto old, OpenFileReader(table, as_written));
   return IsWorkbook(file) ? AppendToXlsx(file, *old, header, options)
                           : AppendToCsv(file, *old, header);
-}
-
-bool HasContents(const std::string& file) {
-  std::error_code not_regular;
-  return file != "-" && std::filesystem::file_size(file, not_regular) > 0 && !not_regular;
 }
 
 }  // namespace
@@ -130,6 +141,7 @@ absl::StatusOr<std::unique_ptr<TableReader>> OpenReader(const std::string& table
     AKIN_ASSIGN_OR_RETURN(const sql::Address address, sql::ParseAddress(table));
     return sql::OpenReader(address, options);
   }
+  AKIN_RETURN_IF_ERROR(CheckNotSqlite(table));
   if (!options.query.empty()) {
     return Invalid("{} is a file, and a query needs a database, such as sqlite:shop.db.", table);
   }
@@ -146,6 +158,7 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenWriter(const std::string& table
     AKIN_ASSIGN_OR_RETURN(const sql::Address address, sql::ParseAddress(table));
     return sql::OpenWriter(address, header, options);
   }
+  AKIN_RETURN_IF_ERROR(CheckNotSqlite(table));
   if (options.append && HasContents(FileOf(table))) return OpenFileAppender(table, header, options);
   AKIN_ASSIGN_OR_RETURN(auto writer, OpenBareWriter(table, std::move(options)));
   AKIN_RETURN_IF_ERROR(writer->Write(std::vector<std::string_view>(header.begin(), header.end())));

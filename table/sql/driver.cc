@@ -62,7 +62,7 @@ constexpr auto kMeanings = std::to_array<Meaning>({
 }  // namespace
 
 absl::Status Failure(const Address& address, absl::StatusCode code, std::string_view message) {
-  std::string line = absl::StrReplaceAll(address.Censor(message), {{"\n", " "}, {"\t", ""}});
+  std::string line = absl::StrReplaceAll(address.Censor(message), {{"\n\t", ". "}, {"\n", " "}});
   absl::RemoveExtraAsciiWhitespace(&line);
   const bool ended = line.ends_with('.') || line.ends_with('?');
   return Error(code, "{}: {}{}", address.DatabaseLabel(), line, ended ? "" : ".");

@@ -129,6 +129,10 @@ class SqliteConnection final : public Connection {
       return SystemError("open", address().DatabaseLabel(), sqlite3_system_errno(database_));
     }
     sqlite3_busy_timeout(database_, kPatienceSeconds * 1000);
+    // In a user's query, a misspelt "name" would pass for text. An old view may depend on that.
+    if (access == Access::kRead && address().table.name.empty()) {
+      sqlite3_db_config(database_, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+    }
     return access == Access::kRead ? Execute("PRAGMA query_only = ON") : absl::OkStatus();
   }
 

@@ -125,6 +125,12 @@ absl::StatusOr<Workbook> Workbook::Open(const std::string& path) {
   return book;
 }
 
+bool Workbook::HasProperty(std::string_view name) const {
+  bool found = false;
+  const auto look = [&](const Tag& tag) { found |= tag["name"] == name; };
+  return ForEachTag(archive, "docProps/custom.xml", look).ok() && found;
+}
+
 absl::StatusOr<SharedStrings> Workbook::ReadStrings() const {
   if (strings_part.empty()) return SharedStrings();
   StringsPart part;

@@ -52,6 +52,8 @@ struct Workbook {
 
   static absl::StatusOr<Workbook> Open(const std::string& path);
 
+  // Whether it has a custom document property of this name.
+  bool HasProperty(std::string_view name) const;
   absl::StatusOr<SharedStrings> ReadStrings() const;
   absl::StatusOr<Styles> ReadStyles() const;
 

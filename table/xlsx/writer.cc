@@ -19,6 +19,7 @@ namespace {
 constexpr size_t kNarrowestColumn = 8;
 constexpr size_t kWidestColumn = 50;
 constexpr size_t kFilterButtonWidth = 4;
+constexpr const char* kOurMark = "Written by akin";
 
 // Spells as _xHHHH_ what the library would lose or misread.
 void Escape(std::string_view text, std::string& out) {
@@ -85,6 +86,7 @@ class XlsxWriter final : public TableWriter {
     text_ = NewFormat("@");  // It stays text even when someone edits it.
     count_ = NewFormat("0");
     score_ = NewFormat("0.0000");
+    workbook_set_custom_property_boolean(book_, kOurMark, LXW_TRUE);
     worksheet_freeze_panes(sheet_, 1, 0);
     return absl::OkStatus();
   }
@@ -200,8 +202,10 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenXlsxWriter(const std::string& p
 
 absl::StatusOr<std::string> SheetToContinue(const std::string& path) {
   AKIN_ASSIGN_OR_RETURN(const xlsx::Workbook old, xlsx::Workbook::Open(path));
-  // Our text is in the cells. A spreadsheet program moves it to shared strings when it saves.
-  if (old.sheets.size() == 1 && old.strings_part.empty()) return old.sheets[0].name;
+  // A spreadsheet program that saves our workbook keeps the mark, but adds shared strings.
+  if (old.HasProperty(kOurMark) && old.sheets.size() == 1 && old.strings_part.empty()) {
+    return old.sheets[0].name;
+  }
   return Invalid(
       "{} was saved by another program, and adding to it would lose its formats and formulas. "
       "Append to a .csv file or a database.",

@@ -202,6 +202,11 @@ TEST_F(Xlsx, FindsATableAwayFromTheCorner) {
             (Cells{{"", "1", "Tern"}}));
 }
 
+TEST_F(Xlsx, IsNotAppendedToIfAnotherProgramSavedIt) {
+  EXPECT_THAT(OpenWriter(Pack(Row({"name"})), {"name"}, {.append = true}),
+              Refuses("would lose its formats"));
+}
+
 TEST_F(Xlsx, ReadsAnySheet) {
   sheets_before_ = "<sheet name='Notes' r:id='notes.xml'/>";
   const std::string path = Pack(Row({"name"}));

@@ -8,3 +8,6 @@ target_compile_options(akin_test_postgres PRIVATE -O0)
 target_link_libraries(akin_test_postgres PUBLIC akin_table GTest::gmock PRIVATE PkgConfig::libpq)
 
 akin_test(sql_test SOURCES address_test.cc tables_test.cc LIBRARIES akin_test_postgres)
+if(AKIN_SERVICE)
+  akin_test(sql_command_test SOURCES command_test.cc LIBRARIES akin_process akin_test_postgres)
+endif()

@@ -228,6 +228,13 @@ TEST_F(Sqlite, LeavesNoFileBehind) {
   EXPECT_TRUE(Overlap(At("t"), folder_.Path("가.db")));
 }
 
+TEST_F(Sqlite, IsNotMistakenForText) {
+  Sql("CREATE TABLE t (a)");
+  EXPECT_THAT(Write(folder_.Path("가.db"), {{"a"}}), Fails(kInvalidArgument, "Write sqlite:"));
+  EXPECT_THAT(Read(folder_.Path("가.db#t")), Fails(kInvalidArgument, "Write sqlite:"));
+  EXPECT_THAT(Read(At(R"((SELECT "b" FROM t))")), Fails(kInvalidArgument, "no such column: b"));
+}
+
 TEST_F(Sqlite, LosesNoDigitAndPassesNoBadText) {
   EXPECT_EQ(Read("sqlite::memory:#(SELECT 0.1 + 0.2 AS a)").value()[1][0], "0.30000000000000004");
   Sql("CREATE TABLE t (n integer, a text); INSERT INTO t VALUES (1, CAST(x'b0a1' AS text))");
