@@ -1,0 +1,221 @@
+"""The life of stored indexes. admin.proto says what each call and reply means."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterable
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from google.protobuf.message import Message
+
+from akin import cells
+from akin.connection import Attempts, Connection, Reply, method_of
+from akin.errors import Error
+from akin.options import On, Options, listed
+from akin.settings import File
+from akin.tables import Rows, Table, table_of
+from akin.v1 import admin_pb2 as api
+
+# Is told how far a long call has got. An exception from it cancels the call.
+Watcher = Callable[[api.Progress], object]
+
+_BACKUP_PIECE_BYTES = 1 << 20
+
+
+class Admin:
+    """Each call reaches one server. `source` is the name of a source in its configuration."""
+
+    def __init__(self, connection: Connection):
+        self._connection = connection
+
+    def create(
+        self,
+        name: str,
+        rows: "Rows | None" = None,
+        *,
+        key: str,
+        on: On,
+        source: str | None = None,
+        maintain: bool = False,
+        sync_seconds: int = 0,
+        progress: Watcher | None = None,
+        **options: Any,
+    ) -> api.Index:
+        """Stores an index of `rows`, or of a `source`. The options are those of comparison."""
+        if (rows is None) == (source is None):
+            raise Error("give either `rows` or `source`.")
+        comparison = Options(on, options)
+        table = _reference(rows, [key, *comparison.references])
+        start = api.CreateIndexRequest.Start(
+            name=name,
+            definition=comparison.define(table),
+            source=_source(source),
+            upkeep=_upkeep(maintain or None, sync_seconds or None),
+        )
+        start.definition.key = key
+        requests = _with_table(api.CreateIndexRequest, start, table)
+        return self._change(api.CreateIndexResponse, requests, progress).index
+
+    def get(self, name: str) -> api.Index:
+        return self._connection.ask(api.GetIndexResponse, [api.GetIndexRequest(name=name)])[0].index
+
+    def indexes(self) -> list[api.Index]:
+        """All of them, in the order of their names."""
+        found: list[api.Index] = []
+        request = api.ListIndexesRequest()
+        while True:
+            (page,) = self._connection.ask(api.ListIndexesResponse, [request])
+            found += page.indexes
+            if not page.next_page_token:
+                return found
+            request.page_token = page.next_page_token
+
+    def change(
+        self, name: str, *, upsert: Rows = (), remove: object = ()
+    ) -> api.ChangeRowsResponse:
+        """Adds or replaces whole rows, and removes others by their keys: all of that, or none."""
+        table = table_of(upsert, "the table of upserts")
+        keys = ([cells.text(key)] for key in listed(remove))
+        request = api.ChangeRowsRequest
+        requests = [request(start=request.Start(name=name, header=table.header))]
+        for batch in cells.batches(keys, "the keys to remove"):
+            requests.append(request(removals=[row.values[0] for row in batch.rows]))
+        requests += [request(upserts=batch) for batch in table.whole()]
+        return self._change(api.ChangeRowsResponse, requests)
+
+    def sync(
+        self,
+        name: str,
+        rows: "Rows | None" = None,
+        *,
+        source: str | None = None,
+        force: bool = False,
+        progress: Watcher | None = None,
+    ) -> api.SyncIndexResponse:
+        """Applies the difference from `rows`, from a new `source`, or else from its own source."""
+        table = _reference(rows, self.get(name).definition.header)
+        start = api.SyncIndexRequest.Start(
+            name=name, header=table.header if table else [], source=_source(source), force=force
+        )
+        requests = _with_table(api.SyncIndexRequest, start, table)
+        return self._change(api.SyncIndexResponse, requests, progress)
+
+    def rebuild(
+        self,
+        name: str,
+        rows: "Rows | None" = None,
+        *,
+        key: str | None = None,
+        on: On | None = None,
+        source: str | None = None,
+        from_source: bool = False,
+        maintain: bool | None = None,
+        sync_seconds: int | None = None,
+        force: bool = False,
+        progress: Watcher | None = None,
+        **options: Any,
+    ) -> api.Index:
+        """Builds it again, and keeps what is not given. `on` starts the options afresh."""
+        old = self.get(name).definition
+        table = _reference(rows, old.header)
+        new = Options(on, options).define(table, old)
+        new.key = key or old.key
+        start = api.RebuildIndexRequest.Start(
+            name=name,
+            definition=None if new == old else new,
+            replace_rows=table is not None,
+            force=force,
+            from_source=from_source,
+            source=_source(source),
+            upkeep=_upkeep(maintain, sync_seconds),
+        )
+        requests = _with_table(api.RebuildIndexRequest, start, table)
+        return self._change(api.RebuildIndexResponse, requests, progress).index
+
+    def tune(
+        self, name: str, sample: Rows, *, on: On | None = None, answer: str | None = None
+    ) -> api.TuneIndexResponse:
+        """Refits confidence to a sample, whose column `answer` has the right key of each row."""
+        index = self.get(name).definition
+        table = table_of(sample, "the sample")
+        compared = [table.find(column) for column in Options(on, {}).inputs_for(index)]
+        request = api.TuneIndexRequest(
+            name=name,
+            inputs=[row for batch in table.batches(compared) for row in batch.rows],
+            keys=[key or "" for key in table.texts(table.find(answer or f"ref_{index.key}"))],
+        )
+        return self._change(api.TuneIndexResponse, [request])
+
+    def compact(self, name: str) -> api.Index:
+        return self._change(api.CompactIndexResponse, [api.CompactIndexRequest(name=name)]).index
+
+    def verify(self, name: str) -> api.VerifyIndexResponse:
+        return self._change(api.VerifyIndexResponse, [api.VerifyIndexRequest(name=name)])
+
+    def back_up(self, name: str, file: File) -> api.Index:
+        """Writes a copy that only its owner can read. If that fails, `file` stays as it was."""
+
+        def attempt(attempts: Attempts) -> api.Index:
+            request = api.BackUpIndexRequest(name=name)
+            replies = self._connection.stream(api.BackUpIndexResponse, [request], attempts)
+            first = next(replies)
+            with tempfile.TemporaryDirectory(dir=Path(file).parent) as folder:
+                with tempfile.NamedTemporaryFile(dir=folder, delete=False) as draft:
+                    draft.writelines(reply.data for reply in chain([first], replies))
+                    draft.flush()
+                    os.fsync(draft.fileno())
+                os.replace(draft.name, file)
+            return first.index
+
+        return self._connection.retry(attempt)
+
+    def restore(self, name: str, file: File, *, replace: bool = False) -> api.Index:
+        request = api.RestoreIndexRequest
+        with open(file, "rb") as backup:
+            pieces = iter(lambda: backup.read(_BACKUP_PIECE_BYTES), b"")
+            start = request(start=request.Start(name=name, replace=replace))
+            requests = chain([start], (request(data=piece) for piece in pieces))
+            return self._change(api.RestoreIndexResponse, requests).index
+
+    def drop(self, name: str, *, force: bool = False) -> api.DeleteIndexResponse:
+        request = api.DeleteIndexRequest(name=name, force=force)
+        return self._change(api.DeleteIndexResponse, [request])
+
+    def _change(
+        self, reply: type[Reply], requests: Iterable[Message], progress: Watcher | None = None
+    ) -> Reply:
+        """The last reply. Only a call that the API marks as idempotent is ever sent twice."""
+        if len(self._connection.settings.servers) > 1:
+            raise Error("this would change only one of the replicas. Use a Client for each.")
+
+        def attempt(attempts: Attempts) -> Reply:
+            for message in self._connection.stream(reply, requests, attempts):
+                if progress and message.HasField("progress"):
+                    progress(getattr(message, "progress"))  # noqa: B009
+            return message
+
+        if method_of(reply).GetOptions().idempotency_level:
+            return self._connection.retry(attempt)
+        # A harmless call does the waiting for a server that is still starting.
+        self._connection.ask(api.ListIndexesResponse, [api.ListIndexesRequest(page_size=1)])
+        return attempt(Attempts(self._connection.settings))
+
+
+def _reference(rows: "Rows | None", if_empty: Iterable[str]) -> Table | None:
+    return None if rows is None else table_of(rows, "the reference", if_empty)
+
+
+def _source(name: str | None) -> api.Source | None:
+    return None if name is None else api.Source(name=name)
+
+
+def _upkeep(maintain: bool | None, sync_seconds: int | None) -> api.Upkeep | None:
+    if maintain is None and sync_seconds is None:
+        return None
+    return api.Upkeep(maintain=bool(maintain), sync_seconds=sync_seconds)
+
+
+def _with_table(request: Callable[..., Message], start: Message, table: Table | None) -> list[Any]:
+    batches = table.whole() if table else []
+    return [request(start=start), *(request(reference=batch) for batch in batches)]

@@ -1,0 +1,116 @@
+"""The way in."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any, Self, TypeVar
+
+from akin.admin import Admin
+from akin.connection import Connection
+from akin.group import Group
+from akin.lookup import Lookup
+from akin.options import On
+from akin.settings import File, Settings, read, variable
+from akin.tables import Rows
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+# A result is the same kind of table as its input.
+Kind = TypeVar("Kind", list[dict[str, Any]], "DataFrame")
+
+
+class Client:
+    """A connection to one server, or to several replicas. Any number of threads may share it.
+
+    `server` is HOST:PORT, or a list of those. The settings are those of the command's flags, and
+    so are the environment variables that stand in for them. `timeout` bounds a whole call, in
+    seconds. A call that finds no server tries again for `retry_seconds`.
+    """
+
+    def __init__(
+        self,
+        server: str | Sequence[str] | None = None,
+        *,
+        tls: bool = False,
+        tls_ca: File | None = None,
+        tls_cert: File | None = None,
+        tls_key: File | None = None,
+        tls_server_name: str | None = None,
+        token: str | None = None,
+        token_file: File | None = None,
+        trust_network: bool = False,
+        timeout: float | None = None,
+        retry_seconds: float = 10,
+    ):
+        if server is None:
+            server = variable("server") or "127.0.0.1:7411"
+        servers = server.split(",") if isinstance(server, str) else server
+        ca = read("tls_ca", tls_ca)
+        certificate = read("tls_cert", tls_cert)
+        server_name = tls_server_name or variable("tls_server_name")
+        if token is None and (tokens := read("token_file", token_file)) is not None:
+            lines = map(str.strip, tokens.decode("utf-8-sig", "replace").splitlines())
+            token = next((line for line in lines if line and not line.startswith("#")), "")
+        token = variable("token") if token is None else token
+        settings = Settings(
+            servers=tuple(address.strip() for address in servers),
+            tls=tls or _is_on("tls") or (ca, certificate, server_name) != (None, None, None),
+            ca=ca,
+            certificate=certificate,
+            key=read("tls_key", tls_key),
+            server_name=server_name,
+            token=token and token.strip(),
+            trust_network=trust_network or _is_on("trust_network"),
+            timeout=timeout,
+            retry_seconds=retry_seconds,
+        )
+        self.connection = Connection(settings)
+        self.admin = Admin(self.connection)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.connection.close()
+
+    def lookup(
+        self,
+        rows: Kind,
+        *,
+        index: str | None = None,
+        reference: Rows | None = None,
+        on: On | None = None,
+        **options: Any,
+    ) -> Kind:
+        """Each row with the reference row that it means, in the columns of `akin lookup`.
+
+        Give `index`, the name of a stored index, or `reference`, a table, with the columns to
+        compare in `on`. The other options are the command's, such as `max_matches=3`.
+        """
+        (result,) = self.lookup_chunks([rows], index=index, reference=reference, on=on, **options)
+        return result
+
+    def lookup_chunks(
+        self,
+        chunks: Iterable[Kind],
+        *,
+        index: str | None = None,
+        reference: Rows | None = None,
+        on: On | None = None,
+        **options: Any,
+    ) -> Iterator[Kind]:
+        """Like lookup(), for an input of any length: it holds one chunk at a time."""
+        return Lookup(index, reference, on, options).run(self.connection, chunks)
+
+    def group(self, rows: Kind, *, on: On, **options: Any) -> Kind:
+        """Each row with its group, in the columns of `akin group`, and with its options."""
+        result: Kind = Group(on, options).run(self.connection, rows)
+        return result
+
+
+def _is_on(setting: str) -> bool:
+    return (variable(setting) or "0").lower() not in ("0", "false", "no", "off")

@@ -1,0 +1,136 @@
+"""Calls to the servers: balancing, credentials, deadlines and retries."""
+
+import functools
+import json
+import random
+import time
+from collections.abc import Callable, Generator, Iterable, Sequence
+from typing import Any, TypeVar
+
+import grpc
+from google.protobuf.message import Message
+
+from akin.errors import Error
+from akin.settings import Settings
+
+Reply = TypeVar("Reply", bound=Message)
+Result = TypeVar("Result")
+
+_MATCHING = "akin.v1.MatchingService"
+_CHANNEL: dict[str, str | int] = {
+    "grpc.max_receive_message_length": -1,  # One answer is never split, however large.
+    # gRPC 1.51 crashes if a channel that checks health inherits another's failed connection.
+    "grpc.use_local_subchannel_pool": 1,
+    "grpc.initial_reconnect_backoff_ms": 100,
+    "grpc.max_reconnect_backoff_ms": 2_000,
+    "grpc.dns_min_time_between_resolutions_ms": 2_000,
+    # A machine that loses power closes no connection. Only an unanswered ping shows it.
+    "grpc.keepalive_time_ms": 30_000,
+    "grpc.keepalive_timeout_ms": 30_000,
+    "grpc.http2.max_pings_without_data": 0,
+}
+_BALANCED = {"loadBalancingConfig": [{"round_robin": {}}], "healthCheckConfig": {"serviceName": ""}}
+
+
+def method_of(reply: type[Message]) -> Any:
+    """The descriptor of the one method that gives this reply."""
+    (service,) = reply.DESCRIPTOR.file.services_by_name.values()
+    return next(method for method in service.methods if method.output_type is reply.DESCRIPTOR)
+
+
+class Attempts:
+    """The tries of one call, which share its deadline."""
+
+    def __init__(self, settings: Settings):
+        self._settings = settings
+        self._started = time.monotonic()
+        self.succeed()
+
+    def time_left(self) -> float | None:
+        timeout = self._settings.timeout
+        return None if timeout is None else self._started + timeout - time.monotonic()
+
+    def succeed(self) -> None:
+        """After progress, the next failure gets the full patience again."""
+        self._failing_since: float | None = None
+        self._pause = 0.05
+
+    def fail(self, error: Error) -> None:
+        """Returns when it is time to try again, or raises `error` if that is of no use."""
+        if self._failing_since is None:
+            self._failing_since = time.monotonic()
+        tired = time.monotonic() - self._failing_since >= self._settings.retry_seconds
+        if tired or error.code != grpc.StatusCode.UNAVAILABLE:
+            raise error
+        time.sleep(self._pause * random.uniform(0.5, 1))
+        self._pause = min(2 * self._pause, 1)
+
+
+class Connection:
+    """Matching calls take turns over the healthy replicas. Admin calls stay with one."""
+
+    def __init__(self, settings: Settings):
+        self.settings = settings
+        balanced = {**_CHANNEL, "grpc.service_config": json.dumps(_BALANCED)}
+        self._matching = settings.open_channel(balanced)
+        self._admin = settings.open_channel(_CHANNEL)
+
+    def __reduce__(self) -> tuple[Callable[[Settings], "Connection"], tuple[Settings]]:
+        return _shared, (self.settings,)
+
+    def close(self) -> None:
+        self._matching.close()
+        self._admin.close()
+
+    def stream(
+        self, reply: type[Reply], requests: Iterable[Message], attempts: Attempts
+    ) -> Generator[Reply, None, None]:
+        """One try of the method that gives `reply`. Closing the generator cancels the call."""
+        method = method_of(reply)
+        service = method.containing_service.full_name
+        channel = self._matching if service == _MATCHING else self._admin
+        token = self.settings.token
+        # On the wire, a single message is a stream of one.
+        call = channel.stream_stream(f"/{service}/{method.name}", _serialize, reply.FromString)(
+            iter(requests),
+            timeout=attempts.time_left(),
+            metadata=[("authorization", f"Bearer {token}")] if token else None,
+        )
+        try:
+            yield from call
+        except grpc.RpcError:
+            raise self._error(call.code(), call.details()) from None
+        finally:
+            call.cancel()
+
+    def retry(self, attempt: Callable[[Attempts], Result]) -> Result:
+        attempts = Attempts(self.settings)
+        while True:
+            try:
+                return attempt(attempts)
+            except Error as error:
+                attempts.fail(error)
+
+    def ask(self, reply: type[Reply], requests: Sequence[Message]) -> list[Reply]:
+        """All the replies to a call that is safe to repeat."""
+        return self.retry(lambda attempts: list(self.stream(reply, requests, attempts)))
+
+    def _error(self, code: grpc.StatusCode, details: str) -> Error:
+        # We read no call that we have cancelled, so a server did that as it stopped.
+        if code not in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
+            return Error(details or code.name, code)
+        return Error(
+            f"no answer from {','.join(self.settings.servers)}. Check that akin serves there, "
+            f"{'with' if self.settings.tls else 'without'} TLS. ({details})",
+            grpc.StatusCode.UNAVAILABLE,
+        )
+
+
+def _serialize(message: Message) -> bytes:
+    return message.SerializeToString()
+
+
+@functools.cache
+def _shared(settings: Settings) -> Connection:
+    """A worker process keeps one connection for all its tasks, so that they too take turns."""
+    return Connection(settings)

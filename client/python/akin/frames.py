@@ -1,0 +1,32 @@
+"""pandas data frames as tables."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import pandas
+
+from akin.tables import Column, Made, Table
+
+_DTYPES: dict[type, Any] = {str: "object", float: "float64", int: "int64"}
+
+
+class FrameTable(Table):
+    def __init__(self, frame: pandas.DataFrame, owner: str):
+        super().__init__(frame.columns, owner)
+        self._frame = frame
+
+    def values(self, column: int) -> Iterable[object]:
+        series = self._frame.iloc[:, column]
+        # tolist() is the faster, but it would widen a 32-bit 0.1 to 0.10000000149.
+        return series.array if series.dtype.kind == "f" else series.tolist()
+
+    def assemble(self, rows: Sequence[int], columns: Sequence[Column]) -> pandas.DataFrame:
+        def series(column: Column) -> "pandas.Series[Any]":
+            if isinstance(column, Made):
+                return pandas.Series(column.values, dtype=_DTYPES[column.kind])
+            return self._frame.iloc[:, column.column].take(list(column.rows)).reset_index(drop=True)
+
+        frame = pandas.DataFrame(dict(enumerate(map(series, columns))), copy=False)
+        frame.columns = pandas.Index([column.label for column in columns], tupleize_cols=False)
+        frame.index = self._frame.index.take(list(rows))
+        return frame

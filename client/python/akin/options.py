@@ -1,0 +1,149 @@
+"""Keyword arguments as the API's messages. Each field there is an option here, by reflection."""
+
+from collections.abc import Iterable, Mapping, MutableMapping
+from typing import Any
+
+from google.protobuf.message import Message
+
+from akin import names
+from akin.errors import Error
+from akin.tables import Table
+from akin.v1.table_pb2 import Column, Definition
+
+# One column, or several. A pair, or an entry of a dict, is (the input's name, the reference's).
+On = str | Mapping[str, str] | Iterable[str | tuple[str, str]]
+
+
+def _fields(kind: type[Message], *others: str) -> list[str]:
+    return [field.name for field in kind.DESCRIPTOR.fields if field.name not in others]
+
+
+_OF_COLUMN = _fields(Column, "name")
+_OF_TABLE = _fields(Definition, "header", "key", "columns", "synonym_lists")
+
+
+def listed(value: Any) -> list[Any]:
+    """One value may stand for a list of one."""
+    several = isinstance(value, Iterable) and not isinstance(value, (str, bytes))
+    return list(value) if several else [value]
+
+
+def _by_column(option: str, value: Any) -> Iterable[tuple[str, Any]]:
+    if not isinstance(value, Mapping):
+        raise Error(f"{option}: give a dict, with a value for each column that it applies to.")
+    return ((str(column), setting) for column, setting in value.items())
+
+
+def _set(message: Message, option: str, value: Any) -> None:
+    current = getattr(message, option)
+    values = listed(value) if hasattr(current, "extend") else [value]
+    if enum := message.DESCRIPTOR.fields_by_name[option].enum_type:
+        numbers = {
+            name.rpartition("_")[2].lower(): entry.number
+            for name, entry in enum.values_by_name.items()
+            if entry.number  # Zero means unspecified.
+        }
+        for word in values:
+            if not isinstance(word, str) or word not in numbers:
+                raise Error(f"{option}: give one of {', '.join(sorted(numbers))}, not {word!r}.")
+        values = [numbers[word] for word in values]
+    try:
+        if isinstance(current, MutableMapping):
+            current.update(value)
+        elif hasattr(current, "extend"):
+            current.extend(values)
+        else:
+            setattr(message, option, values[0])
+    except (TypeError, ValueError) as error:
+        raise Error(f"{option}: {value!r} does not fit: {error}") from None
+
+
+class Options:
+    """Which columns are compared and how, and the fields of `call`, which it sets at once."""
+
+    def __init__(self, on: On | None, given: Mapping[str, Any], call: Message | None = None):
+        items = on.items() if isinstance(on, Mapping) else [] if on is None else listed(on)
+        pairs = [item if isinstance(item, tuple) else (item, item) for item in items]
+        self.inputs = [str(name) for name, _ in pairs]
+        self.references = [str(name) for _, name in pairs]
+        self._comparison: dict[str, Any] = {}
+
+        of_call = _fields(type(call), "explain") if call else []
+        known = _OF_COLUMN + _OF_TABLE + of_call
+        for option, value in given.items():
+            if option not in known:
+                raise TypeError(f'there is no option "{option}".{names.suggestion(known, option)}')
+            if value is None:
+                continue
+            if call is None or option not in of_call:
+                self._comparison[option] = value
+            elif isinstance(getattr(call, option), Mapping):
+                _set(call, option, {self._reference(c): v for c, v in _by_column(option, value)})
+            else:
+                _set(call, option, value)
+
+    def _reference(self, column: str) -> str:
+        """An option may call a column by either of its names."""
+        pair = names.find(self.inputs, column)
+        return column if pair is None else self.references[pair]
+
+    def refuse_comparison(self) -> None:
+        for option in self._comparison:
+            raise Error(f"{option} is part of a stored index. Change it with admin.rebuild().")
+
+    def define(self, table: Table | None, base: Definition | None = None) -> Definition:
+        """With `on`, the options replace those of `base`. Without it, they amend them."""
+        definition = Definition()
+        definition.CopyFrom(base or Definition())
+        if self.references:
+            columns = [Column(name=name) for name in self.references]
+            definition = Definition(header=definition.header, key=definition.key, columns=columns)
+        if not definition.columns:
+            raise Error("name the columns to compare with `on`.")
+        if table:
+            definition.header[:] = table.header
+            for column in definition.columns:
+                table.find(column.name)
+        for option, value in self._comparison.items():
+            if option in _OF_COLUMN:
+                self._set_columns(definition, option, value)
+            elif option == "synonyms":
+                _set_synonyms(definition, value)
+            else:
+                _set(definition, option, value)
+        return definition
+
+    def _set_columns(self, definition: Definition, option: str, value: Any) -> None:
+        if isinstance(getattr(Column(), option), bool) and not isinstance(value, Mapping):
+            value = dict.fromkeys(listed(value), True)
+        compared = [column.name for column in definition.columns]
+        for name, setting in _by_column(option, value):
+            position = names.require(compared, self._reference(name), f"{option}: `on`")
+            _set(definition.columns[position], option, setting)
+
+    def inputs_for(self, index: Definition) -> list[str]:
+        """The input's name for each compared column. One that is not mapped keeps its name."""
+        compared = [column.name for column in index.columns]
+        mapped = {
+            names.require(compared, reference, "on: the index", "compared column"): name
+            for name, reference in zip(self.inputs, self.references)
+        }
+        # A bare name maps nothing, so its writer means to list the columns to compare.
+        lists = any(map(str.__eq__, self.inputs, self.references))
+        if len(mapped) < len(self.inputs) or (lists and len(mapped) < len(compared)):
+            raise Error(
+                f"on: the index compares {', '.join(compared)}. Give each of these once, or "
+                "change them with admin.rebuild()."
+            )
+        return [mapped.get(position, name) for position, name in enumerate(compared)]
+
+
+def _set_synonyms(definition: Definition, synonyms: Any) -> None:
+    if isinstance(synonyms, Mapping):
+        raise Error('synonyms: give a list of sets, such as [["Street", "St"], "companies"].')
+    del definition.synonyms[:]
+    for item in listed(synonyms):
+        if isinstance(item, str):
+            definition.synonym_lists.append(item)
+        else:
+            _set(definition.synonyms.add(), "phrases", item)

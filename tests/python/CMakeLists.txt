@@ -1,0 +1,1 @@
+akin_pytest(python_test .)

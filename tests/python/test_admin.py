@@ -1,0 +1,82 @@
+"""The admin calls."""
+
+import grpc
+import pandas
+import pytest
+from programs import firms, orders, write_csv
+
+import akin
+
+FIRMS = firms(100)
+
+
+@pytest.fixture
+def client(serve, tmp_path):
+    write_csv(tmp_path / "firms.csv", FIRMS)
+    (tmp_path / "akin.yaml").write_text("sources: {crm: {table: firms.csv}}")
+    with akin.Client(serve("--config", tmp_path / "akin.yaml").address) as client:
+        client.admin.create("firms", pandas.DataFrame(FIRMS), key="id", on="name")
+        yield client
+
+
+def key_of(client, name, index="firms"):
+    return client.lookup([{"name": name}], index=index, threshold=1)[0]["ref_id"]
+
+
+def test_create_list_and_drop(client):
+    stages = []
+    index = client.admin.create(
+        "crm", source="crm", key="id", on="name", sync_seconds=600, progress=stages.append
+    )
+    assert (index.row_count, index.source.name, index.upkeep.sync_seconds) == (100, "crm", 600)
+    assert stages
+    with pytest.raises(akin.Error) as refusal:
+        client.admin.create("crm", FIRMS, key="id", on="name")
+    assert refusal.value.code == grpc.StatusCode.ALREADY_EXISTS
+    assert [index.name for index in client.admin.indexes()] == ["crm", "firms"]
+    client.admin.drop("crm")
+    assert [index.name for index in client.admin.indexes()] == ["firms"]
+
+
+def test_change(client):
+    new = {"name": "Tern Freight", "city": None, "id": 500.0}
+    difference = client.admin.change("firms", upsert=[new], remove=[1, "2"]).difference
+    assert (difference.inserted, difference.removed) == (1, 2)
+    assert (key_of(client, "Tern Freight"), key_of(client, FIRMS[0]["name"])) == ("500", None)
+    assert client.admin.change("firms", remove=500).difference.removed == 1
+    assert client.admin.compact("firms").pending_changes == 0
+    assert client.admin.verify("firms").index.row_count == 98
+
+
+def test_sync(client):
+    assert client.admin.sync("firms", FIRMS[:60]).difference.removed == 40
+    with pytest.raises(akin.Error) as refusal:
+        client.admin.sync("firms", [])
+    assert refusal.value.code == grpc.StatusCode.FAILED_PRECONDITION
+    assert client.admin.sync("firms", source="crm").difference.inserted == 40
+    assert client.admin.sync("firms").difference.unchanged == 100
+
+
+def test_rebuild_keeps_what_it_is_not_given(client):
+    client.admin.rebuild("firms", on=["name", "city"], exact="city", synonyms=[["Ltd", "Limited"]])
+    index = client.admin.rebuild("firms", FIRMS[:5], distinguish={"name": "case"})
+    name, city = index.definition.columns
+    assert (index.row_count, len(name.distinguish), city.exact) == (5, 1, True)
+    assert len(client.admin.get("firms").definition.synonyms) == 1
+    index = client.admin.rebuild("firms", on=["name", "city"], source="crm")
+    assert (index.row_count, index.definition.columns[1].exact) == (100, False)
+
+
+def test_tune(client):
+    assert client.admin.tune("firms", client.lookup(orders(FIRMS, 200), index="firms")).index.tuned
+
+
+def test_back_up_and_restore(client, tmp_path):
+    backup = tmp_path / "backups" / "firms.akin"
+    backup.parent.mkdir()
+    assert client.admin.back_up("firms", backup).row_count == 100
+    with pytest.raises(akin.Error):
+        client.admin.back_up("absent", backup)
+    assert list(backup.parent.iterdir()) == [backup]
+    assert client.admin.restore("copy", backup).row_count == 100
+    assert key_of(client, FIRMS[6]["name"], "copy") == "7"
