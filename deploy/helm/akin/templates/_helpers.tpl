@@ -1,0 +1,53 @@
+{{/* Short enough for the names that Kubernetes derives from a StatefulSet's. */}}
+{{- define "akin.name" -}}
+{{- contains "akin" .Release.Name | ternary .Release.Name (printf "%s-akin" .Release.Name) | trunc 52 | trimSuffix "-" -}}
+{{- end }}
+
+{{- define "akin.selector" -}}
+app.kubernetes.io/name: akin
+app.kubernetes.io/instance: {{ .Release.Name | quote }}
+{{- end }}
+
+{{- define "akin.labels" -}}
+{{ include "akin.selector" . }}
+app.kubernetes.io/version: {{ .Chart.AppVersion | quote }}
+app.kubernetes.io/managed-by: {{ .Release.Service }}
+{{- end }}
+
+{{- define "akin.metadata" -}}
+metadata:
+  name: {{ include "akin.name" . }}
+  namespace: {{ .Release.Namespace | quote }}
+  labels: {{- include "akin.labels" . | nindent 4 }}
+{{- end }}
+
+{{/* The server's configuration file. */}}
+{{- define "akin.config" -}}
+{{- $tls := .Values.tls }}
+{{- $tokens := .Values.tokens }}
+{{- $authenticates := or $tls.clientCaKey (and $tokens.secret (or $tokens.matchingKey $tokens.adminKey)) }}
+{{- if not (or .Values.trustNetwork (and $tls.secret $authenticates)) }}
+{{- fail "Set tls.secret, and tokens.secret or tls.clientCaKey. If a mesh provides TLS and authentication, set trustNetwork." }}
+{{- end -}}
+data_dir: /var/lib/akin/data
+listen: 0.0.0.0:7411
+health_listen: 0.0.0.0:7412
+metrics_listen: 0.0.0.0:7413
+trust_network: {{ .Values.trustNetwork }}
+{{- if $tls.secret }}
+tls_cert: /etc/akin/tls/tls.crt
+tls_key: /etc/akin/tls/tls.key
+{{- end }}
+{{- with $tls.clientCaKey }}
+{{- $_ := required "tls.clientCaKey is a key of tls.secret. Set that too." $tls.secret }}
+tls_client_ca: /etc/akin/tls/{{ . }}
+{{- end }}
+{{- if and $tokens.secret $tokens.matchingKey }}
+matching_tokens: /etc/akin/tokens/{{ $tokens.matchingKey }}
+{{- end }}
+{{- if and $tokens.secret $tokens.adminKey }}
+admin_tokens: /etc/akin/tokens/{{ $tokens.adminKey }}
+{{- end }}
+{{ toYaml .Values.settings }}
+{{ toYaml (pick .Values "sources" "indexes") }}
+{{- end }}
