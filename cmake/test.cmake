@@ -12,3 +12,11 @@ function(akin_test name)
   add_test(NAME ${name} COMMAND ${name})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
 endfunction()
+
+# akin_pytest(NAME PATH): tests in Python, of this build's program and wheel.
+function(akin_pytest name path)
+  add_test(NAME ${name} COMMAND ${AKIN_PYTHON} -B -m pytest -q -p no:cacheprovider ${path}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600
+    ENVIRONMENT "AKIN_BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_BINARY_DIR}/python/site")
+endfunction()
