@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "base/defaults.h"
 #include "index/rows.h"
 
 namespace akin {
@@ -26,7 +27,7 @@ struct LookupOptions {
   // With neither this nor `threshold`, an input whose best candidate is implausible has no match.
   std::optional<double> min_confidence;
   // The least confidence of a kMatch.
-  double accept = 0.9;
+  double accept = kDefaultAccept;
   // 1 to kMaxMatches.
   int max_matches = 1;
   // Compares with every row instead of searching the index.
