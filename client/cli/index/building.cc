@@ -1,7 +1,7 @@
 #include <utility>
 
 #include "base/status.h"
-#include "client/cli/comparison.h"
+#include "client/frontend/comparison.h"
 #include "client/cli/index/reference.h"
 #include "client/cli/index/subcommands.h"
 #include "client/cli/index/watch.h"

@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "client/cli/flags.h"
+#include "client/frontend/flags.h"
 #include "client/cli/index/reference.h"
 #include "client/cli/index/subcommands.h"
 #include "client/cli/index/watch.h"

@@ -6,7 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "client/cli/index/subcommands.h"
-#include "client/cli/text.h"
+#include "client/frontend/text.h"
 #include "google/protobuf/text_format.h"
 #include "table/open.h"
 

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "base/status.h"
-#include "client/cli/flags.h"
+#include "client/frontend/flags.h"
 #include "client/cli/index/subcommands.h"
 #include "client/cli/index/watch.h"
 #include "table/output_file.h"

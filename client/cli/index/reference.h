@@ -12,7 +12,7 @@
 #include "akin/v1/admin.pb.h"
 #include "client/cli/command.h"
 #include "client/cli/connection.h"
-#include "client/cli/input.h"
+#include "client/frontend/input.h"
 
 namespace akin::cli {
 

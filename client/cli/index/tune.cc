@@ -1,11 +1,11 @@
 #include <iostream>
 
 #include "base/status.h"
-#include "client/cli/column_map.h"
+#include "client/frontend/column_map.h"
 #include "client/cli/commands.h"
 #include "client/cli/connection.h"
-#include "client/cli/input.h"
-#include "client/cli/text.h"
+#include "client/frontend/input.h"
+#include "client/frontend/text.h"
 #include "server/server.h"
 
 namespace akin::cli {

@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/strip.h"
 #include "client/cli/command.h"
-#include "client/cli/text.h"
+#include "client/frontend/text.h"
 #include "fmt/core.h"
 
 namespace akin::cli {
