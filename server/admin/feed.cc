@@ -22,10 +22,12 @@ uint64_t Fingerprint(v1::Source source) {
   return Hash(source.SerializeAsString());
 }
 
-// A database's refusal must not pass for the service's, and a missing password needs explaining.
+// A table that is missing, damaged or forbidden must not pass for an index that is. And a missing
+// password needs explaining.
 absl::Status Explained(const absl::Status& status, const Binding& binding, const Tether& tether) {
-  const bool refused = absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status);
-  const absl::StatusCode code = refused ? absl::StatusCode::kFailedPrecondition : status.code();
+  const bool misleads = absl::IsNotFound(status) || absl::IsDataLoss(status) ||
+                        absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status);
+  const absl::StatusCode code = misleads ? absl::StatusCode::kFailedPrecondition : status.code();
   const std::string& table = tether.source().table();
   const bool lacks_password =
       binding.source->has_table() && sql::IsAddress(table) && table == WithoutPassword(table) &&

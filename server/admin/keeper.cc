@@ -37,6 +37,9 @@ struct Keeper::Entry {
 };
 
 absl::StatusOr<std::unique_ptr<Keeper>> Keeper::Open(KeeperOptions options) {
+  for (const auto& [name, source] : options.sources) {
+    AKIN_RETURN_IF_ERROR(At(fmt::format("the source \"{}\"", name), Sources::Validate(source)));
+  }
   // A directory that was never written to has no doorway, and nothing to catch up on.
   const File doorway = options.access == Store::Access::kRead
                            ? EnterDoorway(options.data_dir).value_or(nullptr)

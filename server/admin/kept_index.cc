@@ -74,12 +74,15 @@ absl::StatusOr<Outcome> KeptIndex::Restore(const std::filesystem::path& file, bo
 absl::StatusOr<std::string> KeptIndex::Drop(bool force, const Work& work) {
   if (declared_) return DeclaredError();
   AKIN_ASSIGN_OR_RETURN(const Turn turn, TakeTurn(work));
-  // A damaged index can be dropped too, but cannot say what it followed.
-  const Binding binding = Binding::Of(around_.store.Describe(name_).value_or(Manifest()));
+  const absl::StatusOr<Manifest> manifest = around_.store.Describe(name_);
+  const Binding binding = Binding::Of(manifest.value_or(Manifest()));
   std::string notes;
+  if (absl::IsDataLoss(manifest.status())) {
+    notes = " It was damaged, so if it was maintained, its triggers are still on the table.";
+  }
   // First the triggers: should the drop then fail, the index installs them again.
   if (force) {
-    notes = Unsubscribe(binding);
+    notes += Unsubscribe(binding);
   } else if (binding.maintained()) {
     if (const absl::Status left = feed_.Leave(binding, Tether::kPatience, work); !left.ok()) {
       return Error(left.code(),

@@ -42,9 +42,12 @@ absl::StatusOr<Material> FromSource(Feed& feed, Binding& binding, const v1::Defi
                         feed.Read(binding, Needed(wanted), Tether::Columns::kAll, errand));
   AKIN_ASSIGN_OR_RETURN(material.definition, WithHeader(wanted, material.whole.header));
   material.rows = std::move(material.whole.rows);
-  if (bad_rows == BadRows::kLeaveOut && binding.maintained()) {
+  if (!binding.maintained()) return material;
+  if (bad_rows == BadRows::kLeaveOut) {
     std::vector<std::string> absent;
     binding.bookmark.left_out.Screen(material.definition, *material.rows, absent);
+  } else {
+    AKIN_RETURN_IF_ERROR(material.whole.Locate(CheckValues(material.definition, *material.rows)));
   }
   return material;
 }

@@ -4,23 +4,27 @@
 #ifndef AKIN_SERVER_ADMIN_LEFT_OUT_H_
 #define AKIN_SERVER_ADMIN_LEFT_OUT_H_
 
+#include <cstdint>
+#include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "index/definition.h"
 #include "index/rows.h"
 
-#include <cstdint>
-#include <set>
-
 namespace akin {
+
+enum class Flaw : uint8_t { kNone, kBlankKey, kRepeatedKey, kTooLong, kNotUtf8 };
+
+// For when a caller can be asked to mend the table first. INVALID_ARGUMENT names, as "reference row
+// N", a row that is too long or is not UTF-8. The store checks the keys.
+absl::Status CheckValues(const Definition& definition, const Rows& rows);
 
 class LeftOut {
  public:
   // Takes what Text() gave.
-  static LeftOut Parse(std::string_view text);
+  static LeftOut Parse(const std::string& text);
   std::string Text() const;
 
   // Brings the count up to date with a change to the table. Takes out of `upserts` the rows that
@@ -31,8 +35,8 @@ class LeftOut {
   absl::Status Problem() const;
 
  private:
-  // The hashes of their keys.
-  std::set<uint64_t> keys_;
+  // By the hash of the key.
+  std::map<uint64_t, Flaw> flaws_;
 };
 
 }  // namespace akin

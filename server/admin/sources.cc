@@ -9,6 +9,11 @@
 
 namespace akin {
 
+absl::Status Sources::Validate(const v1::Source& source) {
+  if (source.separator().size() <= 1) return absl::OkStatus();
+  return Invalid("separator: give one ASCII character. In YAML, a tab is \"\\t\".");
+}
+
 absl::StatusOr<v1::Source> Sources::Admit(const v1::Source& given) {
   v1::Source stored;
   if (given.has_name()) {
@@ -27,7 +32,7 @@ absl::StatusOr<v1::Source> Sources::Admit(const v1::Source& given) {
   if (given.table().empty() || given.table() == "-") {
     return Invalid("source: give a table that can be read again.");
   }
-  if (given.separator().size() > 1) return Invalid("separator: give one ASCII character.");
+  AKIN_RETURN_IF_ERROR(Validate(given));
   stored = given;
   stored.set_table(WithoutPassword(Absolute(given.table())));
   const std::scoped_lock lock(mutex_);

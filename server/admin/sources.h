@@ -20,6 +20,8 @@ class Sources {
   Sources(std::map<std::string, v1::Source> named, bool only_named)
       : named_(std::move(named)), only_named_(only_named) {}
 
+  static absl::Status Validate(const v1::Source& source);
+
   // What to store of a source that a caller gives: its name, or else its table with a full path and
   // no password.
   absl::StatusOr<v1::Source> Admit(const v1::Source& given);

@@ -1,13 +1,16 @@
 #include "server/admin/tether.h"
 
 #include <atomic>
+#include <filesystem>
 #include <future>
 #include <mutex>
+#include <system_error>
 #include <thread>
 
 #include "base/status.h"
 #include "index/store/cancellation.h"
 #include "table/open.h"
+#include "table/sql/address.h"
 
 namespace akin {
 
@@ -46,6 +49,13 @@ ReadOptions OptionsOf(const v1::Source& source, const std::vector<std::string>& 
   if (!source.separator().empty()) options.separator = source.separator().front();
   if (source.has_skip_rows()) options.skip_rows = source.skip_rows();
   return options;
+}
+
+// A file that is still being written reads as a shorter table. A database has transactions.
+std::filesystem::file_time_type LastWritten(const std::string& table) {
+  if (sql::IsAddress(table)) return {};
+  std::error_code ignored;  // Reading it reports the cause.
+  return std::filesystem::last_write_time(FileOf(table), ignored);
 }
 
 absl::Status Gather(const std::vector<std::string>& names, Tether::Columns columns, auto& tally,
@@ -123,6 +133,7 @@ absl::StatusOr<WholeTable> Tether::Read(const std::vector<std::string>& names, C
   const auto read = [names, columns, source = source_, subscribes = !subscriber_.empty()](
                         Subscription& subscription, Tally& tally) -> absl::StatusOr<WholeTable> {
     WholeTable whole;
+    const auto written = LastWritten(source.table());
     if (subscribes) {
       AKIN_ASSIGN_OR_RETURN(TableSnapshot snapshot, subscription.Start());
       whole.reader = std::move(snapshot.rows);
@@ -131,7 +142,10 @@ absl::StatusOr<WholeTable> Tether::Read(const std::vector<std::string>& names, C
       AKIN_ASSIGN_OR_RETURN(whole.reader, OpenReader(source.table(), OptionsOf(source, names)));
     }
     AKIN_RETURN_IF_ERROR(Gather(names, columns, tally, whole));
-    return whole;
+    if (written == LastWritten(source.table())) return whole;
+    return Error(absl::StatusCode::kAborted,
+                 "{} changed while it was being read. Try again once it is complete.",
+                 whole.reader->name());
   };
   const auto report = [&](const Tally& tally) {
     v1::Progress progress;

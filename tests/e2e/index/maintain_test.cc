@@ -40,8 +40,9 @@ INSTANTIATE_TEST_SUITE_P(Databases, Maintain,
                          testing::Values(sql::Dialect::kSqlite, sql::Dialect::kPostgres));
 
 TEST_P(Maintain, TheEmbeddedServiceCatchesUpBeforeItAnswers) {
-  database_.Run("INSERT INTO birds VALUES ('3', 'Plover'); UPDATE birds SET id = '7' WHERE id = '1';"
-                "DELETE FROM birds WHERE id = '2'");
+  database_.Run(
+      "INSERT INTO birds VALUES ('3', 'Plover'); UPDATE birds SET id = '7' WHERE id = '1';"
+      "DELETE FROM birds WHERE id = '2'");
   EXPECT_EQ(Birds(), "Tern=7 Plover=3");
   // It kept what it caught up on.
   database_.Run("ALTER TABLE birds RENAME TO flown");
@@ -107,28 +108,38 @@ TEST_P(Maintain, CopiesAndOtherIndexesFollowTheSameTable) {
 }
 
 TEST_P(Maintain, LeavesOutWhatItCannotIndexAndSaysSo) {
-  database_.Run(fmt::format(
-      "INSERT INTO birds VALUES (NULL, 'Plover'), ('2', 'Gannet'), ('5', 'Curlew');"
-      "UPDATE birds SET name = '{}' WHERE id = '1'",
-      std::string(70'000, 'x')));
+  database_.Run(
+      fmt::format("INSERT INTO birds VALUES (NULL, 'Plover'), ('2', 'Gannet'), ('5', 'Curlew');"
+                  "UPDATE birds SET name = '{}' WHERE id = '1'",
+                  std::string(70'000, 'x')));
   EXPECT_EQ(Birds(), "Curlew=5");
-  EXPECT_THAT(Try(Probe() + kHere).err, HasSubstr("3 keys of its table are left out"));
+  EXPECT_THAT(Try(Probe() + kHere).err,
+              HasSubstr("left out, for a blank key (1 key), a repeated key (1 key), over 65536"));
   Index("rebuild birds --from-source");
   const ServerProcess server(folder_.Path("data"));
-  EXPECT_TRUE(Shows("3 keys", At(server)));
-  database_.Run("UPDATE birds SET id = '3' WHERE id IS NULL;"
-                "UPDATE birds SET id = '4' WHERE name = 'Gannet';"
-                "UPDATE birds SET name = 'Tern' WHERE id = '1'");
+  EXPECT_TRUE(Shows("a repeated key (1 key)", At(server)));
+  database_.Run(
+      "UPDATE birds SET id = '3' WHERE id IS NULL;"
+      "UPDATE birds SET id = '4' WHERE name = 'Gannet';"
+      "UPDATE birds SET name = 'Tern' WHERE id = '1'");
   EXPECT_TRUE(Becomes("Tern=1 Heron=2 Plover=3 Gannet=4 Curlew=5", At(server)));
   EXPECT_TRUE(Shows("problem", At(server), false));
   EXPECT_THAT(server.log(), HasSubstr("left out"));
 }
 
+TEST_P(Maintain, CreateRefusesARowThatFollowingWouldLeaveOut) {
+  Index("drop birds");
+  database_.Run(fmt::format(
+      "ALTER TABLE birds ADD COLUMN song text; UPDATE birds SET song = {} WHERE id = '2'",
+      postgres() ? "repeat('x', 2000000)" : "CAST(x'ff' AS text)"));
+  EXPECT_THAT(Refusal(create_ + kHere), HasSubstr(postgres() ? "MiB" : "not UTF-8"));
+}
+
 TEST_P(Maintain, TakesRowsOnlyFromItsTable) {
   folder_.Write("new.csv", "id,name\n3,Gannet\n");
-  for (const char* command : {"upsert birds new.csv", "remove birds 1",
-                              "sync birds --reference - <new.csv",
-                              "rebuild birds --reference - <new.csv"}) {
+  for (const char* command :
+       {"upsert birds new.csv", "remove birds 1", "sync birds --reference - <new.csv",
+        "rebuild birds --reference - <new.csv"}) {
     EXPECT_THAT(Refusal(fmt::format("index {}{}", command, kHere)), HasSubstr("is maintained"));
   }
   Index("rebuild birds --no-upkeep");
@@ -167,10 +178,10 @@ TEST_P(Maintain, KeepsTheChangesThatArriveDuringRebuilds) {
   int rows = 2;
   std::jthread writer([&] {
     while (!done) {
-      database_.Run(fmt::format(
-          "INSERT INTO birds (id, name) VALUES ('w{0}', 'Wren'); "
-          "UPDATE birds SET id = 't{0}' WHERE name = 'Tern'",
-          ++rows));
+      database_.Run(
+          fmt::format("INSERT INTO birds (id, name) VALUES ('w{0}', 'Wren'); "
+                      "UPDATE birds SET id = 't{0}' WHERE name = 'Tern'",
+                      ++rows));
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
   });

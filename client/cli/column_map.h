@@ -1,1 +1,0 @@
-#include "client/frontend/column_map.h"

@@ -1,1 +1,0 @@
-#include "client/frontend/input.h"
