@@ -4,8 +4,7 @@
 #define AKIN_SERVER_ADMIN_HANDLERS_H_
 
 #include "absl/status/status.h"
-#include "akin/v1/admin.pb.h"
-#include "grpcpp/support/sync_stream.h"
+#include "akin/v1/admin.grpc.pb.h"
 #include "server/admin/keeper.h"
 #include "server/call.h"
 
