@@ -4,6 +4,7 @@ namespace akin::cleanse {
 
 std::vector<StepKind> AllSources() {
   return {
+      {"changes", NewChanges},
       {"read", NewRead},
       {"script", NewScriptSource},
   };

@@ -13,6 +13,7 @@ namespace akin::cleanse {
 std::vector<StepKind> AllSources();
 std::vector<StepKind> AllSteps();
 
+std::unique_ptr<Step> NewChanges();
 std::unique_ptr<Step> NewCount();
 std::unique_ptr<Step> NewDerive();
 std::unique_ptr<Step> NewDimension();

@@ -140,11 +140,15 @@ class DatabaseTest : public testing::Test {
     if (sqlite_) {
       database_ = fmt::format("sqlite:{}", folder_.Write("shop.db", ""));
     } else {
-      name_ = PostgresServer::Shared().NewDatabase();
+      // Emptying a database is much quicker than making one.
+      static const std::string shared = PostgresServer::Shared().NewDatabase();
+      name_ = shared;
       database_ = PostgresServer::Shared().Url(name_);
     }
     user_ = Connect();
-    if (sqlite_) Run("PRAGMA synchronous = OFF");
+    Run(sqlite_ ? "PRAGMA synchronous = OFF"
+                : "DROP SCHEMA public CASCADE; CREATE SCHEMA public; GRANT USAGE ON SCHEMA public "
+                  "TO PUBLIC");
   }
 
   std::unique_ptr<sql::Connection> Connect() const {
