@@ -8,6 +8,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
 #include "base/status.h"
 
 namespace akin::capture {
@@ -46,7 +47,12 @@ struct IndexText {
       sql.remove_prefix(token.size());
       if (token.starts_with("--") || token.starts_with("/*")) token = std::string(1, ' ');
       if (closed) {
-        if (!absl::EqualsIgnoreCase(token, "WHERE")) filter.push_back(token);
+        if (token == "." && !sql.empty() && !absl::ascii_isdigit(sql[0]) &&
+            !absl::ascii_isdigit(filter.back()[0])) {
+          DropQualifier();
+        } else if (!absl::EqualsIgnoreCase(token, "WHERE")) {
+          filter.push_back(token);
+        }
       } else if ((token == "(" && depth++ == 0) || (token == "," && depth == 1)) {
         terms.emplace_back();
       } else if (token == ")" && --depth == 0) {
@@ -58,9 +64,27 @@ struct IndexText {
     }
   }
 
+  void DropQualifier() {
+    while (absl::ascii_isspace(filter.back()[0])) filter.pop_back();
+    filter.back() = std::string(1, ' ');
+  }
+
   std::vector<Tokens> terms;
+  // With no table's name before a column's.
   Tokens filter;
 };
+
+// A default that is a name stands for its text, which in an expression it would not.
+std::string DefaultValue(const std::string& sql) {
+  static const std::set<std::string> kConstants = {
+      "null", "true", "false", "current_date", "current_time", "current_timestamp"};
+  if (sql.empty() || TokenLength(sql) < sql.size() || sql[0] == '\'' ||
+      absl::ascii_isdigit(sql[0]) || kConstants.contains(absl::AsciiStrToLower(sql))) {
+    return sql;
+  }
+  const std::string name = IsWordByte(sql[0]) ? sql : sql.substr(1, sql.size() - 2);
+  return fmt::format("'{}'", absl::StrReplaceAll(name, {{"'", "''"}, {"\"\"", "\""}}));
+}
 
 struct Column {
   std::string name;
@@ -99,25 +123,14 @@ class KeyReader {
                                                            {table_}));
     for (const auto& row : rows) {
       const std::string quoted = database_.Quote(row[0]);
-      // REPLACE puts the default in place of a NULL that is not allowed. A default that is a bare
-      // word means that word, which in an expression it would not.
-      std::string fallback = row[1];
-      if (!fallback.empty() && absl::ascii_isalpha(fallback[0]) &&
-          std::ranges::all_of(fallback, IsWordByte) && !IsConstant(fallback)) {
-        fallback = fmt::format("'{}'", fallback);
-      }
+      // REPLACE puts the default in place of a NULL that is not allowed.
+      const std::string fallback = DefaultValue(row[1]);
       columns_.push_back({row[0], quoted,
                           fallback.empty() ? fmt::format("NEW.{}", quoted)
                                            : fmt::format("ifnull(NEW.{}, {})", quoted, fallback),
                           row[2] != "0"});
     }
     return absl::OkStatus();
-  }
-
-  static bool IsConstant(const std::string& word) {
-    return std::set<std::string>{"null",         "true",         "false",
-                                 "current_date", "current_time", "current_timestamp"}
-        .contains(absl::AsciiStrToLower(word));
   }
 
   absl::Status AddIndex(const std::string& name, const IndexText& text, bool is_identity) {
@@ -138,8 +151,11 @@ class KeyReader {
                                          collation));
       }
     }
-    if (!text.filter.empty() && UseAllIn(text.filter) != "1") {
-      conditions.push_back(fmt::format("({})", absl::StrJoin(text.filter, "")));
+    // Rows outside a partial index do not collide, and without its filter it would not be used.
+    if (const std::string filter = absl::StrJoin(text.filter, "");
+        !absl::StripAsciiWhitespace(filter).empty()) {
+      UseAllIn(text.filter);
+      conditions.push_back(fmt::format("({})", filter));
     }
     keys_.collisions.push_back(absl::StrJoin(conditions, " AND "));
     return absl::OkStatus();

@@ -146,6 +146,8 @@ class Sqlite final : public Triggers {
   // The text of each of kTriggers.
   std::vector<std::string> Write(const Watch& watch, const SqliteKeys& keys) const {
     const size_t width = watch.columns.size();
+    // Under its own name, a table called "new" would hide NEW.
+    const std::string source = fmt::format("{} AS akin_row", table());
     const std::string colliding = Quoted("colliding");
     const auto column = [&](size_t slot) { return database_.Quote(watch.columns[slot]); };
     const auto of = [](std::string_view row, const SqliteKeys& keys) {
@@ -181,8 +183,8 @@ class Sqlite final : public Triggers {
     };
     const std::string old_row = Join(width, [&](size_t i) { return MarkedCell(column(i), i); });
     // Not NEW, which is out of date if another trigger has changed the row again.
-    const std::string new_row = fmt::format("{} FROM {} WHERE {}", Join(width, column), table(),
-                                            same(own, of("NEW", keys)));
+    const std::string new_row =
+        fmt::format("{} FROM {} WHERE {}", Join(width, column), source, same(own, of("NEW", keys)));
     const auto forget = [&](const std::string& which) {
       return fmt::format("  DELETE FROM {} WHERE {};\n", colliding, which);
     };
@@ -193,7 +195,7 @@ class Sqlite final : public Triggers {
               keys.collisions.size(),
               [&](size_t i) {
                 return fmt::format("SELECT '{}', {}, {} FROM {} WHERE ({}){}", cause,
-                                   Join(keys.identity.size(), own), Join(width, column), table(),
+                                   Join(keys.identity.size(), own), Join(width, column), source,
                                    keys.collisions[i], condition);
               },
               "\n    UNION "));
@@ -202,7 +204,7 @@ class Sqlite final : public Triggers {
       return record("'D'", fmt::format("{} FROM {} WHERE {}\n      AND ({} OR NOT EXISTS (SELECT 1 "
                                        "FROM {} WHERE {}))",
                                        Join(width, CellName), colliding, which,
-                                       same(aside, of("NEW", keys)), table(), same(own, aside))) +
+                                       same(aside, of("NEW", keys)), source, same(own, aside))) +
              forget(which);
     };
     const auto trigger = [&](size_t which, std::string_view event, const std::string& body,

@@ -42,12 +42,20 @@ TEST_F(SqliteCaptureTest, RecordsNoDeleteForACollisionThatWasIgnored) {
 TEST_F(SqliteCaptureTest, UnderstandsExpressionsFiltersAndDefaults) {
   Run(R"x(CREATE TABLE t (id INTEGER PRIMARY KEY, mail, live, code NOT NULL UNIQUE DEFAULT none);
          CREATE UNIQUE INDEX "odd(, name" ON t (lower(trim([mail], ',)')) DESC /* , */) -- (
-           WHERE t.live;
+           WHERE t . live > 0.5;
          INSERT INTO t VALUES (1, 'a', 1, 'p'), (2, 'a', 0, 'q'), (3, 'c', 0, 'none'))x");
   Historian history(Table(), {"id"});
   Run("REPLACE INTO t VALUES (4, 'A,', 1, NULL); UPDATE OR REPLACE t SET live = 1 WHERE id = 2");
   EXPECT_THAT(history.Take(), ElementsAre("D 1", "D 3", "I 4", "D 4", "U 2"));
   EXPECT_TRUE(Must(history.log->Intact()));
+}
+
+TEST_F(SqliteCaptureTest, TakesATableThatIsCalledNew) {
+  Run(R"(CREATE TABLE new (id INTEGER PRIMARY KEY, c1 NOT NULL UNIQUE DEFAULT "id");
+         INSERT INTO new VALUES (1, 'id'), (2, 'b'))");
+  Historian history(Table("new"), {"id", "c1"});
+  Run("REPLACE INTO new VALUES (3, NULL)");
+  EXPECT_THAT(history.Take(), ElementsAre("D 1|id", "I 3|id"));
 }
 
 TEST_F(SqliteCaptureTest, RecordsAGapForAUniqueIndexThatItDidNotKnow) {
