@@ -1,7 +1,6 @@
 find_package(nlohmann_json CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(spdlog CONFIG REQUIRED)
 find_package(yaml-cpp CONFIG REQUIRED)
 # Its CMake package would ask for the headers of the libraries that it uses.
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
@@ -12,7 +11,7 @@ add_library(akin_server
 target_link_libraries(akin_server
   PUBLIC akin_base akin_proto
   PRIVATE akin_fields akin_health_proto akin_store akin_table gRPC::grpc++_reflection nlohmann_json::nlohmann_json
-          OpenSSL::Crypto PkgConfig::prometheus spdlog::spdlog yaml-cpp)
+          OpenSSL::Crypto PkgConfig::prometheus absl::time yaml-cpp)
 
 set(lists companies.csv english-addresses.csv korean-addresses.csv)
 list(TRANSFORM lists PREPEND ${PROJECT_SOURCE_DIR}/synonyms/)

@@ -1,45 +1,56 @@
 #include "server/log.h"
 
-#include <array>
-#include <memory>
+#include <poll.h>
+#include <unistd.h>
 
+#include <cstdio>
+#include <mutex>
+#include <optional>
+
+#include "absl/time/clock.h"
 #include "nlohmann/json.hpp"
-#include "spdlog/async.h"
-#include "spdlog/sinks/stdout_sinks.h"
 
 namespace akin {
 namespace {
 
-// Owned by spdlog's registry, which writes what is left when the program ends.
-spdlog::logger* logger = nullptr;
+using Json = nlohmann::ordered_json;
 
-spdlog::level::level_enum ToSpdlog(Level level) {
-  constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
-                                  spdlog::level::err};
-  return kLevels[static_cast<size_t>(level)];
+std::optional<Level> least_logged;
+
+// A pipe that nobody reads would otherwise hold up every call, and the exit.
+bool HasRoom() {
+  pollfd errors{STDERR_FILENO, POLLOUT};
+  return poll(&errors, 1, /*timeout=*/0) == 1;
+}
+
+void Write(Json line) {
+  static std::mutex mutex;
+  static size_t lost = 0;
+  const std::scoped_lock lock(mutex);
+  if (!HasRoom()) {
+    ++lost;
+    return;
+  }
+  if (lost > 0) line["lines_lost"] = std::exchange(lost, 0);
+  const std::string text = line.dump(-1, ' ', false, Json::error_handler_t::replace) + '\n';
+  std::fputs(text.c_str(), stderr);
 }
 
 }  // namespace
 
-void StartLog(Level least) {
-  logger = spdlog::create_async_nb<spdlog::sinks::stderr_sink_mt>("akin").get();
-  logger->set_pattern(R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v)",
-                      spdlog::pattern_time_type::utc);
-  logger->set_level(ToSpdlog(least));
-}
+void StartLog(Level least) { least_logged = least; }
 
-bool Logs(Level level) { return logger != nullptr && logger->should_log(ToSpdlog(level)); }
+bool Logs(Level level) { return least_logged && level >= *least_logged; }
 
 void Log(Level level, std::string_view message, const LogFields& fields) {
   if (!Logs(level)) return;
-  using Json = nlohmann::ordered_json;
-  Json line = {{"message", message}};
+  Json line = {{"time", absl::FormatTime("%Y-%m-%dT%H:%M:%E3SZ", absl::Now(), absl::UTCTimeZone())},
+               {"level", kLevelNames[static_cast<size_t>(level)]},
+               {"message", message}};
   for (const auto& [name, value] : fields) {
     line[std::string(name)] = std::visit([](const auto& held) { return Json(held); }, value);
   }
-  const std::string object =
-      line.dump(-1, ' ', /*ensure_ascii=*/false, Json::error_handler_t::replace);
-  logger->log(ToSpdlog(level), "{}", object.substr(1));  // The pattern has the opening brace.
+  Write(std::move(line));
 }
 
 }  // namespace akin

@@ -1,8 +1,6 @@
 #include "server/settings.h"
 
 #include <algorithm>
-#include <array>
-#include <string_view>
 
 #include "absl/strings/numbers.h"
 #include "base/status.h"
@@ -52,13 +50,11 @@ Setting Seconds(const char* name, const char* help, std::chrono::seconds& target
 Setting LogLevel(Level& target) {
   return {"log_level", "LEVEL", "debug, info, warning or error. Default: info.",
           [&target](const std::string& text) {
-            constexpr std::array<std::string_view, 4> kNames = {"debug", "info", "warning",
-                                                                "error"};
-            const auto* const name = std::ranges::find(kNames, text);
-            if (name == kNames.end()) {
+            const auto* const name = std::ranges::find(kLevelNames, text);
+            if (name == kLevelNames.end()) {
               return Invalid("give debug, info, warning or error, not \"{}\".", text);
             }
-            target = static_cast<Level>(name - kNames.begin());
+            target = static_cast<Level>(name - kLevelNames.begin());
             return absl::OkStatus();
           }};
 }

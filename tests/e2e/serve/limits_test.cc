@@ -92,7 +92,7 @@ TEST_F(Limits, AFullServerShedsLookups) {
   const v1::LookupRequest quick = slow;
   slow.mutable_options()->set_exhaustive(true);
   for (int i = 0; i < 10'000; ++i) slow.add_rows()->add_values(fmt::format("Frim {}", i));
-  const auto running = std::async(std::launch::async, [&] { return client.Lookup(slow); });
+  auto running = std::async(std::launch::async, [&] { return client.Lookup(slow); });
   EXPECT_TRUE(
       Eventually([&] { return server.Metric(R"(akin_calls_running{kind="lookup"})") > 0; }));
 
@@ -100,6 +100,7 @@ TEST_F(Limits, AFullServerShedsLookups) {
   EXPECT_EQ(server.Metric(R"(akin_calls_total{code="UNAVAILABLE",method="Lookup"})"), 5);
   Akin("health" + server.flag());
   server.Stop(SIGKILL);
+  EXPECT_EQ(running.get().status().code(), StatusCode::kUnavailable);
 }
 
 TEST_F(Limits, ADeadlineStopsTheWork) {
