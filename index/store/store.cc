@@ -163,12 +163,6 @@ absl::StatusOr<Manifest> Store::Rebuild(Ticket ticket, RebuildPlan plan, const W
   return ticket->Rebuild(std::move(plan), work);
 }
 
-absl::StatusOr<Manifest> Store::Rebuild(const std::string& name, Definition definition,
-                                        std::optional<Rows> rows, const Work& work) {
-  AKIN_ASSIGN_OR_RETURN(Ticket ticket, BeginRebuild(name));
-  return Rebuild(std::move(ticket), {std::move(definition), std::move(rows), {}, true}, work);
-}
-
 absl::StatusOr<Manifest> Store::Calibrate(
     const std::string& name, const std::function<absl::StatusOr<Calibration>(const Index&)>& fit,
     const Work& work) {

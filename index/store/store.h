@@ -9,7 +9,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -83,10 +82,6 @@ class Store {
   // index was dropped or restored since the ticket, or took changes that do not fit a new header or
   // key. Damaged stored rows are recovered from the token file, if that is intact.
   absl::StatusOr<Manifest> Rebuild(Ticket ticket, RebuildPlan plan, const Work& work = {});
-
-  // Goes once its callers use tickets.
-  absl::StatusOr<Manifest> Rebuild(const std::string& name, Definition definition,
-                                   std::optional<Rows> rows, const Work& work = {});
 
   // Stores what `fit` makes of the compacted index. ABORTED if it is rebuilt meanwhile.
   absl::StatusOr<Manifest> Calibrate(

@@ -46,7 +46,8 @@ TEST_F(LiveTest, LookupsRunThroughRebuildsAndUpsertsWithNoFailedCall) {
     });
     for (int rebuild = 1; rebuild <= 20; ++rebuild) {
       ASSERT_THAT(RebuildIndex(client, "firms"), IsOk());
-      ASSERT_TRUE(Eventually([&] { return lookups >= rebuild && changes >= rebuild; }));
+      ASSERT_TRUE(
+          Eventually([&] { return HasFailure() || (lookups >= rebuild && changes >= rebuild); }));
     }
   }
   ledger.Audit(client);
