@@ -65,10 +65,11 @@ class Server::Parts {
 
   absl::Status OpenStore() {
     if (options_.data_dir.empty()) return absl::OkStatus();
-    KeeperOptions options{.data_dir = options_.data_dir,
-                          .store = {.threads = threads()},
-                          .sources = options_.sources,
-                          .declared = options_.declared};
+    KeeperOptions options;
+    options.data_dir = options_.data_dir;
+    options.sources = options_.sources;
+    options.declared = options_.declared;
+    options.store.threads = threads();
     if (!ports_.service) {
       options.access = options_.read_only ? Store::Access::kRead : Store::Access::kWrite;
     }

@@ -126,7 +126,7 @@ TEST_P(CapturedTest, ChangesNothingInACheckAPeekOrAFailure) {
     Cleanse(Job(Source(), "pin"), "--check");
     EXPECT_THAT(Akin("cleanse job.yaml --peek 5"), HasSubstr(name));
     EXPECT_EQ(Installed(), installed);
-    Failure(failing);
+    EXPECT_THAT(Failure(failing), HasSubstr("change "));
     EXPECT_EQ(Installed().empty(), installed.empty());
     EXPECT_EQ(folder_.Read("job.state"), state);
     Cleanse(Job(Source(), "pin"));
