@@ -139,6 +139,7 @@ Likeness CompareLetters(const Spelling& a, const Spelling& b) {
   constexpr float kPlainTypo = 0.75F;
   if ((a.pairs & b.pairs) == 0 && a.data[0] != b.data[0] && b.length > kLongestWithoutPairs)
     return {};
+  if (a.length == 1 && IsGrade(b.text())) return {};
   Likeness best = Typo(a, b);
   if (best.trust > kPlainTypo && !b.text().starts_with(a.text())) return best;
   for (const Likeness& other : {Abbreviation(a, b), Renaming(a, b), SharedPiece(a, b)}) {

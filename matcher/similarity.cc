@@ -67,7 +67,16 @@ const Word& LastOf(std::span<const Word> words) {
 
 bool IsLabel(const Word& word) {
   return word.spelling.script == Script::kAlphabet &&
-         word.spelling.length <= (word.has(Word::kCode) ? 2 : 1);
+         (word.spelling.length <= (word.has(Word::kCode) ? 2 : 1) || IsGrade(word.text()));
+}
+
+// Whether the halves of a number in `whole` are linked to two words that stand the other way round:
+// 12-3 is not 3 12. The three parts of a date may come in any order.
+bool TurnsNumberRound(const Wording& whole, const Link::End& half, const Link::End& other_half,
+                      const Link::End& part, const Link::End& other_part) {
+  const Word& word = whole.words[half.first];
+  return half.first == other_half.first && word.is_number() &&
+         std::ranges::count(word.text(), u'-') == 1 && part.first == other_part.first + 1;
 }
 
 bool Differ(const Word& a, const Word& b) {
@@ -86,9 +95,14 @@ Alignment::Column ScoreColumn(size_t column, size_t first_link, const Wording& a
 
   float linked = 0;
   float reversals = 0;
+  bool turned = false;
   for (size_t i = 0; i < links.size(); ++i) {
     linked += links[i].quality * (Mass(a, links[i].a) + Mass(b, links[i].b));
-    if (i > 0 && Position(links[i].b) < Position(links[i - 1].b)) ++reversals;
+    if (i == 0 || Position(links[i].b) >= Position(links[i - 1].b)) continue;
+    ++reversals;
+    const Link &early = links[i - 1], &late = links[i];
+    turned = turned || TurnsNumberRound(a, early.a, late.a, early.b, late.b) ||
+             TurnsNumberRound(b, late.b, early.b, late.a, early.a);
   }
   const float disorder = reversals > 0 ? reversals / static_cast<float>(links.size() - 1) : 0;
   const float share = linked / (Mass(a.WordsOf(column)) + Mass(b.WordsOf(column)));
@@ -114,7 +128,7 @@ Alignment::Column ScoreColumn(size_t column, size_t first_link, const Wording& a
       });
   return {.similarity = std::min(share * (1 - kCostOfDisorder * disorder), 1 - kCostOfPunctuation),
           .numbers_conflict = (x.unconfirmed && y.unconfirmed) || x.partly_confirmed ||
-                              y.partly_confirmed || displaced,
+                              y.partly_confirmed || displaced || turned,
           .words_conflict = swapped,
           .labels_conflict = relabelled};
 }

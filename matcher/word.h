@@ -33,6 +33,11 @@ constexpr bool IsBoundary(std::u16string_view text, size_t at) {
   return at >= text.size() || StartsCharacter(text[at]);
 }
 
+// A letter with plus signs, which is another thing than the letter alone: A+, C++.
+constexpr bool IsGrade(std::u16string_view word) {
+  return word.size() > 1 && word.find_first_not_of(u'+', 1) == std::u16string_view::npos;
+}
+
 // std::popcount is a library call on the oldest x86-64, and this is quicker than that.
 constexpr int CountBits(uint64_t bits) {
   bits -= (bits >> 1) & 0x5555555555555555;

@@ -196,6 +196,9 @@ TEST_F(Lookup, ARelativeIsNeverSure) {
     EXPECT_FALSE(IsSure(input, roads)) << input;
   }
   EXPECT_FALSE(IsSure("Vitamin D 500mg", {"Vitamin C 500mg", "Fish oil 1000mg", "Zinc 25mg"}));
+  EXPECT_FALSE(IsSure("Senior C# Developer", {"Senior C++ Developer", "Office Manager", "Nurse"}));
+  EXPECT_FALSE(IsSure("Energy rating A", {"Energy rating A+", "Water use", "Noise level"}));
+  EXPECT_FALSE(IsSure("가평군 솔내리 3 12호", {"가평군 솔내리 12-3", "파주시 금촌동 7"}));
   EXPECT_FALSE(IsSure("Tolva KF-2000XR4", {"Tolva KH-2000XR4", "Brenn Q45", "Oriel Z7"}));
   EXPECT_FALSE(IsSure("임솔비", {"김솔비", "박하람", "최다온"}));
   EXPECT_FALSE(IsSure("가평군 솔내리 12-4", {"가평군 솔내리 12-3", "파주시 금촌동 7"}));

@@ -116,6 +116,13 @@ TEST(Numbers, ConflictWhenAnotherIsInTheirPlace) {
   EXPECT_FALSE(NumbersConflict("역삼1동 737", "역삼동 737"));
 }
 
+TEST(Numbers, ConflictWhenTheirHalvesAreTurnedRound) {
+  EXPECT_TRUE(NumbersConflict("솔내리 3 12호", "솔내리 12-3"));
+  EXPECT_TRUE(NumbersConflict("솔내리 12-3", "솔내리 3 12"));
+  EXPECT_FALSE(NumbersConflict("솔내리 12 3호", "솔내리 12-3"));
+  EXPECT_FALSE(NumbersConflict("솔내리 12-3", "솔내리 12 3"));
+}
+
 TEST(Numbers, InAnotherFormatAreAlike) {
   EXPECT_GT(Similarity("03/04/1980", "1980-03-04"), 0.7);
   EXPECT_GT(Similarity("+82-10-1234-5678", "010-1234-5678"), 0.7);
