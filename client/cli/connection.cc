@@ -1,5 +1,7 @@
 #include "client/cli/connection.h"
 
+#include <unistd.h>
+
 #include "base/status.h"
 #include "server/server.h"
 
@@ -20,9 +22,12 @@ absl::Status Connection::Use(Stored stored,
                              const std::function<absl::Status(const Client&)>& job) const {
   if (embedded()) {
     if (remote_.customised()) return Invalid("TLS, tokens and --timeout need --server HOST:PORT.");
+    if (stored == Stored::kChanged && !data_dir_.empty() && access(data_dir_.c_str(), F_OK) != 0) {
+      return SystemError("open", data_dir_);
+    }
     AKIN_ASSIGN_OR_RETURN(const auto server,
                           Server::Start({.data_dir = stored == Stored::kUnused ? "" : data_dir_,
-                                         .read_only = stored != Stored::kChanged,
+                                         .read_only = stored <= Stored::kRead,
                                          .threads = static_cast<size_t>(threads_),
                                          .warn = [](const std::string& problem) {
                                            EraseProgress();

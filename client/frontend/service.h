@@ -14,8 +14,8 @@ class Client;
 
 inline namespace frontend {
 
-// What a piece of work does with stored indexes.
-enum class Stored : uint8_t { kUnused, kRead, kChanged };
+// What a piece of work does with stored indexes. Only kCreated makes a missing data directory.
+enum class Stored : uint8_t { kUnused, kRead, kChanged, kCreated };
 
 class Service {
  public:

@@ -1,10 +1,10 @@
 #include <utility>
 
 #include "base/status.h"
-#include "client/frontend/comparison.h"
 #include "client/cli/index/reference.h"
 #include "client/cli/index/subcommands.h"
 #include "client/cli/index/watch.h"
+#include "client/frontend/comparison.h"
 
 namespace akin::cli {
 namespace {
@@ -34,7 +34,7 @@ class Create : IndexCommand {
     if (reference_.source()) *start.mutable_source() = *reference_.source();
     Deferral deferral;
     if (connection_.embedded() && start.upkeep().maintain()) deferral.Begin();
-    return connection_.Use(Stored::kChanged, [&](const Client& client) {
+    return connection_.Use(Stored::kCreated, [&](const Client& client) {
       const auto reply =
           client.admin().CreateIndex(start, reference_.rows(), Showing(session_.progress));
       if (reply.ok()) TellOutcome(session_, "stored", reply->index(), reply->notes());

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "base/status.h"
-#include "client/frontend/flags.h"
 #include "client/cli/index/subcommands.h"
 #include "client/cli/index/watch.h"
+#include "client/frontend/flags.h"
 #include "table/output_file.h"
 
 namespace akin::cli {
@@ -82,7 +82,7 @@ class Restore : IndexCommand {
     std::ifstream file;
     if (path_ != "-") file.open(path_, std::ios::binary);
     if (!file) return SystemError("read", path_);
-    return connection_.Use(Stored::kChanged, [&](const Client& client) -> absl::Status {
+    return connection_.Use(Stored::kCreated, [&](const Client& client) -> absl::Status {
       session_.progress.Begin("restoring");
       AKIN_ASSIGN_OR_RETURN(const v1::Index index,
                             client.admin().RestoreIndex(start, file.is_open() ? file : std::cin));

@@ -32,6 +32,13 @@ TEST_F(IndexCommand, ListsShowsAndDrops) {
   EXPECT_THAT(Refusal(Index("show firms")), HasSubstr("no index \"firms\""));
 }
 
+TEST_F(IndexCommand, AMisspeltDataDirectoryIsNotMade) {
+  for (const std::string command : {"list", "sync firms", "rebuild firms", "drop firms"}) {
+    EXPECT_THAT(Refusal("index " + command + " --data-dir dtaa"), HasSubstr("cannot open dtaa"));
+  }
+  EXPECT_FALSE(std::filesystem::exists(folder_.Path("dtaa")));
+}
+
 TEST_F(IndexCommand, MapsInputColumnsButKeepsItsShape) {
   EXPECT_EQ(Akin(lookup_ + "--on town=city"), "ref_id\n1\n\"\"\n");
   EXPECT_EQ(Akin(lookup_ + "--on town=city,name"), "ref_id\n1\n\"\"\n");
