@@ -101,6 +101,14 @@ TEST(Expression, KeepsEmptyAndOddCellsOutOfTheTopBand) {
   EXPECT_EQ(Value(falling, ""), "other");
   EXPECT_THAT(Value(rising, ""), HasSubstr("in.csv:2: x is empty"));
   EXPECT_THAT(Value("iif(5000 > x, 'low', 'high')", " "), HasSubstr("x is empty"));
+  for (const char* band :
+       {"x < 5000", "x >= 1000 AND x < 5000", "(x * 12 < 5000)", "x BETWEEN 1 AND 5"}) {
+    for (const std::string_view none : {std::string_view(""), kNull}) {
+      EXPECT_THAT(Value(fmt::format("iif({}, 'mid', 'high')", band), none), HasSubstr("top band"))
+          << band;
+    }
+  }
+  EXPECT_EQ(Value("iif(y = 'A' AND x < 5000, 'low', 'other')", "", "B"), "other");
   EXPECT_EQ(Value("CASE WHEN x = '' THEN '?' WHEN x < 5000 THEN 'low' ELSE 'high' END", ""), "?");
   for (const std::string& text :
        {falling, rising, std::string("x * 12"), std::string("round(x)")}) {
@@ -110,6 +118,26 @@ TEST(Expression, KeepsEmptyAndOddCellsOutOfTheTopBand) {
   EXPECT_EQ(Value("x + 1", ""), "NULL");
   EXPECT_EQ(Value("x > y", "5", ""), "NULL");
   EXPECT_EQ(Value("CASE x WHEN 0 THEN 'zero' ELSE 'other' END", "n/a"), "other");
+}
+
+TEST(Expression, NeverTakesANumberWithMarksForAnother) {
+  for (const char* text : {"CAST(x AS INT)", "CAST(x AS DECIMAL(10, 2))",
+                           "printf('%s %% %.2f', y, x)", "x > y", "max(x, y)"}) {
+    EXPECT_THAT(Value(text, "1,500", "900"), HasSubstr("strip marks")) << text;
+  }
+  EXPECT_EQ(Value("CAST(x AS INT) || CAST(y AS TEXT)", "07.5", "1,500"), "71,500");
+  EXPECT_EQ(Value("printf('%s %% %05d', y, x)", "42", "1,500"), "1,500 % 00042");
+}
+
+TEST(Expression, ReadsTheTruthsOfDatabasesAndSpreadsheets) {
+  for (const char* holds :
+       {"x AND NOT y", "y OR x", "x = TRUE", "FALSE = y", "x IS TRUE", "y IN (FALSE)",
+        "iif(x, 1, 0)", "CASE WHEN y THEN 0 WHEN x THEN 1 END", "CASE x WHEN TRUE THEN 1 END"}) {
+    for (const auto& [yes, no] : {std::pair("t", "f"), {"TRUE", "FALSE"}, {"Y", "N"}, {"1", "0"}}) {
+      EXPECT_EQ(Value(holds, yes, no), "1") << holds << " with " << yes;
+    }
+    EXPECT_THAT(Value(holds, "maybe", "maybe"), HasSubstr("neither true nor false")) << holds;
+  }
 }
 
 TEST(Expression, TellsNullFromEmpty) {
@@ -125,6 +153,7 @@ TEST(Expression, PrintsNumbersPlainly) {
   EXPECT_EQ(Value("x + 1", "9007199254740992"), "9007199254740993");
   EXPECT_EQ(RealText(0.00001), "0.00001");
   EXPECT_EQ(RealText(-0.0), "0");
+  EXPECT_EQ(RealText(-12345678901234567890.0), "-12345678901234600000");
   EXPECT_EQ(RealText(2e15), "2000000000000000");
 }
 
@@ -137,8 +166,18 @@ TEST(Expression, KnowsColumnsByAnyName) {
 
 TEST(Expression, RefusesWhatWouldMislead) {
   EXPECT_EQ(Value("007"), "007");
-  EXPECT_THAT(Value("010-1234-5678"), HasSubstr("010 would lose digits"));
-  EXPECT_THAT(Value("2024-12-31"), HasSubstr("would be a subtraction"));
+  EXPECT_THAT(Value("x = 010"), HasSubstr("010 would lose digits"));
+  for (const char* text : {"2024-12-31", "010-1234-5678", "1588-1234"}) {
+    EXPECT_THAT(Value(text), HasSubstr("would be a subtraction"));
+  }
+  EXPECT_THAT(Value("x == 1 || x == 2"), HasSubstr("write OR"));
+  EXPECT_THAT(Value("rowid"), HasSubstr("no rowid"));
+  EXPECT_THAT(Compile("reformat_date(x, '%Q')"),
+              Fails(absl::StatusCode::kInvalidArgument, "reads only"));
+  EXPECT_THAT(Compile("reformat_date(x, '%H:%M %p')"),
+              Fails(absl::StatusCode::kInvalidArgument, "only with %I"));
+  EXPECT_THAT(Compile("reformat_date(x, '%Y%m%d', 'yyyy-MM-dd')"),
+              Fails(absl::StatusCode::kInvalidArgument, "same text"));
   EXPECT_THAT(Value("sum(x)"), HasSubstr("sql step"));
   EXPECT_THAT(Value("row_number() OVER ()"), HasSubstr("sql step"));
   EXPECT_THAT(Value("x = ?"), HasSubstr("nothing would fill in"));
@@ -177,7 +216,8 @@ TEST(Expression, ReformatsOnlyRealDates) {
   }
 }
 
-// Each @ stands for a smaller expression. There are few parentheses, to try the precedence.
+// Each @ stands for a smaller expression. There are few parentheses, to try the precedence. The +
+// keeps a condition from being taken for a band, which refuses NULL.
 std::string RandomSql(std::mt19937& random, int depth) {
   static const std::vector<std::string> kLeaves = {"x", "y", "0", "2", "10", "NULL"};
   static const std::vector<std::string> kForms = {"@ + @",
@@ -204,7 +244,7 @@ std::string RandomSql(std::mt19937& random, int depth) {
                                                   "@ NOT BETWEEN 2 AND @",
                                                   "coalesce(@, @)",
                                                   "nullif(@, @)",
-                                                  "iif(@, @, @)",
+                                                  "iif(+(@), @, @)",
                                                   "CASE @ WHEN 2 THEN @ ELSE @ END",
                                                   "CASE WHEN @ THEN @ END"};
   if (depth == 0) return kLeaves[random() % kLeaves.size()];

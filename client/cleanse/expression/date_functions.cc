@@ -2,8 +2,10 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
 #include "absl/time/civil_time.h"
 #include "absl/time/time.h"
+#include "base/status.h"
 #include "client/cleanse/expression/call.h"
 #include "client/cleanse/expression/functions.h"
 #include "fmt/core.h"
@@ -38,10 +40,10 @@ std::optional<bool> IsPacked(std::string_view format) {
 }
 
 void ReformatDate(const FunctionCall& call) {
-  const std::optional<bool> packed = IsPacked(call.Text(1));
-  if (!packed) {
-    return call.Fail("reformat_date() reads only %Y %y %m %d %e %b %B %a %A %H %I %M %S and %p");
-  }
+  const std::string_view to = call.arguments.size() > 2 ? call.Text(2) : "%Y-%m-%d";
+  absl::Status formats = CheckFormatToRead(call.Text(1));
+  formats.Update(CheckFormatToWrite(to));
+  if (!formats.ok()) return call.Fail(std::string(absl::StripSuffix(formats.message(), ".")));
   if (IsBlank(call.Text(0))) return call.GiveArgument(0);
   std::string text(call.Text(0));
   absl::StripAsciiWhitespace(&text);
@@ -50,12 +52,11 @@ void ReformatDate(const FunctionCall& call) {
   absl::Time time;
   // With no marks between its numbers, 2024115 could be in January or in November.
   if (!absl::ParseTime(from, text, &time, nullptr) || text.starts_with("infinite-") ||
-      (*packed && absl::FormatTime(from, time, zone).size() != text.size())) {
+      (*IsPacked(call.Text(1)) && absl::FormatTime(from, time, zone).size() != text.size())) {
     return call.Fail(
         "the date does not have the form that reformat_date() was given, or there is no such day. "
         "Correct it, or choose the form with a CASE");
   }
-  const std::string_view to = call.arguments.size() > 2 ? call.Text(2) : "%Y-%m-%d";
   call.GiveText(absl::FormatTime(WithFourDigitYears(to), time, zone));
 }
 
@@ -73,11 +74,25 @@ void Dated(const FunctionCall& call) {
     return call.GiveArgument(0);
   }
   call.Fail(fmt::format(
-      "{} needs a real date in the form 2024-01-31. Correct it, or pass it through reformat_date()",
+      "{} needs a real date in the form 2024-01-31. Correct it, pass it through reformat_date(), "
+      "or cut off a time zone with substr()",
       call.Text(2)));
 }
 
 }  // namespace
+
+absl::Status CheckFormatToRead(std::string_view format) {
+  if (!IsPacked(format) || format.find('%') == format.npos) {
+    return Invalid("reformat_date() reads only %Y %y %m %d %e %b %B %a %A %H %I %M %S and %p.");
+  }
+  if (format.find("%p") == format.npos || format.find("%I") != format.npos) return absl::OkStatus();
+  return Invalid("reformat_date() takes %p only with %I, the hour from 1 to 12.");
+}
+
+absl::Status CheckFormatToWrite(std::string_view format) {
+  if (format.find('%') != format.npos) return absl::OkStatus();
+  return Invalid("reformat_date() would give the same text for every date. Write it as %Y-%m-%d.");
+}
 
 void AddDateFunctions(sqlite3* database) {
   Define<ReformatDate>(database, "reformat_date", 2);

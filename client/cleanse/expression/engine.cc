@@ -16,7 +16,14 @@
 namespace akin::cleanse {
 namespace {
 
-absl::Status LastError(sqlite3* database) { return Invalid("{}.", sqlite3_errmsg(database)); }
+absl::Status LastError(sqlite3* database) {
+  if (sqlite3_errcode(database) != SQLITE_INTERRUPT)
+    return Invalid("{}.", sqlite3_errmsg(database));
+  return Invalid(
+      "numbers with marks, such as 1,500 or $9, would be put in order as text. Strip the marks "
+      "with "
+      "replace(), or add COLLATE BINARY if they are text.");
+}
 
 bool IsOneQuery(const std::vector<Token>& tokens) {
   const auto stop = std::ranges::find(tokens, ";", &Token::text);
@@ -121,8 +128,10 @@ absl::StatusOr<Statement> Engine::Check(const std::string& query, const Columns&
     return Invalid("{}. What needs several rows goes in the SELECT list of a sql step.", problem);
   }
   if (!problem.ends_with("syntax error")) return statement.status();
-  return Invalid("{}. A column whose name has spaces or is a word of SQL goes in [brackets].",
-                 problem);
+  return Invalid(
+      "{}. The SQL is SQLite's. A column whose name has spaces or is a word of SQL goes in "
+      "[brackets].",
+      problem);
 }
 
 std::string Engine::FunctionSuggestion(const std::string& name) const {

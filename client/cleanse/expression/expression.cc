@@ -4,7 +4,6 @@
 #include <map>
 
 #include "absl/strings/ascii.h"
-#include "absl/time/civil_time.h"
 #include "base/names.h"
 #include "base/status.h"
 #include "client/cleanse/expression/numbers.h"
@@ -55,8 +54,8 @@ absl::Status Expression::Prepare(const std::string& text, const Columns& columns
     if (number && SurvivesAsNumber(text, *number)) type_ = CellType::kNumber;
     return absl::OkStatus();
   }
-  if (absl::CivilDay day; absl::ParseCivilTime(text, &day)) {
-    return Invalid("{0} would be a subtraction. For the date, write \"'{0}'\".", text);
+  if (text.find_first_not_of("0123456789-") == std::string::npos) {
+    return Invalid("{0} would be a subtraction. For the text, write \"'{0}'\".", text);
   }
   return PrepareSql(text, columns);
 }
@@ -72,6 +71,9 @@ absl::Status Expression::PrepareSql(const std::string& text, const Columns& colu
   std::string row = stand_in;
   for (const Token& token : tokens) {
     const auto column = token.is_name() ? FindName(columns.names, token.Name()) : std::nullopt;
+    if (!column && token.Is({"ROWID", "OID", "_ROWID_"})) {
+      return Invalid("a row has no {} here. Number the rows in a sql step.", token.text);
+    }
     if (!column) continue;
     const auto [earlier, is_new] = declared.emplace(absl::AsciiStrToLower(token.Name()), *column);
     if (earlier->second != *column) {
@@ -109,6 +111,7 @@ absl::StatusOr<bool> Expression::Holds(Cells row, Place place) {
   if (IsBlank(value)) return false;
   const std::optional<Numeric> number = ParseNumber(value);
   if (number) return std::visit([](auto truth) { return truth != 0; }, *number);
+  if (const std::optional<bool> truth = ParseTruth(value)) return *truth;
   return source_.Wrong("{}: this gives text, which is neither true nor false. Compare it with =.",
                        place.ToString());
 }

@@ -3,6 +3,10 @@
 #ifndef AKIN_CLIENT_CLEANSE_EXPRESSION_FUNCTIONS_H_
 #define AKIN_CLIENT_CLEANSE_EXPRESSION_FUNCTIONS_H_
 
+#include <string_view>
+
+#include "absl/status/status.h"
+
 struct sqlite3;
 
 namespace akin::cleanse {
@@ -12,6 +16,10 @@ void AddTextFunctions(sqlite3* database);
 
 // reformat_date(), and the guard that term.h puts around SQLite's own functions of dates.
 void AddDateFunctions(sqlite3* database);
+
+// Whether reformat_date() takes these as its `from` and its `to`.
+absl::Status CheckFormatToRead(std::string_view format);
+absl::Status CheckFormatToWrite(std::string_view format);
 
 }  // namespace akin::cleanse
 

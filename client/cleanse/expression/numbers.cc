@@ -1,10 +1,12 @@
 #include "client/cleanse/expression/numbers.h"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <tuple>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
 #include "client/cleanse/expression/call.h"
 #include "fmt/core.h"
 #include "table/grid.h"
@@ -62,12 +64,37 @@ void NumberOrError(const FunctionCall& call) {
       call.Text(1)));
 }
 
-void Filled(const FunctionCall& call) {
-  if (call.Type(0) != SQLITE_TEXT || !IsBlank(call.Text(0))) return call.GiveArgument(0);
+void Known(const FunctionCall& call) {
+  if (call.Type(0) != SQLITE_NULL) return call.GiveArgument(0);
   call.Fail(fmt::format(
-      "{0} is empty, and would land in the top band. Start the CASE with WHEN trim({0}) = '' THEN "
-      "what such a row should get",
+      "{0} is empty, and would land in the top band. Start the CASE with WHEN number({0}) IS NULL "
+      "THEN what such a row should get",
       call.Text(1)));
+}
+
+void Truth(const FunctionCall& call) {
+  if (GiveNumber(call) || IsBlank(call.Text(0))) return;
+  if (const std::optional<bool> truth = ParseTruth(call.Text(0))) {
+    return sqlite3_result_int(call.context, *truth);
+  }
+  call.Fail(
+      fmt::format("{} is text that is neither true nor false. Compare it with =", call.Text(1)));
+}
+
+// Such as 1,500 or $9 or 15%, which has no place among numbers, and a wrong one among texts.
+bool IsMarkedNumber(std::string_view text) {
+  if (text.find_first_of(",$%") == text.npos && std::ranges::all_of(text, absl::ascii_isascii)) {
+    return false;
+  }
+  const std::string bare = absl::StrReplaceAll(
+      std::string(text),
+      {{",", ""}, {"$", ""}, {"%", ""}, {"€", ""}, {"£", ""}, {"¥", ""}, {"₩", ""}, {"원", ""}});
+  return bare.size() < text.size() && ParseNumber(bare);
+}
+
+void SortKey(const FunctionCall& call) {
+  if (IsMarkedNumber(call.Text(0))) return NumberOrError(call);
+  if (!IsBlank(call.Text(0))) IfNumber(call);
 }
 
 void AsText(const FunctionCall& call) {
@@ -101,9 +128,12 @@ std::optional<int> Order(const FunctionCall& call, size_t i, size_t j, bool as_t
     if (a && b) return Sign(Magnitude(*a) <=> Magnitude(*b));
     if ((a || b) && IsBlank(call.Text(a ? j : i))) return std::nullopt;
   }
-  if (texts) return Sign(call.Text(i) <=> call.Text(j));
+  if (texts && (as_text || (!IsMarkedNumber(call.Text(i)) && !IsMarkedNumber(call.Text(j))))) {
+    return Sign(call.Text(i) <=> call.Text(j));
+  }
   call.Fail(fmt::format(
-      "{} compares a number with text that is not one. Correct it, or put number() around it",
+      "{} compares a number with text that is not one. Correct it, strip marks with replace(), or "
+      "put number() around it",
       call.Text(call.arguments.size() - 1)));
   return std::nullopt;
 }
@@ -134,7 +164,23 @@ int CollateCells(void* /*state*/, int size_a, const void* a, int size_b, const v
   return Sign(key(a, size_a) <=> key(b, size_b));
 }
 
+// A collation cannot fail, but it can interrupt its statement.
+int OrderCells(void* database, int size_a, const void* a, int size_b, const void* b) {
+  if (IsMarkedNumber({static_cast<const char*>(a), static_cast<size_t>(size_a)}) ||
+      IsMarkedNumber({static_cast<const char*>(b), static_cast<size_t>(size_b)})) {
+    sqlite3_interrupt(static_cast<sqlite3*>(database));
+  }
+  return CollateCells(nullptr, size_a, a, size_b, b);
+}
+
 }  // namespace
+
+std::optional<bool> ParseTruth(std::string_view text) {
+  const std::string word = absl::AsciiStrToLower(absl::StripAsciiWhitespace(std::string(text)));
+  if (word == "true" || word == "t" || word == "yes" || word == "y") return true;
+  if (word == "false" || word == "f" || word == "no" || word == "n") return false;
+  return std::nullopt;
+}
 
 std::optional<Numeric> ParseNumber(std::string_view text) {
   while (!text.empty() && absl::ascii_isspace(text.front())) text.remove_prefix(1);
@@ -151,7 +197,11 @@ std::string RealText(double number) {
   const size_t e = text.find('e');
   const int exponent = e == std::string::npos ? 0 : std::stoi(text.substr(e + 1));
   if (exponent == 0 || std::abs(exponent) > 20) return text;
-  if (exponent > 0) return fmt::format("{:.0f}", number);
+  if (exponent > 0) {
+    std::string digits = absl::StrReplaceAll(text.substr(0, e), {{".", ""}});
+    digits.resize(exponent + (number < 0 ? 2 : 1), '0');
+    return digits;
+  }
   text = fmt::format("{:.{}f}", number, kSureDigits - 1 - exponent);
   return text.substr(0, text.find_last_not_of('0') + 1);
 }
@@ -161,7 +211,9 @@ void AddNumberFunctions(sqlite3* database) {
   Define<NullIf>(database, "nullif", 2);
   Define<NumberOrError>(database, "akin_number", 2);
   Define<IfNumber>(database, "akin_if_number", 1);
-  Define<Filled>(database, "akin_filled", 2);
+  Define<Known>(database, "akin_known", 2);
+  Define<Truth>(database, "akin_truth", 2);
+  Define<SortKey>(database, "akin_sort_key", 2);
   Define<AsText>(database, "akin_text", 1);
   Define<Equal>(database, "akin_equal", 2);
   Define<Compare<false>>(database, "akin_compare", 3);
@@ -169,6 +221,7 @@ void AddNumberFunctions(sqlite3* database) {
   Define<Extreme<-1>>(database, "akin_min", -1);
   Define<Extreme<1>>(database, "akin_max", -1);
   sqlite3_create_collation(database, "akin_cells", SQLITE_UTF8, nullptr, CollateCells);
+  sqlite3_create_collation(database, "akin_order", SQLITE_UTF8, database, OrderCells);
 }
 
 }  // namespace akin::cleanse

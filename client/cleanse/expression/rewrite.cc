@@ -5,12 +5,14 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "base/status.h"
+#include "client/cleanse/expression/functions.h"
 #include "client/cleanse/expression/term.h"
 #include "client/cleanse/expression/tokens.h"
 
@@ -38,16 +40,53 @@ bool StartsExpression(const Token& token, bool follows_one) {
                     "SELECT", "VALUES", "WHERE"});
 }
 
+// An expression, or a keyword between two.
+struct Item {
+  Term term;
+  Token first;
+  bool is_expression = false;
+};
+
+// Whether item `i` is an AND or an OR between conditions, and not the AND of a window's frame.
+bool JoinsConditions(std::span<const Item> items, size_t i) {
+  return i > 0 && i < items.size() && items[i].first.Is({"AND", "OR"}) &&
+         !items[i - 1].first.Is({"FOLLOWING", "PRECEDING", "ROW"});
+}
+
+Term Assemble(std::span<const Item> items) {
+  if (items.size() == 1) return items[0].term;
+  Term whole{.kind = JoinsConditions(items, 1) ? kCondition : kUnknown};
+  for (size_t i = 0; i < items.size(); ++i) {
+    const Term& term = items[i].term;
+    const bool is_condition =
+        items[i].is_expression && (JoinsConditions(items, i + 1) || JoinsConditions(items, i - 1) ||
+                                   (i > 0 && items[i - 1].first.Is({"HAVING", "ON", "WHERE"})));
+    whole.sql.append(i > 0 ? " " : "").append(is_condition ? AsTruth(term) : term.sql);
+    if (whole.kind == kCondition && !term.limited.empty()) whole.limited = term.limited;
+  }
+  return whole;
+}
+
 class Parser {
  public:
   explicit Parser(std::vector<Token> tokens) : tokens_(std::move(tokens)) {}
 
-  Rewritten Whole() {
+  absl::StatusOr<Rewritten> Whole() {
     const std::vector<Term> parts = List();
-    return {Joined(parts), parts.size() == 1 && parts[0].is_number(), std::move(aliases_)};
+    AKIN_RETURN_IF_ERROR(mistake_);
+    return Rewritten{Joined(parts), parts.size() == 1 && parts[0].is_number(), std::move(aliases_)};
   }
 
  private:
+  // Where a part is, which says what ends it and what its expressions are for.
+  struct Context {
+    bool in_case = false;
+    bool in_cast = false;
+    bool in_query = false;
+    // After ORDER BY, for as many parts as that has.
+    bool ordering = false;
+  };
+
   const Token& Peek(size_t ahead = 0) const {
     return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
   }
@@ -74,30 +113,44 @@ class Parser {
   // Parts with commas between, and the closing parenthesis.
   std::vector<Term> List() {
     std::vector<Term> parts;
+    Context context{.in_query = Peek().Is({"SELECT", "VALUES", "WITH"})};
     while (!Accept(")") && Peek().kind != Token::Kind::kEnd) {
-      parts.push_back(Part(/*in_case=*/false));
+      parts.push_back(Part(context));
       Accept(",");
     }
     return parts;
   }
 
+  bool EndsPart(const Context& context, bool follows_expression) const {
+    if (Peek().kind == Token::Kind::kEnd || Peek().Is({",", ")"})) return true;
+    if (context.in_cast) return Peek().Is({"AS"});
+    // END can also name a column.
+    return context.in_case &&
+           (Peek().Is({"WHEN", "THEN", "ELSE"}) || (follows_expression && Peek().Is({"END"})));
+  }
+
   // Expressions and keywords, up to a comma or the like.
-  Term Part(bool in_case) {
+  Term Part(Context& context) {
     const size_t start = next_;
-    Term part;
-    Term last;
-    bool follows_expression = false;
-    while (Peek().kind != Token::Kind::kEnd && !Peek().Is({",", ")"})) {
-      if (in_case && Peek().Is({"WHEN", "THEN", "ELSE"})) break;
-      if (in_case && follows_expression && Peek().Is({"END"})) break;  // Or it names a column.
+    std::vector<Item> items;
+    bool is_sort_key = context.ordering;
+    while (true) {
+      const Item last = items.empty() ? Item() : items.back();
+      if (EndsPart(context, last.is_expression)) return From(start, Assemble(items));
       if (Peek().Is({"AS"}) && Peek(1).is_name()) {
-        aliases_.try_emplace(Peek(1).Name(), true).first->second &= last.is_number();
+        aliases_.try_emplace(Peek(1).Name(), true).first->second &= last.term.is_number();
       }
-      follows_expression = StartsExpression(Peek(), follows_expression);
-      last = follows_expression ? Expression(kEquality) : Term{Take()};
-      part = part.sql.empty() ? last : Term{fmt::format("{} {}", part.sql, last.sql)};
+      Item item;
+      item.first = Peek();
+      item.is_expression = StartsExpression(Peek(), last.is_expression);
+      item.term = item.is_expression ? Expression(kEquality) : Term{Take()};
+      if (is_sort_key && !Peek().Is({"AND", "OR"})) {
+        item.term.sql = AsSortKey(item.term, /*in_window=*/!context.in_query);
+      }
+      is_sort_key = item.first.Is({"BY"}) && last.first.Is({"ORDER"});
+      context.ordering = is_sort_key || (context.ordering && !item.first.Is({"LIMIT"}));
+      items.push_back(std::move(item));
     }
-    return From(start, part);
   }
 
   // As far as its operators have at least this precedence.
@@ -108,6 +161,10 @@ class Parser {
       if (const int precedence = Precedence(Peek()); precedence >= least) {
         const std::string op = Take();
         const Term right = Expression(precedence + 1);
+        if (left.kind == kCondition && left.source.back() != ')' &&
+            left.source.find("||") != std::string_view::npos) {
+          mistake_.Update(Invalid("|| joins text. To join two conditions, write OR."));
+        }
         left = From(start, Binary(left, op, right, Since(start)));
         continue;
       }
@@ -124,11 +181,12 @@ class Parser {
       while (Peek().Is({"NOT", "DISTINCT", "FROM"})) op = fmt::format("{} {}", op, Take());
       return Is(left, op, Expression(kEquality + 1));
     }
-    if (Peek().Is({"ISNULL", "NOTNULL"})) return {fmt::format("{} {}", left.sql, Take())};
+    if (Peek().Is({"ISNULL", "NOTNULL"}))
+      return {fmt::format("{} {}", left.sql, Take()), kCondition};
     if (Peek().Is({"NOT"}) && Peek(1).Is({"BETWEEN", "GLOB", "IN", "LIKE", "NULL"})) {
       Take();
-      if (Accept("NULL")) return {left.sql + " NOTNULL"};
-      return {fmt::format("(NOT {})", Predicate(left, start).sql)};
+      if (Accept("NULL")) return {left.sql + " NOTNULL", kCondition};
+      return {fmt::format("(NOT {})", Predicate(left, start).sql), kCondition};
     }
     if (Peek().Is({"IN"}) && Peek(1).Is({"("})) {
       next_ += 2;
@@ -142,13 +200,14 @@ class Parser {
       const Term high = Expression(kEquality + 1);
       return Between(left, right, high, Since(start));
     }
-    const Term plain{fmt::format("{} {} {}", left.sql, op, right.sql)};
+    const Term plain{fmt::format("{} {} {}", left.sql, op, right.sql), kCondition};
     return Peek().Is({"ESCAPE"}) ? Predicate(plain, start) : plain;
   }
 
   Term Unary() {
     const size_t start = next_;
-    if (Accept("NOT")) return From(start, {fmt::format("NOT {}", Expression(kEquality).sql)});
+    if (Accept("NOT"))
+      return From(start, {fmt::format("NOT {}", AsTruth(Expression(kEquality))), kCondition});
     if (Peek().Is({"-", "+", "~"})) {
       const std::string sign = Take();
       return From(start, {fmt::format("{} {}", sign, AsNumber(Unary())), kNumber});
@@ -172,24 +231,41 @@ class Parser {
     if (first.kind == Token::Kind::kNumber) return {Take(), kNumber};
     if (first.kind == Token::Kind::kText) return {Take(), kLiteralText};
     if (!first.is_name()) return {Take()};
+    if (first.Is({"CAST"}) && Peek(1).Is({"("})) return CastBody();
     if (first.kind == Token::Kind::kWord && Peek(1).Is({"("})) return Function();
-    if (first.Is({"TRUE", "FALSE"})) return {Take()};
+    if (first.Is({"TRUE", "FALSE"})) return {Take(), kLiteralTruth};
     std::string name = Take();
     while (Accept(".")) name = fmt::format("{}.{}", name, Take());
     const auto alias = aliases_.find(tokens_[next_ - 1].Name());
     return {name, alias != aliases_.end() && alias->second ? kUnknown : kColumn};
   }
 
+  Term CastBody() {
+    next_ += 2;
+    Context context{.in_cast = true};
+    const Term value = Part(context);
+    Accept("AS");
+    const size_t start = next_;
+    for (int open = 0; Peek().kind != Token::Kind::kEnd && (open > 0 || !Peek().Is({")"}));
+         Take()) {
+      open += Peek().Is({"("}) - Peek().Is({")"});
+    }
+    const std::string type(Since(start));
+    Accept(")");
+    return Cast(value, type);
+  }
+
   Term CaseBody() {
-    const Term subject = Part(/*in_case=*/true);
+    Context context{.in_case = true};
+    const Term subject = Part(context);
     std::vector<Term> whens;
     std::vector<Term> thens;
     while (Accept("WHEN")) {
-      whens.push_back(Part(/*in_case=*/true));
+      whens.push_back(Part(context));
       Accept("THEN");
-      thens.push_back(Part(/*in_case=*/true));
+      thens.push_back(Part(context));
     }
-    const Term otherwise = Accept("ELSE") ? Part(/*in_case=*/true) : Term();
+    const Term otherwise = Accept("ELSE") ? Part(context) : Term();
     Accept("END");
     return Case(subject, whens, thens, otherwise);
   }
@@ -201,9 +277,7 @@ class Parser {
     const std::string distinct = Peek().Is({"DISTINCT", "ALL"}) ? Take() : "";
     const std::vector<Term> arguments = List();
     Term call = Call(name, distinct, arguments, Since(start));
-    if (name == "cast" && tokens_[next_ - 2].Is({"INT", "INTEGER", "REAL", "FLOAT", "NUMERIC"})) {
-      call.kind = kNumber;
-    }
+    if (name == "reformat_date") CheckLiteralFormats(arguments);
     while (Peek().Is({"OVER"}) || (Peek().Is({"FILTER"}) && Peek(1).Is({"("}))) {
       const std::string clause = Take();
       call.sql += fmt::format(" {} {}", clause, Primary().sql);
@@ -211,9 +285,19 @@ class Parser {
     return call;
   }
 
+  void CheckLiteralFormats(std::span<const Term> arguments) {
+    if (arguments.size() > 1 && arguments[1].kind == kLiteralText) {
+      mistake_.Update(CheckFormatToRead(arguments[1].sql));
+    }
+    if (arguments.size() > 2 && arguments[2].kind == kLiteralText) {
+      mistake_.Update(CheckFormatToWrite(arguments[2].sql));
+    }
+  }
+
   const std::vector<Token> tokens_;
   size_t next_ = 0;
   std::map<std::string, bool> aliases_;
+  absl::Status mistake_;
 };
 
 bool LosesDigits(const Token& token) {

@@ -19,8 +19,8 @@ struct Rewritten {
   std::map<std::string, bool> aliases;
 };
 
-// Takes an expression or a query that SQLite has accepted. Fails on a literal that would lose
-// digits, such as 007.
+// Takes an expression or a query that SQLite has accepted. Fails on what it would accept and
+// misread, such as the number 007.
 absl::StatusOr<Rewritten> Rewrite(std::string_view sql);
 
 }  // namespace akin::cleanse

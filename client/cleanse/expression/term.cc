@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "client/cleanse/expression/tokens.h"
 #include "fmt/core.h"
@@ -34,8 +37,14 @@ std::string AsText(const Term& term) {
   return plain ? term.sql : fmt::format("akin_text({})", term.sql);
 }
 
-std::string Filled(const Term& term) {
-  return fmt::format("akin_number(akin_filled({0}, {1}), {1})", term.sql, Label(term.source));
+Term Condition(std::string sql, std::string_view limited = {}) {
+  return {.sql = std::move(sql), .kind = kCondition, .limited = limited};
+}
+
+// Beside TRUE or FALSE, a cell such as PostgreSQL's `t` is a truth.
+Term Facing(std::span<const Term> others, const Term& term) {
+  if (std::ranges::count(others, kLiteralTruth, &Term::kind) == 0) return term;
+  return {AsTruth(term), kUnknown, term.source};
 }
 
 std::string Equal(const Term& left, const Term& right) {
@@ -44,14 +53,14 @@ std::string Equal(const Term& left, const Term& right) {
 
 Term Ordered(const Term& left, std::string_view op, const Term& right, std::string_view source) {
   if (left.is_number() || right.is_number()) {
-    Term term{fmt::format("({} {} {})", AsNumber(left), op, AsNumber(right))};
-    term.strict_sql = op[0] == '<' ? fmt::format("({} {} {})", Filled(left), op, AsNumber(right))
-                                   : fmt::format("({} {} {})", AsNumber(left), op, Filled(right));
-    return term;
+    const std::string_view lesser = (op[0] == '<' ? left : right).source;
+    const bool varies = std::ranges::any_of(Tokenize(lesser), &Token::is_name);
+    return Condition(fmt::format("({} {} {})", AsNumber(left), op, AsNumber(right)),
+                     varies ? lesser : std::string_view());
   }
   const bool literal = left.kind == kLiteralText || right.kind == kLiteralText;
-  return {fmt::format("(akin_compare{}({}, {}, {}) {} 0)", literal ? "_text" : "", left.sql,
-                      right.sql, Label(source), op)};
+  return Condition(fmt::format("(akin_compare{}({}, {}, {}) {} 0)", literal ? "_text" : "",
+                               left.sql, right.sql, Label(source), op));
 }
 
 // IN and CASE evaluate their subject once, which matters if it has random() in it. That is kept
@@ -69,6 +78,24 @@ std::string JoinedAs(std::span<const Term> terms, const char* between, const aut
                        [&](std::string* out, const Term& term) { *out += convert(term); });
 }
 
+// printf() takes text for 0 wherever its format asks for a number.
+std::string ArgumentsOfPrintf(std::span<const Term> arguments) {
+  const std::string& format = arguments[0].sql;
+  std::string sql = format;
+  size_t at = arguments[0].kind == kLiteralText ? format.find('%') : std::string::npos;
+  for (const Term& argument : arguments.subspan(1)) {
+    while (at != std::string::npos && format[at + 1] == '%') at = format.find('%', at + 2);
+    const size_t kind =
+        at == std::string::npos ? at : format.find_first_not_of("-+ #,!.0123456789l", at + 1);
+    const bool number = kind != std::string::npos && absl::StrContains("diufeEgGxXo", format[kind]);
+    sql += ", " + (number ? AsNumber(argument) : argument.sql);
+    // A * takes an argument of its own, and the rest are then left as they are.
+    at = kind == std::string::npos || format[kind] == '*' ? std::string::npos
+                                                          : format.find('%', kind);
+  }
+  return sql;
+}
+
 }  // namespace
 
 std::string Joined(std::span<const Term> terms) {
@@ -78,6 +105,29 @@ std::string Joined(std::span<const Term> terms) {
 std::string AsNumber(const Term& term) {
   if (term.is_number()) return term.sql;
   return fmt::format("akin_number({}, {})", term.sql, Label(term.source));
+}
+
+std::string AsTruth(const Term& term) {
+  if (term.is_number() || term.kind == kCondition || term.kind == kLiteralTruth) return term.sql;
+  return fmt::format("akin_truth({}, {})", term.sql, Label(term.source));
+}
+
+std::string AsSortKey(const Term& term, bool in_window) {
+  if (term.is_number() && Tokenize(term.source)[0].kind != Token::Kind::kNumber) return term.sql;
+  if (term.kind == kVerbatim) return term.sql;
+  const bool may_name_result =
+      !in_window && (term.kind == kColumn || Tokenize(term.source).size() == 2);
+  if (may_name_result) return term.sql + " COLLATE akin_order";
+  return fmt::format("akin_sort_key({}, {})", term.sql, Label(term.source));
+}
+
+Term Cast(const Term& value, const std::string& type) {
+  const std::string name = absl::AsciiStrToUpper(type);
+  const auto has = [&](auto... words) { return (absl::StrContains(name, words) || ...); };
+  // By SQLite's rules of affinity, any other type is a number, even DATE.
+  const bool number = has("INT") || !has("CHAR", "CLOB", "TEXT", "BLOB");
+  return {fmt::format("CAST({} AS {})", number ? AsNumber(value) : value.sql, type),
+          number ? kNumber : kUnknown};
 }
 
 Term Binary(const Term& left, std::string_view op, const Term& right, std::string_view source) {
@@ -93,53 +143,59 @@ Term Binary(const Term& left, std::string_view op, const Term& right, std::strin
   if (ordering && !verbatim) return Ordered(left, op, right, source);
   // SQLite builds an index for a join only if it sees the columns.
   if (equality && !verbatim && (left.kind != kColumn || right.kind != kColumn)) {
-    return {fmt::format("({} {} 1)", Equal(left, right), op)};
+    const std::string equal = Equal(Facing({&right, 1}, left), Facing({&left, 1}, right));
+    return Condition(fmt::format("({} {} 1)", equal, op));
   }
-  return {fmt::format("{} {} {}", left.sql, op, right.sql)};
+  return {fmt::format("{} {} {}", left.sql, op, right.sql),
+          equality || ordering ? kCondition : kUnknown};
 }
 
 Term Is(const Term& left, const std::string& op, const Term& right) {
-  if (!right.is_number()) return {fmt::format("{} {} {}", left.sql, op, right.sql)};
-  return {fmt::format("{} {} {}", IfNumber(left), op, right.sql)};
+  const std::string value = right.is_number() ? IfNumber(left) : Facing({&right, 1}, left).sql;
+  return Condition(fmt::format("{} {} {}", value, op, right.sql));
 }
 
 Term Between(const Term& value, const Term& low, const Term& high, std::string_view source) {
   if (value.kind == kVerbatim) {
-    return {fmt::format("({} BETWEEN {} AND {})", value.sql, low.sql, high.sql)};
+    return Condition(fmt::format("({} BETWEEN {} AND {})", value.sql, low.sql, high.sql));
   }
   if (!value.is_number() && !low.is_number() && !high.is_number()) {
-    return {fmt::format("({} AND {})", Ordered(value, ">=", low, source).sql,
-                        Ordered(value, "<=", high, source).sql)};
+    return Condition(fmt::format("({} AND {})", Ordered(value, ">=", low, source).sql,
+                                 Ordered(value, "<=", high, source).sql));
   }
-  const std::string bounds = fmt::format("BETWEEN {} AND {}", AsNumber(low), AsNumber(high));
-  return {.sql = fmt::format("({} {})", AsNumber(value), bounds),
-          .strict_sql = fmt::format("({} {})", Filled(value), bounds)};
+  return Condition(
+      fmt::format("({} BETWEEN {} AND {})", AsNumber(value), AsNumber(low), AsNumber(high)),
+      value.source);
 }
 
 Term In(const Term& value, std::span<const Term> items) {
   const Sides sides = Classify(value, items);
-  if (sides == Sides::kAsTheyAre) return {fmt::format("({} IN ({}))", value.sql, Joined(items))};
+  if (sides == Sides::kAsTheyAre) {
+    return Condition(fmt::format("({} IN ({}))", Facing(items, value).sql, Joined(items)));
+  }
   if (sides == Sides::kNumbers) {
-    return {fmt::format("({} IN ({}))", IfNumber(value), JoinedAs(items, ", ", IfNumber))};
+    return Condition(fmt::format("({} IN ({}))", IfNumber(value), JoinedAs(items, ", ", IfNumber)));
   }
   std::vector<Term> numbers;
   std::vector<Term> others;
   for (const Term& item : items) (item.is_number() ? numbers : others).push_back(item);
-  return {fmt::format("({} OR {})", In(value, numbers).sql, In(value, others).sql)};
+  return Condition(fmt::format("({} OR {})", In(value, numbers).sql, In(value, others).sql));
 }
 
 Term Case(const Term& subject, std::span<const Term> whens, std::span<const Term> thens,
           const Term& otherwise) {
   const Sides sides = subject.sql.empty() ? Sides::kAsTheyAre : Classify(subject, whens);
   std::string sql = "CASE ";
-  if (sides != Sides::kMixed) sql += sides == Sides::kNumbers ? IfNumber(subject) : subject.sql;
+  if (sides == Sides::kNumbers) sql += IfNumber(subject);
+  if (sides == Sides::kAsTheyAre && !subject.sql.empty()) sql += Facing(whens, subject).sql;
   for (const Term& when : whens) {
-    std::string condition = when.sql;
+    std::string condition = subject.sql.empty() ? AsTruth(when) : when.sql;
     if (sides == Sides::kNumbers) condition = IfNumber(when);
     if (sides == Sides::kMixed) condition = Equal(subject, when);
     // After rising bands, ELSE is the top band, and an empty cell must not slip into it.
-    if (&when == &whens.back() && !otherwise.sql.empty() && !when.strict_sql.empty()) {
-      condition = when.strict_sql;
+    if (&when == &whens.back() && !otherwise.sql.empty() && subject.sql.empty() &&
+        !when.limited.empty()) {
+      condition = fmt::format("akin_known({}, {})", condition, Label(when.limited));
     }
     sql += fmt::format(" WHEN {} THEN {}", condition, thens[&when - whens.data()].sql);
   }
@@ -154,6 +210,9 @@ Term Call(const std::string& name, std::string_view distinct, std::span<const Te
   if (kTakeNumbers.contains(name)) {
     return {fmt::format("{}({} {})", name, distinct, JoinedAs(arguments, ", ", AsNumber)), kNumber};
   }
+  if ((name == "printf" || name == "format") && !arguments.empty()) {
+    return {fmt::format("{}({})", name, ArgumentsOfPrintf(arguments))};
+  }
   const std::string all = Joined(arguments);
   if (name == "iif" && arguments.size() == 3) {
     return Case({}, arguments.first(1), arguments.subspan(1, 1), arguments[2]);
@@ -163,7 +222,7 @@ Term Call(const std::string& name, std::string_view distinct, std::span<const Te
     if (std::ranges::all_of(arguments, &Term::is_number)) return {call, kNumber};
     if (arguments.size() > 1) return {fmt::format("akin_{}({}, {})", name, all, Label(source))};
     if (arguments[0].kind == kVerbatim) return {call};
-    return {fmt::format("{}(nullif({}, '') COLLATE akin_cells)", name, all)};
+    return {fmt::format("{}(nullif({}, '') COLLATE akin_order)", name, all)};
   }
   if (const size_t date = name == "strftime" ? 1 : 0;
       kTakeDates.contains(name) && date < arguments.size()) {

@@ -18,6 +18,10 @@ struct Term {
   enum class Kind : uint8_t {
     kUnknown,
     kNumber,
+    // Of a comparison or the like: 1, 0 or NULL.
+    kCondition,
+    // TRUE or FALSE.
+    kLiteralTruth,
     kLiteralText,
     kColumn,
     // A row of values, or one with a COLLATE. It is compared as SQLite would.
@@ -30,12 +34,21 @@ struct Term {
   Kind kind = Kind::kUnknown;
   // As the user wrote it, for messages.
   std::string_view source;
-  // Of `x < 3000` and the like: the same, but failing if x is empty. See Case().
-  std::string strict_sql;
+  // Of a condition with an upper limit in it, such as `x < 3000`: the source of x. See Case().
+  std::string_view limited;
 };
 
 // As an operand of arithmetic: NULL if it is empty, and an error if it is no number.
 std::string AsNumber(const Term& term);
+
+// As a condition: NULL if it is empty, and an error if it is neither true nor false.
+std::string AsTruth(const Term& term);
+
+// As a term of ORDER BY. Outside a window, a name or a number may stand for a column of the result.
+std::string AsSortKey(const Term& term, bool in_window);
+
+// `type` is what follows AS.
+Term Cast(const Term& value, const std::string& type);
 
 // Any operator of two operands that is a symbol. `source` is that of the whole.
 Term Binary(const Term& left, std::string_view op, const Term& right, std::string_view source);
