@@ -4,7 +4,6 @@
 #include <set>
 #include <utility>
 
-#include "absl/strings/str_join.h"
 #include "base/names.h"
 #include "base/status.h"
 
@@ -46,8 +45,9 @@ absl::StatusOr<std::vector<size_t>> KeptColumns(const std::string& table,
   std::set<std::u32string> keys;
   for (const std::string& name : excluded) {
     if (std::ranges::count(header, *keys.insert(NameKey(name)).first, NameKey) > 0) continue;
-    return Invalid("{} has no column \"{}\" to exclude.{} Its columns are: {}.", table, name,
-                   Suggestion(header, name), absl::StrJoin(header, ", "));
+    // The columns are not listed: in a file that lacks its header, they are a row's values.
+    return Invalid("{} has no column \"{}\" to exclude.{} Check the name, and the table's header.",
+                   table, name, Suggestion(header, name));
   }
   std::vector<size_t> kept;
   for (size_t column = 0; column < header.size(); ++column) {

@@ -124,6 +124,7 @@ absl::StatusOr<std::string> Job::Resolve(const Node& name, bool written) {
   if (text.empty()) return name.Wrong("name a table.");
   std::string table = Absolute(text, folder_);
   AKIN_RETURN_IF_ERROR(name.Blame(Claim(table, written, name.line())));
+  if (!written && steps_.size() == 1) source_table_ = table;
   return table;
 }
 

@@ -49,6 +49,8 @@ class Job {
   const std::string& folder() const { return folder_; }
   // The job's `exclude`, which its source must honour.
   Node excluded() const { return root_["exclude"]; }
+  // What the source reads. Empty if that is no table.
+  const std::string& source_table() const { return source_table_; }
   sql::Transactions& transactions() { return transactions_; }
 
   // Each gives the TABLE or path that `name` has, ready to open. They fail if the job would then
@@ -79,6 +81,7 @@ class Job {
   Node root_;
   std::string path_;
   std::string folder_;
+  std::string source_table_;
   std::vector<Use> uses_;
   // Outlives the steps, which hold its connections.
   sql::Transactions transactions_;

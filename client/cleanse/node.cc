@@ -46,12 +46,15 @@ absl::StatusOr<std::string> ReadText(const std::string& path) {
 
 class NodeBuilder {
  public:
+  explicit NodeBuilder(std::string_view text) : text_(text) {}
+
   // `node` already has its file, line and key.
   absl::Status Fill(const YAML::Node& yaml, Node& node, int depth) {
     if (depth > kMostDepth || ++nodes_ > kMostNodes) {
       return node.Wrong("the job is too deep or too large. Does an alias repeat itself?");
     }
-    if (yaml.Tag().size() > 1 && yaml.Tag().starts_with('!')) {
+    // A quoted value has the tag "!" too.
+    if (yaml.Tag().starts_with('!') && text_.substr(yaml.Mark().pos).starts_with('!')) {
       return node.Wrong("YAML takes a leading \"!\" for a tag. Put the value in double quotes.");
     }
     if (yaml.IsMap()) return FillMap(yaml, node, depth);
@@ -92,6 +95,7 @@ class NodeBuilder {
     return absl::OkStatus();
   }
 
+  std::string_view text_;
   int nodes_ = 0;
 };
 
@@ -114,7 +118,7 @@ absl::StatusOr<Node> Node::Load(const std::string& path) {
     root.line_ = documents[1].Mark().line + 1;
     return root.Wrong("a second YAML document starts here. A file holds one job.");
   }
-  AKIN_RETURN_IF_ERROR(NodeBuilder().Fill(documents[0], root, 0));
+  AKIN_RETURN_IF_ERROR(NodeBuilder(text).Fill(documents[0], root, 0));
   return root;
 }
 

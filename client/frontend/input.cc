@@ -71,6 +71,9 @@ absl::StatusOr<ReadOptions> TableFlags::Options() const {
 absl::StatusOr<std::unique_ptr<TableReader>> TableFlags::OpenWith(const std::string& table,
                                                                   ReadOptions options) const {
   if (table == "-" && isatty(STDIN_FILENO) == 1) session_.progress.Stop();  // Someone is typing.
+  if (!session_.excluded.empty() && Overlap(table, session_.guarded)) {
+    options.excluded = session_.excluded;
+  }
   AKIN_ASSIGN_OR_RETURN(auto reader, OpenReader(table, std::move(options)));
   session_.files_read.push_back(table == "-" ? "/dev/stdin" : table);
   session_.from_excel |= !reader->origin().plain_utf8;

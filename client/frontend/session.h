@@ -16,7 +16,10 @@ struct Session {
   Progress progress;
   // No output may replace one of these.
   std::vector<std::string> files_read;
-  // Whether any of them shows the signs of an Excel user. See Origin.
+  // A table whose `excluded` columns are never read, under whatever name it is opened.
+  std::string guarded;
+  std::vector<std::string> excluded;
+  // Whether any of those read shows the signs of an Excel user. See Origin.
   bool from_excel = false;
   // Sentences, each after a space, to tell the user if the run succeeds.
   std::string notes;

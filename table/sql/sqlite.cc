@@ -1,6 +1,7 @@
 #include <sqlite3.h>
 
 #include <charconv>
+#include <cmath>
 #include <filesystem>
 #include <utility>
 
@@ -48,11 +49,19 @@ Kind KindOf(const std::string& declared) {
   return type.empty() || type == "ANY" ? Kind::kAny : Kind::kOther;
 }
 
-// SQLite would round it to a real, in a column of any type but text.
-bool IsHugeInteger(std::string_view cell) {
-  int64_t value = 0;
-  const auto [end, error] = std::from_chars(cell.begin(), cell.end(), value);
-  return end == cell.end() && error == std::errc::result_out_of_range;
+// Whether SQLite, in a column of any type but text, would round off more than a long fraction.
+bool IsTooLong(std::string_view cell) {
+  constexpr double kLeastThatLosesCents = 1e13;
+  int64_t integer = 0;
+  const auto [end, error] = std::from_chars(cell.begin(), cell.end(), integer);
+  if (end == cell.end()) return error == std::errc::result_out_of_range;
+  double real = 0;
+  if (std::from_chars(cell.begin(), cell.end(), real, std::chars_format::fixed).ptr != cell.end() ||
+      !std::isfinite(real) || std::abs(real) < kLeastThatLosesCents) {
+    return false;
+  }
+  return fmt::format("{:.{}f}", real, cell.end() - end - 1) != cell &&
+         !cell.starts_with(fmt::format("{}0", real));
 }
 
 void BindText(sqlite3_stmt* statement, int place, std::string_view text) {
@@ -237,9 +246,9 @@ class SqliteConnection final : public Connection {
       const Kind kind = columns[i].kind;
       if (const auto bytes = kind == Kind::kBytes ? ParseBytes(row[i]) : std::nullopt) {
         sqlite3_bind_blob64(insert, i + 1, bytes->data(), bytes->size(), SQLITE_TRANSIENT);
-      } else if (kind != Kind::kText && kind != Kind::kAny && IsHugeInteger(row[i])) {
+      } else if (kind != Kind::kText && kind != Kind::kAny && IsTooLong(row[i])) {
         return Invalid(
-            "{}: column \"{}\" would round an integer of more than 64 bits. Make it TEXT.",
+            "{}: column \"{}\" would round a number that is too long for 64 bits. Make it TEXT.",
             address().DatabaseLabel(), columns[i].name);
       } else {
         BindText(insert, i + 1, LoadsAsNull(row[i], columns[i]) ? kNull : row[i]);

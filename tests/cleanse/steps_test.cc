@@ -94,6 +94,57 @@ TEST_F(JobSteps, SqlOrdersAndAddsCellsAsNumbers) {
             "id,name,salary\n100,Bo,12000\n");
 }
 
+TEST_F(JobSteps, SqlOrdersWhatIsMadeOfCellsAsNumbersToo) {
+  EXPECT_EQ(Through("- sql: SELECT id FROM flow ORDER BY coalesce(nullif(salary, ''), 5000), 1"),
+            "id\n9\n010\n11\n100\n");
+  EXPECT_EQ(Through("- sql: SELECT trim(id) AS n FROM flow ORDER BY n DESC LIMIT 1, 2"),
+            "n\n11\n010\n");
+  EXPECT_EQ(Through("- sql: SELECT count(*) OVER (ORDER BY id RANGE 1 PRECEDING) AS n FROM flow"),
+            "n\n1\n2\n2\n1\n");
+}
+
+TEST_F(JobSteps, SqlRefusesToOrderNumbersWithMarks) {
+  folder_.Write("pay.csv", "pay\n\"1,234,568\"\n\"9,000\"\n");
+  const auto job = [](const char* query) {
+    return fmt::format("read: pay.csv\nsteps:\n- sql: {}\n- write: out.csv", query);
+  };
+  for (const char* query :
+       {"SELECT max(pay) FROM flow", "SELECT pay FROM flow ORDER BY pay",
+        "SELECT pay FROM flow ORDER BY 1 LIMIT 1", "SELECT rank() OVER (ORDER BY pay) FROM flow"}) {
+    EXPECT_THAT(Failure(job(query)), HasSubstr("replace()")) << query;
+  }
+  Cleanse(job("SELECT pay FROM flow ORDER BY replace(pay, ',', '') LIMIT 1"));
+  EXPECT_EQ(folder_.Read("out.csv"), "pay\n\"9,000\"\n");
+}
+
+TEST_F(JobSteps, AnExcludedColumnComesNeitherAsAReferenceNorInAnError) {
+  folder_.Write("users.csv", "name,pin\nAda,marker\n");
+  Cleanse(
+      "read: users.csv\nexclude: [pin]\nsteps:\n- lookup: {reference: ./users.csv, columns: "
+      "[name]}\n- write: out.csv");
+  EXPECT_THAT(folder_.Read("out.csv"),
+              testing::AllOf(HasSubstr("ref_name"), testing::Not(HasSubstr("marker"))));
+  folder_.Write("users.csv", "Ada,marker\n");
+  EXPECT_THAT(Failure("read: users.csv\nexclude: [pin]"), testing::Not(HasSubstr("marker")));
+}
+
+TEST_F(JobSteps, ANegationThatYamlWouldDropIsRefused) {
+  EXPECT_THAT(Failure("read: firms.csv\nsteps:\n- split:\n  - when: ! (id = 1)\n  - steps: []"),
+              HasSubstr("for a tag"));
+}
+
+TEST_F(JobSteps, SqliteIsNotLeftToRoundALongAmount) {
+  const std::string job =
+      "read: firms.csv\nsteps:\n- select: [pay: 0.5]\n- write: sqlite:pay.db#pay";
+  Cleanse(job);
+  const std::string append =
+      "read: pay.csv\nsteps:\n- write: {table: 'sqlite:pay.db#pay', append: true}";
+  folder_.Write("pay.csv", "pay\n0.33333333333333333333\n12345678901234.50\n");
+  Cleanse(append);
+  folder_.Write("pay.csv", "pay\n12345678901234567.89\n");
+  EXPECT_THAT(Failure(append), HasSubstr("would round"));
+}
+
 TEST_F(JobSteps, ReadGeneratesRowsFromAQuery) {
   Cleanse(R"(read:
   query: >

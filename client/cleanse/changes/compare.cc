@@ -9,6 +9,7 @@
 #include "base/null.h"
 #include "base/status.h"
 #include "client/frontend/input.h"
+#include "table/grid.h"
 
 namespace akin::cleanse {
 namespace {
@@ -44,7 +45,7 @@ absl::Status Load(TableReader& table, const std::vector<size_t>& key, State& sta
     if (row.empty()) return row;
     ++count;
     if (std::ranges::any_of(key, [&](size_t i) { return IsNull(row[i]); }) ||
-        std::ranges::all_of(key, [&](size_t i) { return row[i].empty(); })) {
+        std::ranges::all_of(key, [&](size_t i) { return IsBlank(row[i]); })) {
       return Invalid("{}: the row has no key. Fill it in, or name other columns as `key`.",
                      table.Place(count));
     }

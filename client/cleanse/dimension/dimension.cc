@@ -12,6 +12,7 @@
 #include "client/cleanse/dimension/schema.h"
 #include "client/cleanse/job.h"
 #include "client/cleanse/steps.h"
+#include "table/grid.h"
 #include "table/open.h"
 #include "table/sql/spool.h"
 #include "table/sql/tables.h"
@@ -40,7 +41,8 @@ class Dimension final : public Step {
       AKIN_ASSIGN_OR_RETURN(address_, sql::ParseAddress(table));
     }
     if (address_.target.empty() || address_.dialect == sql::Dialect::kOdbc) {
-      return Invalid("a dimension is in SQLite or PostgreSQL, such as sqlite:warehouse.db#customer.");
+      return Invalid(
+          "a dimension is in SQLite or PostgreSQL, such as sqlite:warehouse.db#customer.");
     }
     design_.table = address_.table;
     AKIN_ASSIGN_OR_RETURN(const auto connection, sql::ConnectToInspect(address_));
@@ -51,8 +53,9 @@ class Dimension final : public Step {
 
   absl::Status Push(Cells row) override {
     for (const Attribute& attribute : design_.attributes) {
-      if (attribute.part != Part::kKey || !row[attribute.input].empty()) continue;
-      return Invalid("the key \"{}\" is empty. Fill it in, or split such rows off.", attribute.column.name);
+      if (attribute.part != Part::kKey || !IsBlank(row[attribute.input])) continue;
+      return Invalid("the key \"{}\" is empty. Fill it in, or split such rows off.",
+                     attribute.column.name);
     }
     places_.push_back(place());
     AKIN_RETURN_IF_ERROR(spool_->Write(row));
@@ -66,13 +69,15 @@ class Dimension final : public Step {
     {
       AKIN_ASSIGN_OR_RETURN(const auto connection, sql::Connect(address_, sql::Access::kWrite));
       AKIN_RETURN_IF_ERROR(connection->Execute("BEGIN"));
-      AKIN_ASSIGN_OR_RETURN(rejected_, Compare(*found_, *connection, spool_->Replay(), places_, /*may_reject=*/true));
+      AKIN_ASSIGN_OR_RETURN(
+          rejected_, Compare(*found_, *connection, spool_->Replay(), places_, /*may_reject=*/true));
     }
     const sql::RowFeed rows = spool_->Replay();
     for (uint64_t i = 0; i < places_.size(); ++i) {
       AKIN_ASSIGN_OR_RETURN(const Cells row, rows());
       set_place(places_[i]);
-      AKIN_RETURN_IF_ERROR(std::ranges::binary_search(rejected_, i) ? Emit(row, *rejects_) : Emit(row));
+      AKIN_RETURN_IF_ERROR(std::ranges::binary_search(rejected_, i) ? Emit(row, *rejects_)
+                                                                    : Emit(row));
     }
     return absl::OkStatus();
   }
@@ -80,13 +85,15 @@ class Dimension final : public Step {
   absl::Status Prepare() override {
     AKIN_ASSIGN_OR_RETURN(sql::Connection* const connection, job().transactions().Join(address_));
     AKIN_ASSIGN_OR_RETURN(const Design design, Establish(design_, *connection));
-    AKIN_ASSIGN_OR_RETURN(const auto rejected, Compare(design, *connection, spool_->Replay(), places_, rejects_ != nullptr));
+    AKIN_ASSIGN_OR_RETURN(const auto rejected, Compare(design, *connection, spool_->Replay(),
+                                                       places_, rejects_ != nullptr));
     if (rejected != rejected_) {
       return absl::AbortedError("another program changed the table during the job. Run it again.");
     }
     AKIN_ASSIGN_OR_RETURN(auto counts, Merge(design, *connection));
     if (places_.empty() && counts["closed"] > 0) {
-      return Invalid("no rows came in, so `close_missing` would close every member. Check the source.");
+      return Invalid(
+          "no rows came in, so `close_missing` would close every member. Check the source.");
     }
     for (const char* outcome : {"inserted", "versioned", "updated", "unchanged"}) {
       Count(outcome, counts[outcome]);

@@ -60,6 +60,8 @@ MatchStep::~MatchStep() = default;
 
 absl::Status MatchStep::Open() {
   session_.progress.Stop();  // The job shows its own.
+  session_.guarded = job().source_table();
+  AKIN_ASSIGN_OR_RETURN(session_.excluded, job().excluded().Texts());
   Settings& settings = settings_.emplace(session_, job().folder());
   flow_ = std::make_unique<Flow>(*this);
   results_ = std::make_unique<Results>(settings, worker_);

@@ -126,8 +126,10 @@ TEST_F(ComparedTest, SaysWhatIsWrong) {
   EXPECT_THAT(Failure(Job("table: t.csv, key: name")), HasSubstr("comparison by id"));
   folder_.Write("t.csv", "id,name\n1,a\n2,b\n1,c\n");
   EXPECT_THAT(Failure(Job(kFile)), HasSubstr("t.csv:4 has the same key as"));
-  folder_.Write("t.csv", "id,name\n1,a\n,b\n");
-  EXPECT_THAT(Failure(Job(kFile)), HasSubstr("t.csv:3: the row has no key"));
+  for (const std::string blank : {"", "\" \""}) {
+    folder_.Write("t.csv", "id,name\n1,a\n" + blank + ",b\n");
+    EXPECT_THAT(Failure(Job(kFile)), HasSubstr("t.csv:3: the row has no key"));
+  }
 }
 
 }  // namespace

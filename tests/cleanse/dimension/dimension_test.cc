@@ -202,6 +202,7 @@ TEST_P(Dimension, NamesTheMistakeInAJob) {
            {"key: id", "have the same key"}}) {
     EXPECT_THAT(Refused(settings, "id,a\n1,\n1,x\n"), HasSubstr(words));
   }
+  EXPECT_THAT(Refused("key: a", "id,a\n1,\" \"\n"), HasSubstr("is empty"));
 }
 
 // A join that took quadratic time would not end within the test's limit.
