@@ -8,6 +8,7 @@
 #include <thread>
 #include <vector>
 
+#include "grpcpp/create_channel.h"
 #include "tests/e2e/faults/ledger.h"
 #include "tests/e2e/process.h"
 
@@ -74,7 +75,8 @@ TEST_P(KillTest, LosesNoAcknowledgedChange) {
   for (int kill = 0; kill < kKillsPerTest && !HasFailure(); ++kill) {
     SCOPED_TRACE(kill);
     ServerProcess server(folder_.Path());
-    const Client client = Client::Connect(server.address()).value();
+    // On a channel of its own, a client does not wait to try a dead server again.
+    const Client client(grpc::CreateChannel(server.address(), grpc::InsecureChannelCredentials()));
     if (kill == 0) {
       ASSERT_THAT(CreateIndex(client, "firms", Invent(GetParam())), IsOk());
     }
