@@ -62,8 +62,16 @@ absl::StatusOr<std::vector<std::string>> ParseTokens(std::string_view text,
 }
 
 absl::StatusOr<std::vector<std::string>> ReadTokens(const std::string& path) {
-  AKIN_ASSIGN_OR_RETURN(const std::string text, ReadSmallFile(path));
-  return ParseTokens(text, path);
+  const absl::StatusOr<std::string> text = ReadSmallFile(path);
+  if (text.ok()) return ParseTokens(*text, path);
+  const std::string name = path.substr(path.rfind('/') + 1);
+  if (!absl::IsNotFound(text.status()) || name.size() < kMinTokenLength ||
+      name.find('.') != std::string::npos) {
+    return text.status();
+  }
+  return absl::NotFoundError(
+      "a file of tokens is missing, and its name is not shown in case that is the token itself. "
+      "Give the name of a file that holds it.");
 }
 
 }  // namespace akin

@@ -39,9 +39,11 @@ absl::Status Unknown(const std::string& name, const Keys& keys) {
   std::vector<std::string> names;
   for (const auto& entry : keys) names.push_back(entry.first);
   // Inside braces, a comma in a password turns the rest of it into a key.
-  const bool quotable = std::ranges::all_of(
-      name, [](char c) { return absl::ascii_isalnum(c) || c == '_' || c == '-'; });
   const std::string suggestion = Suggestion(names, name);
+  const bool quotable =
+      !suggestion.empty() || (!keys.contains("password") && std::ranges::all_of(name, [](char c) {
+        return absl::ascii_isalnum(c) || c == '_' || c == '-';
+      }));
   return Invalid("unknown key{}.{}", quotable ? fmt::format(" \"{}\"", name) : "",
                  suggestion.empty()
                      ? fmt::format(" The keys here are: {}.", absl::StrJoin(names, ", "))

@@ -15,6 +15,7 @@
 #include "table/csv.h"
 #include "table/exclude.h"
 #include "table/output_file.h"
+#include "table/sql/driver.h"
 #include "table/sql/tables.h"
 #include "table/xlsx/xlsx.h"
 
@@ -126,6 +127,14 @@ std::string Absolute(const std::string& table, const std::string& folder) {
   const std::string path =
       std::filesystem::absolute(std::filesystem::path(folder) / file, no_current_folder);
   return std::string(table).replace(start, file.size(), path);
+}
+
+std::string Pinned(const std::string& table) {
+  const absl::StatusOr<sql::Address> address = sql::ParseAddress(table);
+  if (!address.ok() || address->dialect != sql::Dialect::kPostgres) return Absolute(table);
+  std::string settings = sql::ImpliedPostgresSettings(*address);
+  if (!settings.empty() && address->target.find('?') == std::string::npos) settings[0] = '?';
+  return std::string(table).insert(address->target.size(), settings);
 }
 
 bool Overlap(const std::string& a, const std::string& b) {

@@ -35,6 +35,9 @@ absl::StatusOr<std::string> WithPassword(const std::string& table, const std::st
 // Any password stays.
 std::string Absolute(const std::string& table, const std::string& folder = "");
 
+// Means the same table in any folder and any environment, except through ODBC. Any password stays.
+std::string Pinned(const std::string& table);
+
 // Whether writing to one would change the other, under any name or link. Two tables of one database
 // do not overlap. Either may be yet to be made. It may connect to find out.
 bool Overlap(const std::string& a, const std::string& b);

@@ -1,9 +1,11 @@
 #include "index/store/files.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <random>
 #include <system_error>
+#include <tuple>
 
 #include "base/status.h"
 
@@ -64,6 +66,11 @@ Draft::Draft(const fs::path& stem)
 Draft::~Draft() { unlink(path_.c_str()); }
 
 absl::Status Draft::Publish(const fs::path& target) const {
+  if (struct stat old{}; stat(target.c_str(), &old) == 0) {
+    // Only root can give a file away, and a file system may have no modes.
+    std::ignore = chown(path_.c_str(), old.st_uid, old.st_gid);
+    std::ignore = chmod(path_.c_str(), old.st_mode & ACCESSPERMS);
+  }
   if (std::rename(path_.c_str(), target.c_str()) == 0) return absl::OkStatus();
   return DiskError("replace", target.native());
 }

@@ -51,7 +51,7 @@ class Draft {
 
   const std::filesystem::path& path() const { return path_; }
 
-  // Replaces `target` in one step. It syncs nothing.
+  // Replaces `target` in one step, and keeps its owner and mode. It syncs nothing.
   absl::Status Publish(const std::filesystem::path& target) const;
 
   // Removes the drafts that a killed process left in `folder`, and their journals.

@@ -135,6 +135,14 @@ absl::StatusOr<Manifest> Store::Create(const std::string& name, Definition defin
                         /*replace=*/false, on_stage, work);
 }
 
+absl::StatusOr<Manifest> Store::Replace(const std::string& name, Definition definition, Rows rows,
+                                        const Work& work, Source source) {
+  AKIN_RETURN_IF_ERROR(CheckStorable(definition));
+  AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, FindToChange(name));
+  return index->Put({std::move(definition), std::move(source)}, std::move(rows), /*replace=*/true,
+                    {}, work);
+}
+
 absl::StatusOr<Applied> Store::Apply(const std::string& name, const Batch& batch,
                                      const Work& work) {
   AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, FindToChange(name));
@@ -188,7 +196,8 @@ absl::StatusOr<Manifest> Store::Restore(const std::string& name, const fs::path&
   AKIN_RETURN_IF_ERROR(CheckName(name));
   if (!replace && Slot(name).Exists()) {
     return Error(StatusCode::kAlreadyExists,
-                 "the index \"{}\" already exists. Set replace, or give another name.", name);
+                 "the index \"{}\" already exists. Set replace (--replace), or give another name.",
+                 name);
   }
   auto backup = ReadBackup(Anchored(file), work);
   if (absl::IsDataLoss(backup.status())) {

@@ -61,6 +61,10 @@ class Store {
                                   const Work& work = {}, Source source = {},
                                   const OnStage& on_stage = {});
 
+  // The same in place of an index, even a damaged one, which stays if this fails.
+  absl::StatusOr<Manifest> Replace(const std::string& name, Definition definition, Rows rows,
+                                   const Work& work, Source source);
+
   // The next Get() sees it. A batch that changes no row makes no new version, so a retry is
   // harmless. It waits for compaction if that has fallen far behind. INVALID_ARGUMENT names a bad
   // row of `upserts` as "reference row N".

@@ -114,7 +114,7 @@ absl::StatusOr<StoredIndex::IndexPointer> StoredIndex::Changed(IndexPointer inde
 absl::Status StoredIndex::CheckNotEmptied(const Manifest& manifest, const Rows& table, bool force) {
   if (force || !table.empty() || manifest.row_count == 0) return absl::OkStatus();
   return absl::FailedPreconditionError(
-      "the new reference table has no rows. To empty the index all the same, set force.");
+      "the new reference table has no rows. To empty the index all the same, set force (--force).");
 }
 
 absl::StatusOr<Manifest> StoredIndex::Calibrate(

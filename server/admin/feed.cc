@@ -33,11 +33,12 @@ absl::Status Explained(const absl::Status& status, const Binding& binding, const
       binding.source->has_table() && sql::IsAddress(table) && table == WithoutPassword(table) &&
       (absl::IsUnauthenticated(status) ||
        absl::StrContains(absl::AsciiStrToLower(status.message()), "password"));
-  return Error(code, "{}{}", std::string(status.message()),
-               lacks_password
-                   ? " An index stores no password: set PGPASSWORD, use ~/.pgpass or the "
-                     "ODBC data source, or give the table again with --reference."
-                   : "");
+  return Error(
+      code, "{}{}", std::string(status.message()),
+      lacks_password
+          ? " An index stores no password, so it must come from PGPASSWORD, ~/.pgpass or the ODBC "
+            "data source. `sync` and `rebuild` can also be given it in --reference."
+          : "");
 }
 
 }  // namespace

@@ -85,6 +85,9 @@ bool Keeper::Ready() {
   return std::ranges::all_of(entries_, [&](const auto& named) {
     const std::scoped_lock reviewing(named.second->reviewing);
     const std::optional<Follower>& follower = named.second->follower;
+    // A damaged index whose source cannot replace it must not keep the others from serving.
+    const KeptIndex& index = named.second->index;
+    if (index.damaged() && !index.standing().problem().ok()) return true;
     return !follower || (follower->established() && (follower->tried() || !patient));
   });
 }

@@ -51,7 +51,7 @@ absl::StatusOr<Outcome> KeptIndex::Change(const Batch& batch, const Work& work) 
 
 absl::StatusOr<Outcome> KeptIndex::Restore(const std::filesystem::path& file, bool replace,
                                            const Work& work) {
-  if (declared_) return DeclaredError();
+  if (declared_ && !damaged_) return DeclaredError();
   AKIN_ASSIGN_OR_RETURN(const Turn turn, TakeTurn(work));
   const Binding old = Binding::Of(around_.store.Describe(name_).value_or(Manifest()));
   const auto vet = [&](const Source& stored) {
@@ -66,6 +66,7 @@ absl::StatusOr<Outcome> KeptIndex::Restore(const std::filesystem::path& file, bo
   };
   const std::scoped_lock unchangeable(changeable_);
   AKIN_ASSIGN_OR_RETURN(Manifest manifest, around_.store.Restore(name_, file, replace, work, vet));
+  damaged_ = false;
   const Binding next = Binding::Of(manifest);
   standing_.Reached(next.bookmark);
   return Rebind(old, next, [&] { return Outcome{{std::move(manifest)}}; });
@@ -87,7 +88,7 @@ absl::StatusOr<std::string> KeptIndex::Drop(bool force, const Work& work) {
     if (const absl::Status left = feed_.Leave(binding, Tether::kPatience, work); !left.ok()) {
       return Error(left.code(),
                    "cannot remove the triggers of the index \"{}\": {} To drop it and leave them, "
-                   "set force.",
+                   "set force (--force).",
                    name_, std::string(left.message()));
     }
   }

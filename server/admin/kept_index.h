@@ -64,6 +64,9 @@ class KeptIndex {
   // Creates or rebuilds the index, unless it is as declared already.
   absl::Status Establish(const Declaration& declaration, const Work& work);
 
+  // Whether Establish() found it damaged, and has yet to replace it.
+  bool damaged() const { return damaged_; }
+
   // In kept_index_upkeep.cc.
   absl::StatusOr<Outcome> Sync(const v1::SyncIndexRequest::Start& start, const Errand& errand);
   // Does whatever upkeep is due. CANCELLED if a caller has or wants the turn.
@@ -96,6 +99,9 @@ class KeptIndex {
   absl::StatusOr<Outcome> Rebuild(Author author, const v1::RebuildIndexRequest::Start& start,
                                   Upload upload, const Errand& errand);
 
+  // Replaces a damaged index with what its source has now.
+  absl::Status Renew(const Declaration& declaration, const Work& work);
+
   // The callers of the rest have the turn.
 
   // Runs `change`, which stores `next` in place of `old`, and then gives up whichever subscription
@@ -114,6 +120,7 @@ class KeptIndex {
   const std::string name_;
   const bool declared_;
   Standing standing_;
+  std::atomic<bool> damaged_ = false;
   std::atomic<bool> previewed_changes_ = false;
   // Callers' own changes share it. Whatever may make the index maintained shuts them out.
   std::shared_mutex changeable_;

@@ -179,15 +179,43 @@ absl::Status KeptIndex::Check(const Declaration& declaration) const {
   AKIN_RETURN_IF_ERROR((Binding{source, declaration.upkeep()}.Validate()));
   const v1::Definition& wanted = declaration.definition();
   AKIN_ASSIGN_OR_RETURN(const Definition definition, WithHeader(wanted, Needed(wanted)));
+  if (const auto stored = around_.store.Describe(name_);
+      stored.ok() && !Binding::Of(*stored).source) {
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "an index of this name was sent its rows, and they would be lost. Declare another "
+                 "name, or drop that index first.");
+  }
   const absl::Status creatable = around_.store.CanCreate(name_, definition);
   return absl::IsAlreadyExists(creatable) ? absl::OkStatus() : creatable;
+}
+
+absl::Status KeptIndex::Renew(const Declaration& declaration, const Work& work) {
+  Binding next{.upkeep = declaration.upkeep(), .key = declaration.definition().key()};
+  AKIN_ASSIGN_OR_RETURN(next.source, around_.sources.Admit(declaration.source()));
+  AKIN_ASSIGN_OR_RETURN(const Turn turn, TakeTurn(work));
+  if (!damaged_) return absl::CancelledError();  // It was restored meanwhile.
+  AKIN_ASSIGN_OR_RETURN(Material material, FromSource(feed_, next, declaration.definition(),
+                                                      BadRows::kLeaveOut, {work}));
+  Rows rows = std::move(material.rows).value_or(Rows());
+  if (rows.size() == 0) {
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "the index is damaged, and its source is empty. Fill that, or restore a backup.");
+  }
+  AKIN_RETURN_IF_ERROR(material.whole.Locate(
+      around_.store
+          .Replace(name_, std::move(material.definition), std::move(rows), work, next.Stored())
+          .status()));
+  standing_.Reached(next.bookmark);
+  damaged_ = false;
+  return absl::OkStatus();
 }
 
 absl::Status KeptIndex::Establish(const Declaration& declaration, const Work& work) {
   const absl::Status status = [&]() -> absl::Status {
     const absl::Status loaded = around_.store.Get(name_, work).status();
-    if (absl::IsDataLoss(loaded)) AKIN_RETURN_IF_ERROR(around_.store.Drop(name_));
-    if (absl::IsDataLoss(loaded) || absl::IsNotFound(loaded)) {
+    damaged_ = absl::IsDataLoss(loaded);
+    if (damaged_) return Renew(declaration, work);
+    if (absl::IsNotFound(loaded)) {
       return Create(Author::kConfiguration, declaration, NoUpload, {work}).status();
     }
     AKIN_ASSIGN_OR_RETURN(const Manifest manifest, around_.store.Describe(name_));

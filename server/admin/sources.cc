@@ -34,9 +34,11 @@ absl::StatusOr<v1::Source> Sources::Admit(const v1::Source& given) {
   }
   AKIN_RETURN_IF_ERROR(Validate(given));
   stored = given;
-  stored.set_table(WithoutPassword(Absolute(given.table())));
+  const std::string table = Pinned(given.table());
+  stored.set_table(WithoutPassword(table));
   const std::scoped_lock lock(mutex_);
-  given_[stored.table()] = given.table();
+  // Messages name a file as it was typed.
+  given_[stored.table()] = FileOf(table).empty() ? table : given.table();
   return stored;
 }
 

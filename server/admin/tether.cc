@@ -1,5 +1,6 @@
 #include "server/admin/tether.h"
 
+#include <algorithm>
 #include <atomic>
 #include <filesystem>
 #include <future>
@@ -7,6 +8,7 @@
 #include <system_error>
 #include <thread>
 
+#include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "index/store/cancellation.h"
 #include "table/open.h"
@@ -61,6 +63,12 @@ std::filesystem::file_time_type LastWritten(const std::string& table) {
 absl::Status Gather(const std::vector<std::string>& names, Tether::Columns columns, auto& tally,
                     WholeTable& whole) {
   TableReader& reader = *whole.reader;
+  const auto is_there = [&](const std::string& name) { return reader.Find(name).ok(); };
+  if (!names.empty() && std::ranges::none_of(names, is_there)) {
+    // What passes for its header may be a row, whose values must reach no log.
+    return Invalid("{} has none of the columns {}. Is its header missing?{}", reader.name(),
+                   absl::StrJoin(names, ", "), reader.origin().advice);
+  }
   std::vector<size_t> positions;
   for (const std::string& name : names) {
     AKIN_ASSIGN_OR_RETURN(positions.emplace_back(), reader.Find(name));

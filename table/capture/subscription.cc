@@ -3,6 +3,7 @@
 
 #include "table/capture/subscription.h"
 
+#include <sys/stat.h>
 #include <xxhash.h>
 
 #include <algorithm>
@@ -15,6 +16,7 @@
 #include "base/names.h"
 #include "base/status.h"
 #include "table/capture/change_log.h"
+#include "table/open.h"
 
 namespace akin {
 namespace {
@@ -98,12 +100,19 @@ absl::Status ReadTouched(ChangeLog& log, const capture::Batch& batch, const std:
   for (const capture::Change& change : changes) touched.insert(change.row[0].value_or(""));
 
   const std::string quoted_key = database.Quote(key.name);
+  const std::string cell = log.triggers().Value(capture::CellName(0), key);
   // The LIMIT tells the planner how few the keys are.
-  std::string query = fmt::format(
-      "SELECT {} FROM {} WHERE {} IN (SELECT {} FROM {} WHERE number BETWEEN {} AND {} LIMIT {})",
-      database.QuoteNames(columns), log.triggers().table(), quoted_key,
-      log.triggers().Value(capture::CellName(0), key), log.triggers().Quoted("changes"),
-      changes.front().position.number, changes.back().position.number, changes.size());
+  const auto among = [&](std::string_view conversion) {
+    return fmt::format("{} IN (SELECT {}{} FROM {} WHERE number BETWEEN {} AND {} LIMIT {})",
+                       quoted_key, cell, conversion, log.triggers().Quoted("changes"),
+                       changes.front().position.number, changes.back().position.number,
+                       changes.size());
+  };
+  std::string query = fmt::format("SELECT {} FROM {} WHERE {}", database.QuoteNames(columns),
+                                  log.triggers().table(), among(""));
+  // In a column with no type, 7 and '7' are unequal, and yet are one key.
+  if (key.kind == sql::Kind::kAny)
+    query += fmt::format(" OR {} OR {}", among(" || ''"), among(" + 0"));
   if (touched.contains(""))
     query += fmt::format(" OR coalesce(CAST({} AS text), '') = ''", quoted_key);
   std::set<std::string> missing = touched;
@@ -132,6 +141,10 @@ Subscription::~Subscription() = default;
 
 template <typename Action>
 auto Subscription::WithLog(Action action) {
+  // A connection would go on with a SQLite file after another has taken its name.
+  struct stat file{};
+  const uint64_t inode = stat(FileOf(table_).c_str(), &file) == 0 ? file.st_ino : 0;
+  if (std::exchange(inode_, inode) != inode) log_.reset();
   auto result = [&]() -> decltype(action(*log_)) {
     if (!log_) {
       AKIN_ASSIGN_OR_RETURN(log_, ChangeLog::Open(table_, PurposeOf(key_)));

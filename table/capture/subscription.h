@@ -11,6 +11,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -89,6 +90,7 @@ class Subscription {
   const std::string name_;
   const std::chrono::seconds patience_;
   std::unique_ptr<capture::ChangeLog> log_;
+  uint64_t inode_ = 0;
 };
 
 }  // namespace akin

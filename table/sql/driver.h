@@ -21,6 +21,10 @@ absl::StatusOr<std::unique_ptr<Connection>> ConnectSqlite(const Address& address
 absl::StatusOr<std::unique_ptr<Connection>> ConnectPostgres(const Address& address);
 absl::StatusOr<std::unique_ptr<Connection>> ConnectOdbc(const Address& address, Access access);
 
+// What to add to a PostgreSQL URL so that it names its host, port and database, wherever libpq
+// would take those from the environment: "&port=5432&dbname=crm".
+std::string ImpliedPostgresSettings(const Address& address);
+
 // Connection::Identify() for those that ODBC reaches too. `mark` stands for the query's one
 // parameter, which is the quoted name of the table.
 std::string PostgresIdentityQuery(std::string_view mark);

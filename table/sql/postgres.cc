@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "base/null.h"
 #include "base/status.h"
@@ -214,6 +215,32 @@ std::string PostgresIdentityQuery(std::string_view mark) {
                        coalesce(to_regclass(name)::oid::text, name))
       FROM (SELECT CAST({} AS text)) AS given (name))",
                      mark);
+}
+
+std::string ImpliedPostgresSettings(const Address& address) {
+  using Options = std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)>;
+  const Options given(PQconninfoParse(address.target.c_str(), nullptr), PQconninfoFree);
+  const Options implied(PQconndefaults(), PQconninfoFree);
+  const auto find = [](const Options& options, std::string_view key) -> const char* {
+    for (const PQconninfoOption* option = options.get(); option && option->keyword; ++option) {
+      if (option->keyword == key) return option->val;
+    }
+    return nullptr;
+  };
+  if (given == nullptr || find(given, "service") != nullptr) return "";
+  std::string settings;
+  for (const std::string_view key : {"host", "port", "dbname"}) {
+    if (find(given, key) != nullptr) continue;
+    const char* value = find(implied, key);
+    if (value == nullptr && key == "dbname")
+      value = find(find(given, "user") ? given : implied, "user");
+    settings += fmt::format("&{}=", key);  // An empty host is the local socket.
+    for (const unsigned char c : std::string_view(value == nullptr ? "" : value)) {
+      const bool plain = absl::ascii_isalnum(c) || absl::StrContains("._-/", c);
+      settings += plain ? std::string(1, c) : fmt::format("%{:02X}", c);
+    }
+  }
+  return settings;
 }
 
 absl::StatusOr<std::unique_ptr<Connection>> ConnectPostgres(const Address& address) {

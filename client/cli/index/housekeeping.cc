@@ -1,3 +1,4 @@
+#include <filesystem>
 #include <fstream>
 #include <functional>
 #include <iostream>
@@ -42,6 +43,20 @@ class Compact : IndexCommand {
   }
 };
 
+// A slip of the hand must not put a backup in place of, say, the index's own source.
+absl::Status CheckReplaceable(const std::string& path) {
+  constexpr size_t kApplicationId = 68;  // Its place in SQLite's header.
+  std::error_code absent;
+  if (path == "-" || !std::filesystem::is_regular_file(path, absent)) return absl::OkStatus();
+  std::string head(kApplicationId + 4, '\0');
+  if (std::ifstream(path, std::ios::binary).read(head.data(), head.size()).gcount() == 0 ||
+      head.ends_with("akin")) {
+    return absl::OkStatus();
+  }
+  return Invalid("{} is there already, and is not a backup. Give another name, or remove it.",
+                 path);
+}
+
 class BackUp : IndexCommand {
  public:
   explicit BackUp(Command command) : IndexCommand(command) {
@@ -49,6 +64,7 @@ class BackUp : IndexCommand {
   }
 
   absl::Status Run() const {
+    AKIN_RETURN_IF_ERROR(CheckReplaceable(path_));
     return connection_.Use(Stored::kRead, [&](const Client& client) -> absl::Status {
       session_.progress.Begin("copying");
       OutputFile file;

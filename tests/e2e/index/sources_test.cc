@@ -61,7 +61,8 @@ TEST_F(Sources, AnIndexStoresNoPassword) {
   const std::string table = Guarded();
   Akin(Create(table) + " --maintain" + kHere);
   database_.Run("DELETE FROM birds WHERE id = '1'");
-  EXPECT_THAT(Refusal(std::string("index sync birds") + kHere), HasSubstr("set PGPASSWORD"));
+  EXPECT_THAT(Refusal(std::string("index sync birds") + kHere),
+              HasSubstr("stores no password, so it must come from PGPASSWORD"));
   EXPECT_THAT(Show(), AllOf(HasSubstr(user_), Not(HasSubstr(kPassword))));
   Akin(fmt::format("index sync birds --reference '{}'{}", table, kHere));
   EXPECT_EQ(Birds(), "Heron=2");
@@ -117,6 +118,99 @@ TEST_F(Sources, ADeclaredIndexIsRebuiltOnlyWhenItsDeclarationChanges) {
               AllOf(HasSubstr("version     2"), HasSubstr("exact: true")));
   folder_.Write("new.csv", "id,name\n3,Plover\n");
   EXPECT_THAT(shown("new.csv", "columns: [{name: name, exact: true}]"), HasSubstr("Plover=3"));
+}
+
+TEST_F(Sources, ADamagedDeclaredIndexStaysUntilSomethingCanReplaceIt) {
+  const Launch launch = Declaring("birds.csv", "columns: [name]");
+  const std::string rows = folder_.Path("data/indexes/birds/rows.db");
+  Akin(Create("birds.csv", "other") + kHere);
+  {
+    const ServerProcess server(folder_.Path("data"), launch);
+    Akin("index backup birds copy" + At(server));
+  }
+  std::filesystem::remove(folder_.Path("birds.csv"));
+  for (const bool restore : {true, false}) {
+    std::filesystem::resize_file(rows, 100);
+    const ServerProcess server(folder_.Path("data"), launch);
+    EXPECT_EQ(Birds(At(server), "other"), "Tern=1 Heron=2");
+    EXPECT_THAT(Refusal(Probe() + At(server)), HasSubstr("damaged"));
+    EXPECT_EQ(std::filesystem::file_size(rows), 100);
+    if (restore) {
+      Akin("index restore birds copy --replace" + At(server));
+    } else {
+      folder_.Write("new.csv", "id,name\n1,Tern\n2,Heron\n");
+      std::filesystem::rename(folder_.Path("new.csv"), folder_.Path("birds.csv"));
+      EXPECT_TRUE(Eventually([&] { return Try(Probe() + At(server)).code == 0; }));
+    }
+    EXPECT_EQ(Birds(At(server)), "Tern=1 Heron=2");
+  }
+}
+
+TEST_F(Sources, ADeclarationDoesNotReplaceRowsThatAreNowhereElse) {
+  Akin(Create("-") + kHere + " <birds.csv");
+  Declaring("birds.csv", "columns: [name]");
+  EXPECT_THAT(Refusal("serve --data-dir data --listen 127.0.0.1:0 --config akin.yaml"),
+              HasSubstr("would be lost"));
+}
+
+TEST_F(Sources, ASourceThatLosesItsHeaderShowsNoValue) {
+  const ServerProcess server(folder_.Path("data"),
+                             Declaring("birds.csv", "columns: [name], sync_seconds: 1"));
+  folder_.Write("birds.csv", "3,Plover\n4,Gannet\n");
+  EXPECT_TRUE(Shows("header missing", At(server)));
+  EXPECT_THAT(Show(At(server)) + server.log(), Not(HasSubstr("Plover")));
+}
+
+TEST_F(Sources, AnIndexKeepsTheDatabaseThatTheEnvironmentNamed) {
+  const std::string other = postgres_.NewDatabase();
+  const Aviary elsewhere(postgres_.Url(other));
+  elsewhere.Run("UPDATE birds SET name = 'Plover' WHERE id = '2'");
+  const auto run = [&](const std::string& database, std::vector<std::string> arguments) {
+    arguments.insert(arguments.end(), {"--data-dir", folder_.Path("data")});
+    Process process({.arguments = arguments, .environment = {"PGDATABASE=" + database}});
+    EXPECT_EQ(process.Wait(), 0) << process.log();
+  };
+  run(name_, {"index", "create", "birds", "--key=id", "--on=name", "--reference",
+              postgres_.Url("") + "#birds"});
+  run(other, {"index", "sync", "birds"});
+  EXPECT_EQ(Birds(), "Tern=1 Heron=2");
+}
+
+TEST_F(Sources, AServerFollowsASqliteFileThatTakesItsSourcesName) {
+  const Aviary first("sqlite:" + folder_.Path("a.db"));
+  Akin(Create(first.table()) + " --maintain" + kHere);
+  const ServerProcess server(folder_.Path("data"));
+  Aviary("sqlite:" + folder_.Path("b.db")).Run("UPDATE birds SET name = 'Plover' WHERE id = '2'");
+  std::filesystem::rename(folder_.Path("b.db"), folder_.Path("a.db"));
+  EXPECT_TRUE(Becomes("Tern=1 Plover=2", At(server)));
+}
+
+TEST_F(Sources, AnUntypedKeyIsRepeatedAsNumberAndText) {
+  const Aviary database("sqlite:" + folder_.Path("a.db"));
+  database.Run(
+      "DROP TABLE birds; CREATE TABLE birds (id, name); INSERT INTO birds VALUES (1, 'Tern'), "
+      "('2', 'Heron'), (3, 'Curlew')");
+  Akin(Create(database.table()) + " --maintain" + kHere);
+  database.Run("INSERT INTO birds VALUES ('1', 'Plover'), (2, 'Gannet')");
+  EXPECT_EQ(Birds(), "Curlew=3");
+}
+
+TEST_F(Sources, ABackupReplacesOnlyABackup) {
+  Akin(Create("birds.csv") + kHere);
+  EXPECT_THAT(Refusal(std::string("index backup birds birds.csv") + kHere),
+              HasSubstr("not a backup"));
+  for (int i = 0; i < 2; ++i) Akin(std::string("index backup birds copy") + kHere);
+}
+
+TEST_F(Sources, ARebuildKeepsTheModesOfTheFiles) {
+  namespace fs = std::filesystem;
+  const fs::perms owners = fs::perms::owner_read | fs::perms::owner_write;
+  Akin(Create("birds.csv") + kHere);
+  const fs::path index = folder_.Path("data/indexes/birds");
+  for (const char* file : {"rows.db", "tokens"}) fs::permissions(index / file, owners);
+  Akin(std::string("index rebuild birds") + kHere);
+  for (const char* file : {"rows.db", "tokens"})
+    EXPECT_EQ(fs::status(index / file).permissions(), owners);
 }
 
 TEST_F(Sources, OnlyTheConfigurationChangesADeclaredIndex) {

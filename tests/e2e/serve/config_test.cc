@@ -44,6 +44,10 @@ TEST_F(Config, NamesTheLineAtFault) {
               HasSubstr("line 2: the environment variable"));
   EXPECT_THAT(RefusalOf("sources:\n  a: {table: odbc:DSN=a;PWD=x,marker;UID=b#t}\n"),
               AllOf(HasSubstr("line 2: unknown key"), Not(HasSubstr("marker"))));
+  EXPECT_THAT(RefusalOf("sources:\n  a: {table: odbc:a#t, password: x,marker}\n"),
+              AllOf(HasSubstr("line 2: unknown key"), Not(HasSubstr("marker"))));
+  EXPECT_THAT(RefusalOf("data_dir: data\nadmin_tokens: 0123456789abcdef-marker\n"),
+              AllOf(HasSubstr("file of tokens is missing"), Not(HasSubstr("marker"))));
   const std::string index = "sources: {firms: firms.csv}\nindexes:\n  a:\n";
   EXPECT_THAT(RefusalOf(index + "    source: frims\n"), HasSubstr("line 4: give the name of one"));
   EXPECT_THAT(RefusalOf(index + "    source: firms\n"), HasSubstr("line 3: the index needs"));
