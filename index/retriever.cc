@@ -16,6 +16,7 @@ namespace {
 
 constexpr uint32_t kNoLead = UINT32_MAX;
 constexpr size_t kBlock = 128;
+constexpr size_t kRecordsInCacheLine = 64 / sizeof(RecordId);
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
 constexpr auto kBetter = [](const Candidate& a, const Candidate& b) {
@@ -126,6 +127,8 @@ void Retriever::Read(TokenIndex::Postings postings, std::span<const float> gains
   for (size_t begin = 0; begin < postings.records.size(); begin += kBlock) {
     const size_t count = std::min(kBlock, postings.records.size() - begin);
     const float bar = std::max(bar_, queue_bar_);
+    for (size_t i = 0; i < count; i += kRecordsInCacheLine)
+      __builtin_prefetch(&postings.records[begin + i]);
     if (gains.size() == 1) {
       std::fill_n(bounds.begin(), count, gains.front());
     } else {
@@ -190,7 +193,9 @@ void Retriever::Admit(Candidate candidate) {
 
 void Retriever::Visit(Ticket ticket) {
   const RecordId record = RecordOf(ticket);
-  if (BoundOf(ticket) < bar_ || !MarkSeen(record)) return;
+  if (BoundOf(ticket) < bar_) return;
+  index_.PrefetchPlace(record);
+  if (!MarkSeen(record)) return;
   if (!std::ranges::binary_search(limits_.except, record)) Admit({record, Score(record)});
 }
 
@@ -202,7 +207,10 @@ void Retriever::VisitQueue() {
     const size_t kept = queue_.size() - std::min(batch, queue_.size());
     const std::span<Ticket> tickets = std::span(queue_).subspan(kept);
     if (kept > 0) std::ranges::nth_element(queue_, queue_.end() - std::ssize(tickets));
-    for (const Ticket ticket : tickets) index_.PrefetchPlace(RecordOf(ticket));
+    for (const Ticket ticket : tickets) {
+      index_.PrefetchPlace(RecordOf(ticket));
+      __builtin_prefetch(&seen_[RecordOf(ticket) / 64]);
+    }
     for (const Ticket ticket : tickets) index_.PrefetchWords(RecordOf(ticket));
     for (const Ticket ticket : tickets) Visit(ticket);
     queue_.resize(kept);

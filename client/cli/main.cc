@@ -1,6 +1,7 @@
 #include <csignal>
 #include <cstdlib>
 
+#include "absl/synchronization/mutex.h"
 #include "client/cli/commands.h"
 #include "google/protobuf/stubs/logging.h"
 #include "table/output_file.h"
@@ -19,6 +20,8 @@ void Interrupt(int signal) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // Debian builds Abseil with this check, which then runs at each of gRPC's locks.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   // A failure gets one message, ours. Setting GRPC_VERBOSITY brings gRPC's own log back.
   setenv("GRPC_VERBOSITY", "NONE", /*replace=*/0);
   const google::protobuf::LogSilencer quiet;

@@ -87,11 +87,11 @@ absl::StatusOr<TokenFile> OpenTokenFile(const std::filesystem::path& path,
 
   // The checksum reads every page, and one call maps them faster than faults would.
   void* address =
-      copy ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE,
-                  -1, 0)
+      copy ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
            : mmap(nullptr, size, PROT_READ, MAP_SHARED | MAP_POPULATE, fileno(file.get()), 0);
   if (address == MAP_FAILED) return DiskError("map", path.native());
   std::shared_ptr<void> mapping(address, [size](void* start) { munmap(start, size); });
+  if (copy) madvise(address, size, MADV_HUGEPAGE);  // See RoomFor().
   if (copy && std::fread(address, size, 1, file.get()) != 1) return useless;
 
   Header header;

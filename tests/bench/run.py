@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -66,6 +67,7 @@ def load_test(task):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
             port = re.search(r"127\.0\.0\.1:(\d+)", server.stderr.readline())[1]
+            next(line for line in server.stderr if '"ready"' in line)
             task.show("server start", {"wall_s": round(time.monotonic() - start, 2)})
             for clients in ("1", "4"):
                 load = [PROGRAMS / "akin_load", port, "bench", task.input, clients]
@@ -85,9 +87,11 @@ def run_akin(task):
     create = AKIN, "index", "create", "bench", *reference, "--key", "id", *task.on, *store
     task.show("build and store", timed(*create))
     inputs = sum(1 for _ in rows_of(task.input))
-    for threads in (1, 2):
-        lookup = AKIN, "lookup", task.input, "--index", "bench", *store, "-o", task.output
-        cost = timed(*lookup, "--threads", threads)
+    lookup = AKIN, "lookup", task.input, "--index", "bench", *store, "-o", task.output
+    os.sync()  # Or saving the output would wait for the index to reach the disk.
+    rounds = [[timed(*lookup, "--threads", threads) for threads in (1, 2)] for _ in range(5)]
+    for threads, runs in enumerate(zip(*rounds, strict=True), 1):
+        cost = {name: statistics.median(run[name] for run in runs) for name in runs[0]}
         rate = {"lookups_per_cpu_s": round(inputs / max(cost["cpu_s"], 0.01))}
         task.show(f"stored, {threads} thread(s)", cost | rate | task.accuracy())
     load_test(task)
