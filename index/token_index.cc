@@ -94,6 +94,7 @@ void TokenIndex::Unpack(RecordId record, Wording& wording) const {
                                .known = true,
                                .flags = PackedRecord::FlagsOf(cell),
                                .column = static_cast<uint8_t>(wording.fields.size())});
+      __builtin_prefetch(wording.words.back().spelling.data);  // For any near comparison.
     }
     wording.fields.push_back({begin, static_cast<uint32_t>(wording.words.size()), hash});
   });
