@@ -43,7 +43,7 @@ absl::Status Receive(auto& stream, const RowBuffer& rows, const GroupSinks& sink
 }  // namespace
 
 absl::Status RunBulkGroup(const Route& route, const v1::GroupRequest::Start& start,
-                       const RowSource& rows, const GroupSinks& sinks) {
+                          const RowSource& rows, const GroupSinks& sinks) {
   const bool gets_members = !start.options().merge() || start.with_members();
   KeptTable table(rows, gets_members || route.resumes());
   size_t delivered = 0;

@@ -63,7 +63,7 @@ absl::Status Mismatch();
 // In bulk_lookup.cc and bulk_group.cc.
 absl::Status RunBulkLookup(const Route& route, const BulkLookup& lookup);
 absl::Status RunBulkGroup(const Route& route, const v1::GroupRequest::Start& start,
-                       const RowSource& rows, const GroupSinks& sinks);
+                          const RowSource& rows, const GroupSinks& sinks);
 
 }  // namespace akin
 

@@ -12,7 +12,8 @@ absl::StatusOr<std::optional<Endpoint>> Parse(std::string_view flag, const std::
   if (address.empty()) return std::nullopt;
   const bool bare = address.find(':') == std::string::npos;
   if (auto endpoint = Endpoint::Parse(bare ? "127.0.0.1:" + address : address)) return endpoint;
-  return Invalid("{}: cannot listen on \"{}\". Give HOST:PORT, or PORT for loopback.", flag, address);
+  return Invalid("{}: cannot listen on \"{}\". Give HOST:PORT, or PORT for loopback.", flag,
+                 address);
 }
 
 absl::Status RequireGuards(const ServerOptions& options) {

@@ -192,7 +192,8 @@ absl::StatusOr<GroupOptions> FromProto(const v1::GroupOptions& message,
   return options;
 }
 
-RowIntake RowIntake::ForTable(std::string_view role, const Definition& definition, const TableLimits& limits) {
+RowIntake RowIntake::ForTable(std::string_view role, const Definition& definition,
+                              const TableLimits& limits) {
   RowIntake intake;
   intake.limits_ = limits;
   intake.role_ = role;

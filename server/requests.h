@@ -34,7 +34,7 @@ class RowIntake {
  public:
   // For rows with a value for each name in the header. `role` is "reference" or "input".
   static RowIntake ForTable(std::string_view role, const Definition& definition,
- const TableLimits& limits = {});
+                            const TableLimits& limits = {});
   // For rows with a value for each compared column.
   static RowIntake ForLookups(const Definition& definition);
 

@@ -1,8 +1,8 @@
 #include "table/encoding.h"
 
 #include <unicode/ucnv.h>
-#include <unicode/ustring.h>
 #include <unicode/unistr.h>
+#include <unicode/ustring.h>
 
 #include <algorithm>
 

@@ -78,8 +78,8 @@ absl::StatusOr<Manifest> ReadManifest(Database& database) {
   AKIN_RETURN_IF_ERROR(select.Step().status());
   if (select.Integer(0) != kApplicationId || select.Integer(1) <= kFormat) return manifest;
   return Error(absl::StatusCode::kFailedPrecondition,
-               "{} has format {}, and this release reads up to {}. Use a newer akin.", database.path(),
-               select.Integer(1), kFormat);
+               "{} has format {}, and this release reads up to {}. Use a newer akin.",
+               database.path(), select.Integer(1), kFormat);
 }
 
 }  // namespace akin

@@ -42,7 +42,7 @@ absl::StatusOr<std::string> IdentityOf(const std::filesystem::path& data_dir) {
     AKIN_RETURN_IF_ERROR(Sync(path));
   }
   // A copy has the same text, but in another inode.
-  struct stat status {};
+  struct stat status{};
   if (fstat(fileno(stream), &status) != 0) return SystemError("examine", path.native());
   return fmt::format("{}{}\n", text, status.st_ino);
 }

@@ -63,9 +63,9 @@ absl::StatusOr<std::vector<Column>> Connection::ExistingColumns(const TableName&
     tables.resize(kMostTablesListed);
     tables.emplace_back("and more");
   }
-  return Error(absl::StatusCode::kNotFound, "{} {} {}{}.", address_.DatabaseLabel(), problem,
-               tables.empty() ? "It has no tables" : "Its tables are: ",
-               absl::StrJoin(tables, ", "));
+  return Error(
+      absl::StatusCode::kNotFound, "{} {} {}{}.", address_.DatabaseLabel(), problem,
+      tables.empty() ? "It has no tables" : "Its tables are: ", absl::StrJoin(tables, ", "));
 }
 
 absl::Status Connection::Create(const TableName& table, std::span<const Column> columns) {

@@ -32,7 +32,8 @@ absl::Status Transactions::Commit() {
     if (const absl::Status status = connection->Commit(); !status.ok()) {
       return Error(status.code(), "{}{}", std::string(status.message()), committed);
     }
-    committed += fmt::format(" {} has its new rows already.", connection->address().DatabaseLabel());
+    committed +=
+        fmt::format(" {} has its new rows already.", connection->address().DatabaseLabel());
   }
   return absl::OkStatus();
 }

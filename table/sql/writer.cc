@@ -49,15 +49,17 @@ class Writer final : public TableWriter {
       }
       AKIN_ASSIGN_OR_RETURN(const bool bare, connection.IsBare(address_.table));
       if (bare && !options_.append) return Plan{Plan::Action::kRecreate, NewColumns(connection)};
-      return Invalid("{} has no column \"{}\".{} Its columns are: {}. Add that one, or leave it out{}.",
-                     address_.Label(), name, Suggestion(names, name), absl::StrJoin(names, ", "),
-                     options_.append ? "" : ", or drop the table to have it made anew");
+      return Invalid(
+          "{} has no column \"{}\".{} Its columns are: {}. Add that one, or leave it out{}.",
+          address_.Label(), name, Suggestion(names, name), absl::StrJoin(names, ", "),
+          options_.append ? "" : ", or drop the table to have it made anew");
     }
     if (options_.append) return plan;
     AKIN_ASSIGN_OR_RETURN(const auto dependents, connection.Dependents(address_.table));
     if (dependents.empty()) return plan;
     return Invalid(
-        "replacing the rows of {} would also change {}, through a foreign key. Write another table.",
+        "replacing the rows of {} would also change {}, through a foreign key. Write another "
+        "table.",
         address_.Label(), dependents[0]);
   }
 

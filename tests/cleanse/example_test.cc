@@ -49,7 +49,8 @@ steps:
 )yaml";
   EXPECT_THAT(Cleanse(job), HasSubstr("1 inserted"));
   EXPECT_THAT(Cleanse(job), HasSubstr("1 unchanged"));
-  EXPECT_THAT(folder_.Read("clean.csv"), HasSubstr("\n007,김하늘,010-5550-0142,서울 강남 테헤란로152,김***,1,"));
+  EXPECT_THAT(folder_.Read("clean.csv"),
+              HasSubstr("\n007,김하늘,010-5550-0142,서울 강남 테헤란로152,김***,1,"));
   EXPECT_THAT(folder_.Read("review.csv"), HasSubstr("\n008,Tom Reed,"));
   for (const char* file : {"clean.csv", "review.csv", "warehouse.db"}) {
     EXPECT_THAT(folder_.Read(file), testing::Not(HasSubstr("hunter2")));

@@ -24,7 +24,11 @@ TEST(Append, FollowsTheFileThatIsThere) {
            {"\uFEFFA title\r\n\r\nA;B\r\n1;2\r\n", "007;가\r\n"},
            {",a,b\n,1,2\n", ",007,가\n"},
            {"a, b\n1, 2\n", "007, 가\n"},
-           {"\xFF\xFE" "a\0\t\0b\0\n\0"s, "0\0" "0\0" "7\0\t\0\0\xAC\n\0"s}}) {
+           {"\xFF\xFE"
+            "a\0\t\0b\0\n\0"s,
+            "0\0"
+            "0\0"
+            "7\0\t\0\0\xAC\n\0"s}}) {
     ASSERT_THAT(Append(folder.Write("t.csv", old)), IsOk()) << old;
     EXPECT_EQ(folder.Read("t.csv"), old + added);
   }
@@ -38,7 +42,8 @@ TEST(Append, LeavesAFileThatDoesNotAgree) {
     EXPECT_THAT(Append(folder.Write("t.csv", old)), Fails(kInvalidArgument, "t.csv"));
     EXPECT_EQ(folder.Read("t.csv"), old);
   }
-  const auto late = OpenWriter(folder.Write("t.csv", "a,b\n"), {"a", "b"}, {.append = true}).value();
+  const auto late =
+      OpenWriter(folder.Write("t.csv", "a,b\n"), {"a", "b"}, {.append = true}).value();
   ASSERT_THAT(Append(folder.Path("t.csv")), IsOk());
   EXPECT_THAT(late->Commit(), Fails(kAborted, "was changed"));
 }

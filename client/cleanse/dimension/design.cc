@@ -67,11 +67,15 @@ absl::Status CheckAgreement(const Node& node, Design& design) {
   const bool versioned = design.current_flag || design.valid_from;
   for (const char* key : {"history", "close_missing"}) {
     if (versioned || !node[key].given()) continue;
-    return node[key].Wrong("old rows need a mark. Add `current_flag`, or `valid_from` and `valid_to`.");
+    return node[key].Wrong(
+        "old rows need a mark. Add `current_flag`, or `valid_from` and `valid_to`.");
   }
-  for (const auto& [key, needed] : {std::pair{"date", "valid_from"}, {"first_date", "valid_from"},
-                                    {"current_values", "current_flag"}, {"on_fixed_change", "fixed"}}) {
-    if (node[key].given() && !node[needed].given()) return node[key].Wrong("this needs `{}`.", needed);
+  for (const auto& [key, needed] : {std::pair{"date", "valid_from"},
+                                    {"first_date", "valid_from"},
+                                    {"current_values", "current_flag"},
+                                    {"on_fixed_change", "fixed"}}) {
+    if (node[key].given() && !node[needed].given())
+      return node[key].Wrong("this needs `{}`.", needed);
   }
   const std::vector<std::string>& values = design.current_values;
   if (node["current_values"].given() && (values.size() != 2 || values[0] == values[1])) {
@@ -92,10 +96,10 @@ absl::Status CheckAgreement(const Node& node, Design& design) {
 }  // namespace
 
 absl::StatusOr<Design> Design::Read(const Node& node, const Columns& input) {
-  AKIN_RETURN_IF_ERROR(node.AllowKeys(
-      {"table", "key", "surrogate_key", "fixed", "on_fixed_change", "overwrite", "overwrite_all",
-       "history", "previous", "current_flag", "current_values", "valid_from", "valid_to", "date",
-       "first_date", "inferred_flag", "close_missing"}));
+  AKIN_RETURN_IF_ERROR(node.AllowKeys({"table", "key", "surrogate_key", "fixed", "on_fixed_change",
+                                       "overwrite", "overwrite_all", "history", "previous",
+                                       "current_flag", "current_values", "valid_from", "valid_to",
+                                       "date", "first_date", "inferred_flag", "close_missing"}));
   if (node["key"].Items().empty()) return Invalid("add `key`: the columns that identify a member.");
   Design design;
   for (const auto& [key, part] : kParts) {

@@ -14,7 +14,8 @@ namespace {
 // Quoted names of columns, each with an expression.
 using Assignments = std::vector<std::pair<std::string, std::string>>;
 
-constexpr std::string_view kInput = "akin_changes AS m JOIN akin_incoming AS s ON s.akin_row = m.akin_row";
+constexpr std::string_view kInput =
+    "akin_changes AS m JOIN akin_incoming AS s ON s.akin_row = m.akin_row";
 
 class Merger {
  public:
@@ -54,9 +55,11 @@ class Merger {
     const std::string missing = fmt::format(
         "{} AND NOT {} AND NOT EXISTS (SELECT 1 FROM akin_changes AS m WHERE m.surrogate = d.{})",
         say_.IsCurrent(), say_.IsInferred(), surrogate_);
-    AKIN_ASSIGN_OR_RETURN(const auto counts, connection_.Fetch(fmt::format(
-        "SELECT count(*), count(CASE WHEN {} THEN 1 END) FROM {} AS d WHERE {}",
-        say_.IsDatedAfterTheRun(), table_, missing)));
+    AKIN_ASSIGN_OR_RETURN(
+        const auto counts,
+        connection_.Fetch(
+            fmt::format("SELECT count(*), count(CASE WHEN {} THEN 1 END) FROM {} AS d WHERE {}",
+                        say_.IsDatedAfterTheRun(), table_, missing)));
     if (counts[0][1] != "0") {
       return Invalid("a member that is missing starts after the run's date. Give a later `date`.");
     }
@@ -70,9 +73,10 @@ class Merger {
     MarkCurrent(values);
     if (design_.valid_from) values.emplace_back(say_.Name(*design_.valid_from), Given("starts"));
     if (!design_.surrogate_generated) {
-      values.emplace_back(surrogate_, fmt::format(
-          "(SELECT coalesce(max({0}), 0) FROM {1} WHERE {0} > 0) + row_number() OVER (ORDER BY s.akin_row)",
-          surrogate_, table_));
+      values.emplace_back(surrogate_,
+                          fmt::format("(SELECT coalesce(max({0}), 0) FROM {1} WHERE {0} > 0) + "
+                                      "row_number() OVER (ORDER BY s.akin_row)",
+                                      surrogate_, table_));
     }
     std::vector<std::string> names;
     std::vector<std::string> expressions;
@@ -83,7 +87,8 @@ class Merger {
     return connection_.Execute(fmt::format(R"(
         INSERT INTO {0} ({1}) SELECT {2} FROM {3} LEFT JOIN {0} AS d ON d.{4} = m.surrogate
         WHERE m.outcome IN ('inserted', 'versioned') ORDER BY s.akin_row)",
-        table_, absl::StrJoin(names, ", "), absl::StrJoin(expressions, ", "), kInput, surrogate_));
+                                           table_, absl::StrJoin(names, ", "),
+                                           absl::StrJoin(expressions, ", "), kInput, surrogate_));
   }
 
  private:
@@ -109,7 +114,8 @@ class Merger {
     }
   }
 
-  void Mark(const std::optional<sql::Column>& column, const char* given, Assignments& values) const {
+  void Mark(const std::optional<sql::Column>& column, const char* given,
+            Assignments& values) const {
     if (column) values.emplace_back(say_.Name(*column), Given(given));
   }
 
@@ -145,8 +151,9 @@ class Merger {
 absl::StatusOr<std::map<std::string, uint64_t>> Merge(const Design& design,
                                                       sql::Connection& connection) {
   std::map<std::string, uint64_t> counts;
-  AKIN_ASSIGN_OR_RETURN(const auto outcomes,
-                        connection.Fetch("SELECT outcome, count(*) FROM akin_changes GROUP BY outcome"));
+  AKIN_ASSIGN_OR_RETURN(
+      const auto outcomes,
+      connection.Fetch("SELECT outcome, count(*) FROM akin_changes GROUP BY outcome"));
   for (const auto& outcome : outcomes) counts[outcome[0]] = std::stoull(outcome[1]);
 
   Merger merger(design, connection);
@@ -158,8 +165,8 @@ absl::StatusOr<std::map<std::string, uint64_t>> Merge(const Design& design,
     AKIN_ASSIGN_OR_RETURN(counts["closed"], merger.CloseMissing());
   }
   AKIN_RETURN_IF_ERROR(merger.Insert());
-  AKIN_RETURN_IF_ERROR(
-      connection.Execute("DROP TABLE akin_given; DROP TABLE akin_incoming; DROP TABLE akin_changes"));
+  AKIN_RETURN_IF_ERROR(connection.Execute(
+      "DROP TABLE akin_given; DROP TABLE akin_incoming; DROP TABLE akin_changes"));
   return counts;
 }
 

@@ -10,7 +10,9 @@
 
 namespace akin::cleanse::dimension {
 
-std::string Given(std::string_view name) { return fmt::format("(SELECT {} FROM akin_given)", name); }
+std::string Given(std::string_view name) {
+  return fmt::format("(SELECT {} FROM akin_given)", name);
+}
 
 // In a SQLite column with no type, the number 5 would never equal the input's text.
 std::string Phrases::Stored(const sql::Column& column) const {
@@ -52,7 +54,8 @@ std::string Phrases::AnyDiffers(std::initializer_list<Part> parts) const {
 // A placeholder may have been made with neither a flag nor dates.
 std::string Phrases::IsCurrent() const {
   if (design_.current_flag) {
-    return fmt::format("coalesce({} = {}, 1 = 1)", Stored(*design_.current_flag), Given("is_current"));
+    return fmt::format("coalesce({} = {}, 1 = 1)", Stored(*design_.current_flag),
+                       Given("is_current"));
   }
   if (!design_.valid_to) return "(1 = 1)";
   return fmt::format("coalesce(CAST(d.{} AS text) >= '9999', 1 = 1)", Name(*design_.valid_to));

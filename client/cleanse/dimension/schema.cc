@@ -72,7 +72,9 @@ absl::StatusOr<std::optional<Design>> Fit(Design design, sql::Connection& connec
   std::ranges::transform(existing, names.begin(), &sql::Column::name);
   AKIN_ASSIGN_OR_RETURN(const auto counters, Counters(connection, design.table));
   if (!design.surrogate_named && counters.size() == 1 && !FindName(names, design.surrogate.name)) {
-    const auto fills = [&](const Attribute& it) { return FindName(counters, it.column.name).has_value(); };
+    const auto fills = [&](const Attribute& it) {
+      return FindName(counters, it.column.name).has_value();
+    };
     if (std::ranges::none_of(design.attributes, fills)) design.surrogate.name = counters[0];
   }
   const std::string table = design.table.Label();

@@ -2,10 +2,10 @@
 #include <vector>
 
 #include "base/status.h"
-#include "client/frontend/flags.h"
 #include "client/cli/index/reference.h"
 #include "client/cli/index/subcommands.h"
 #include "client/cli/index/watch.h"
+#include "client/frontend/flags.h"
 
 namespace akin::cli {
 namespace {
@@ -58,10 +58,10 @@ class Remove : IndexCommand {
       start.set_name(name_);
       AKIN_ASSIGN_OR_RETURN(const auto reply, client.admin().ChangeRows(start, nullptr, keys_));
       const v1::Difference& difference = reply.difference();
-      TellOutcome(
-          session_,
-          fmt::format("{} removed, {} not found: that is", difference.removed(), difference.unchanged()),
-          reply.index());
+      TellOutcome(session_,
+                  fmt::format("{} removed, {} not found: that is", difference.removed(),
+                              difference.unchanged()),
+                  reply.index());
       return absl::OkStatus();
     });
   }
@@ -75,7 +75,8 @@ class Sync : IndexCommand {
   explicit Sync(Command command)
       : IndexCommand(command),
         reference_(command, "The table to agree with. Default: the one that it was made from."),
-        options_(command, *v1::SyncIndexRequest::Start::descriptor(), {"name", "header", "source"}) {
+        options_(command, *v1::SyncIndexRequest::Start::descriptor(),
+                 {"name", "header", "source"}) {
     connection_.OfferThreads(command);
   }
 

@@ -1,9 +1,9 @@
 #include <iostream>
 
 #include "base/status.h"
-#include "client/frontend/column_map.h"
 #include "client/cli/commands.h"
 #include "client/cli/connection.h"
+#include "client/frontend/column_map.h"
 #include "client/frontend/input.h"
 #include "client/frontend/text.h"
 #include "server/server.h"

@@ -31,7 +31,7 @@ OnProgress Showing(Progress& progress) {
 }
 
 void Deferral::Begin() {
-  struct sigaction action {};
+  struct sigaction action{};
   action.sa_handler = [](int signal) { caught = signal; };
   action.sa_flags = SA_RESETHAND | SA_RESTART;
   for (const int signal : {SIGHUP, SIGINT, SIGTERM}) {

@@ -18,7 +18,8 @@ OnProgress Showing(Progress& progress);
 
 // Ctrl-C ends the process at once, which cancels any call and harms no index. But the service in
 // this process must live to remove the triggers that it has just installed. After Begin(), a first
-// signal only cancels the call, and takes effect when this is destroyed. A second one is not put off.
+// signal only cancels the call, and takes effect when this is destroyed. A second one is not put
+// off.
 class Deferral {
  public:
   Deferral() = default;

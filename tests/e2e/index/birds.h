@@ -42,7 +42,8 @@ class BirdsTest : public CommandTest {
 
   testing::AssertionResult Becomes(const std::string& birds, const std::string& where,
                                    const std::string& index = "birds") const {
-    if (Eventually([&] { return Birds(where, index) == birds; })) return testing::AssertionSuccess();
+    if (Eventually([&] { return Birds(where, index) == birds; }))
+      return testing::AssertionSuccess();
     return testing::AssertionFailure() << Birds(where, index) << "\n" << Show(where, index);
   }
 

@@ -47,7 +47,8 @@ TEST_P(ChangesAnywhere, ABadBatchChangesNothing) {
     return Refusal("index upsert birds new.csv" + where_);
   };
   EXPECT_THAT(refusal("id,name\n3,Gannet\n,Plover\n"), HasSubstr("new.csv:3: the key"));
-  EXPECT_THAT(refusal("id,name\n3,Gannet\n3,Plover\n"), HasSubstr("duplicate of that at new.csv:2"));
+  EXPECT_THAT(refusal("id,name\n3,Gannet\n3,Plover\n"),
+              HasSubstr("duplicate of that at new.csv:2"));
   EXPECT_THAT(refusal("id,bird\n3,Gannet\n"), HasSubstr("no column \"name\""));
   EXPECT_THAT(refusal("id,name,wings\n3,Gannet,2\n"), HasSubstr("no column \"wings\""));
   EXPECT_EQ(Birds(where_), "Tern=1 Heron=2");
@@ -57,7 +58,8 @@ TEST_P(ChangesAnywhere, ABatchMayExceedAMessage) {
   folder_.Write("birds.csv", "id,name,song\n1,Tern,\n");
   Akin("index rebuild birds --reference birds.csv" + where_);
   std::string table = "id,name,song\n";
-  for (int id = 2; id < 42; ++id) table += fmt::format("{},Wren,{}\n", id, std::string(500'000, 'a'));
+  for (int id = 2; id < 42; ++id)
+    table += fmt::format("{},Wren,{}\n", id, std::string(500'000, 'a'));
   folder_.Write("new.csv", table + ",Gannet,\n");
   EXPECT_THAT(Refusal("index upsert birds new.csv" + where_), HasSubstr("new.csv:42"));
   EXPECT_THAT(Show(where_), HasSubstr("rows        1\n"));
@@ -97,12 +99,13 @@ TEST_F(Changes, RemembersItsFileAndHowToReadIt) {
                    "--reference-separator '|'") +
        kHere);
   folder_.Write("birds.csv", "\xE9t\xE9\n1|Tern\n2|H\xE9ron, gris, grand\n");
-  Process sync({.arguments = {"index", "sync", "birds", "--data-dir", folder_.Path("data")},
-                .folder = "/"});
+  Process sync(
+      {.arguments = {"index", "sync", "birds", "--data-dir", folder_.Path("data")}, .folder = "/"});
   ASSERT_EQ(sync.Wait(), 0) << sync.log();
-  EXPECT_THAT(Akin(std::string("lookup probes.csv --index birds --on name=column2 --threshold 0.1") +
-                   kHere),
-              HasSubstr("Héron, gris"));
+  EXPECT_THAT(
+      Akin(std::string("lookup probes.csv --index birds --on name=column2 --threshold 0.1") +
+           kHere),
+      HasSubstr("Héron, gris"));
 }
 
 TEST_F(Changes, TheLastTableGivenIsTheSource) {
@@ -117,7 +120,8 @@ TEST_F(Changes, TheLastTableGivenIsTheSource) {
 
 TEST_F(Changes, AStreamIsNoSource) {
   for (const char* stream : {"-", "/dev/stdin"}) {
-    EXPECT_THAT(Refusal(Create(stream) + " --maintain <birds.csv" + kHere), HasSubstr("read again"));
+    EXPECT_THAT(Refusal(Create(stream) + " --maintain <birds.csv" + kHere),
+                HasSubstr("read again"));
     Akin(Create(stream) + " <birds.csv" + kHere);
     EXPECT_THAT(Refusal(std::string("index sync birds") + kHere), HasSubstr("has no source"));
     Akin(std::string("index drop birds") + kHere);

@@ -21,9 +21,8 @@ void Await(const std::function<bool()>& condition) {
 class ConcurrencyTest : public StoreFixture {
  protected:
   void Serve(uint64_t compact_at, std::chrono::milliseconds quiet) {
-    options_ = {compact_at, quiet, 2, [](const std::string&, const absl::Status& status) {
-                  ADD_FAILURE() << status;
-                }};
+    options_ = {compact_at, quiet, 2,
+                [](const std::string&, const absl::Status& status) { ADD_FAILURE() << status; }};
     Reopen(Store::Access::kServe);
     Create(table_);
   }

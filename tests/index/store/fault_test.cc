@@ -47,10 +47,13 @@ class FaultTest : public StoreFixture {
     const Source source = {"", "moved"};
     switch (operation) {
       case Operation::kCreate:
-        return [=, this] { return store_->Create("firms", Firms(), {{"1", "a"}}, {}, source).status(); };
+        return [=, this] {
+          return store_->Create("firms", Firms(), {{"1", "a"}}, {}, source).status();
+        };
       case Operation::kUpsert:
         return [=, this] {
-          return store_->Apply("firms", {{}, {{"1", "a"}, {"9", "b"}}, {"2"}, false, false, source}).status();
+          return store_->Apply("firms", {{}, {{"1", "a"}, {"9", "b"}}, {"2"}, false, false, source})
+              .status();
         };
       case Operation::kCompact:
         return [this] { return store_->Compact("firms").status(); };

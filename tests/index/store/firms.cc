@@ -48,7 +48,8 @@ Table After(Table table, const Batch& batch) {
 }
 
 Table ContentsOf(const Store::Version& version) {
-  const auto index = version.index->pending() > 0 ? version.index->Compact().value() : version.index;
+  const auto index =
+      version.index->pending() > 0 ? version.index->Compact().value() : version.index;
   Table table;
   for (size_t i = 0; i < index->size(); ++i) {
     const auto cells = index->row(i).Cells();

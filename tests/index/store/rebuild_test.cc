@@ -78,7 +78,8 @@ TEST_F(RebuildTest, LeavesTheOldVersionIfItFailsOrIsCancelled) {
   EXPECT_THAT(Rebuild({.rows = Rows{{"1", "a"}, {"2", "b"}, {"1", "c"}}}),
               Fails(StatusCode::kInvalidArgument, "row 3: the key \"id\" is a duplicate"));
   EXPECT_THAT(Rebuild({.rows = Rows()}), Fails(StatusCode::kFailedPrecondition, "force"));
-  for (const Stage last : {Stage::kReading, Stage::kStoring, Stage::kIndexing, Stage::kPublishing}) {
+  for (const Stage last :
+       {Stage::kReading, Stage::kStoring, Stage::kIndexing, Stage::kPublishing}) {
     std::atomic<bool> cancelled = false;
     EXPECT_THAT(Rebuild({.on_stage = [&](Stage stage) { cancelled = stage >= last; }},
                         {.cancelled = [&] { return cancelled.load(); }}),

@@ -1,6 +1,5 @@
 // A data directory: its names, its lock, its format, and backups.
 
-
 #include <cmath>
 #include <filesystem>
 
@@ -55,7 +54,8 @@ TEST_F(StoreTest, KeepsRowsAcrossManyInserts) {
 }
 
 TEST_F(StoreTest, CountsItsBytes) {
-  EXPECT_EQ(store_->BytesOnDisk("firms"), folder_.Read(kRows).size() + folder_.Read(kTokens).size());
+  EXPECT_EQ(store_->BytesOnDisk("firms"),
+            folder_.Read(kRows).size() + folder_.Read(kTokens).size());
   EXPECT_EQ(store_->BytesOnDisk("other"), 0);
 }
 
@@ -140,7 +140,8 @@ TEST_F(StoreTest, SweepsUpAfterACrashButOnlyWhatIsItsOwn) {
 
 TEST_F(StoreTest, ABackupIsOneFileThatRestoresEverything) {
   ASSERT_THAT(Rebuild({.source = Source{"table", "1"}}), IsOk());
-  ASSERT_THAT(store_->Calibrate("firms", [](const Index&) { return Calibration{{"x", 1}}; }), IsOk());
+  ASSERT_THAT(store_->Calibrate("firms", [](const Index&) { return Calibration{{"x", 1}}; }),
+              IsOk());
   ASSERT_THAT(store_->Apply("firms", BatchOf({{"3", "Auk Paper"}})), IsOk());
   const Table backed_up = Contents();
   const Manifest manifest = Describe();
@@ -158,9 +159,9 @@ TEST_F(StoreTest, ABackupIsOneFileThatRestoresEverything) {
   ASSERT_THAT(store_->Apply("firms", BatchOf({}, {"1", "3"})), IsOk());
   EXPECT_THAT(store_->Restore("firms", safe.Path("firms.db"), false),
               Fails(StatusCode::kAlreadyExists, "replace"));
-  ASSERT_THAT(
-      store_->Restore("firms", safe.Path("firms.db"), true, {}, [](const Source&) { return Source(); }),
-      IsOk());
+  ASSERT_THAT(store_->Restore("firms", safe.Path("firms.db"), true, {},
+                              [](const Source&) { return Source(); }),
+              IsOk());
   Reopen();
   EXPECT_EQ(Contents(), backed_up);
   EXPECT_EQ(Describe().version, manifest.version + 2);
@@ -172,7 +173,8 @@ TEST_F(StoreTest, ABackupReplacesARuinButABadOneReplacesNothing) {
   ASSERT_THAT(store_->Backup("firms", backup), IsOk());
   std::string bytes = folder_.Read("backup");
   bytes[bytes.find("Heron")] ^= 1;
-  for (const std::string& bad : {bytes, bytes.substr(0, 20'000), std::string("id,name\n"), std::string()}) {
+  for (const std::string& bad :
+       {bytes, bytes.substr(0, 20'000), std::string("id,name\n"), std::string()}) {
     EXPECT_THAT(store_->Restore("firms", folder_.Write("bad", bad), true),
                 Fails(StatusCode::kDataLoss, "not a backup"));
   }
@@ -206,8 +208,10 @@ TEST_F(StoreTest, OpensFormat1) {
   EXPECT_TRUE(manifest.definition == definition);
 
   const auto index = store_->Get("old").value().index;
-  const Rows rows = {{"1", "Heron Tool Works", "Ely"}, {"3", "가마우지 상사", kNull},
-                     {"4", "Auk Paper", ""}, {"5", "Puffin Mills", kNull}};
+  const Rows rows = {{"1", "Heron Tool Works", "Ely"},
+                     {"3", "가마우지 상사", kNull},
+                     {"4", "Auk Paper", ""},
+                     {"5", "Puffin Mills", kNull}};
   std::set<std::string_view> expected;
   std::set<std::string_view> found;
   for (size_t i = 0; i < rows.size(); ++i) expected.insert(rows[i].packed());

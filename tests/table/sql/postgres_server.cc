@@ -30,9 +30,9 @@ pid_t Spawn(const Scratch& folder, const std::string& program, std::vector<const
   const passwd* user = geteuid() == 0 ? getpwnam("nobody") : nullptr;  // It will not run as root.
   const pid_t pid = fork();
   if (pid != 0) return pid;
-  if (user != nullptr && (chown(home.c_str(), user->pw_uid, user->pw_gid) != 0 ||
-                          setgroups(0, nullptr) != 0 || setgid(user->pw_gid) != 0 ||
-                          setuid(user->pw_uid) != 0)) {
+  if (user != nullptr &&
+      (chown(home.c_str(), user->pw_uid, user->pw_gid) != 0 || setgroups(0, nullptr) != 0 ||
+       setgid(user->pw_gid) != 0 || setuid(user->pw_uid) != 0)) {
     _exit(1);
   }
   prctl(PR_SET_PDEATHSIG, SIGQUIT);  // A change of user would clear it.
@@ -54,8 +54,10 @@ PostgresServer& PostgresServer::Shared() {
 
 PostgresServer::PostgresServer() {
   int status = 0;
-  waitpid(Spawn(folder_, "initdb", {"--pgdata=data", "--username=akin", "--auth=trust", "--no-sync",
-                                    "--encoding=UTF8", "--locale=C.UTF-8"}), &status, 0);
+  waitpid(Spawn(folder_, "initdb",
+                {"--pgdata=data", "--username=akin", "--auth=trust", "--no-sync", "--encoding=UTF8",
+                 "--locale=C.UTF-8"}),
+          &status, 0);
   if (status != 0) throw std::runtime_error(fmt::format("initdb failed: {}", folder_.Read("log")));
   folder_.Write("data/pg_hba.conf", "local all akin trust\nlocal all all scram-sha-256\n");
   Start();
@@ -65,9 +67,10 @@ PostgresServer::~PostgresServer() { Stop(); }
 
 void PostgresServer::Start() {
   const std::string sockets = folder_.Path();
-  pid_ = Spawn(folder_, "postgres",
-               {"-D", "data", "-k", sockets.c_str(), "--port=5432", "--listen_addresses=",
-                "--fsync=off", "--full_page_writes=off", "--shared_buffers=32MB", "--timezone=UTC"});
+  pid_ = Spawn(
+      folder_, "postgres",
+      {"-D", "data", "-k", sockets.c_str(), "--port=5432", "--listen_addresses=", "--fsync=off",
+       "--full_page_writes=off", "--shared_buffers=32MB", "--timezone=UTC"});
   while (PQping(Url("postgres").c_str()) != PQPING_OK) {
     if (waitpid(pid_, nullptr, WNOHANG) != 0) {
       throw std::runtime_error(fmt::format("PostgreSQL did not start: {}", folder_.Read("log")));
