@@ -108,6 +108,9 @@ TEST(Expression, KeepsEmptyAndOddCellsOutOfTheTopBand) {
           << band;
     }
   }
+  EXPECT_EQ(Value("iif(y > 10 AND x < 5000, 'low', 'other')", "900", ""), "other");
+  EXPECT_EQ(Value("iif(x < 0, 0, x)", kNull), "NULL");
+  EXPECT_EQ(Value("iif(x < 5000, 1, 0)", kNull), "0");
   EXPECT_EQ(Value("iif(y = 'A' AND x < 5000, 'low', 'other')", "", "B"), "other");
   EXPECT_EQ(Value("CASE WHEN x = '' THEN '?' WHEN x < 5000 THEN 'low' ELSE 'high' END", ""), "?");
   for (const std::string& text :
@@ -127,12 +130,14 @@ TEST(Expression, NeverTakesANumberWithMarksForAnother) {
   }
   EXPECT_EQ(Value("CAST(x AS INT) || CAST(y AS TEXT)", "07.5", "1,500"), "71,500");
   EXPECT_EQ(Value("printf('%s %% %05d', y, x)", "42", "1,500"), "1,500 % 00042");
+  EXPECT_EQ(Value("printf('%.2f', x)", ""), "NULL");
 }
 
 TEST(Expression, ReadsTheTruthsOfDatabasesAndSpreadsheets) {
   for (const char* holds :
-       {"x AND NOT y", "y OR x", "x = TRUE", "FALSE = y", "x IS TRUE", "y IN (FALSE)",
-        "iif(x, 1, 0)", "CASE WHEN y THEN 0 WHEN x THEN 1 END", "CASE x WHEN TRUE THEN 1 END"}) {
+       {"x AND NOT y", "y OR x", "x = TRUE", "FALSE = y", "x IS TRUE", "TRUE IS x",
+        "CAST(x AS BOOLEAN)", "y IN (FALSE)", "iif(x, 1, 0)",
+        "CASE WHEN y THEN 0 WHEN x THEN 1 END", "CASE x WHEN TRUE THEN 1 END"}) {
     for (const auto& [yes, no] : {std::pair("t", "f"), {"TRUE", "FALSE"}, {"Y", "N"}, {"1", "0"}}) {
       EXPECT_EQ(Value(holds, yes, no), "1") << holds << " with " << yes;
     }

@@ -1,3 +1,4 @@
+#include "absl/strings/str_replace.h"
 #include "fmt/core.h"
 #include "tests/cleanse/job_test.h"
 
@@ -101,6 +102,36 @@ TEST_F(JobSteps, SqlOrdersWhatIsMadeOfCellsAsNumbersToo) {
             "n\n11\n010\n");
   EXPECT_EQ(Through("- sql: SELECT count(*) OVER (ORDER BY id RANGE 1 PRECEDING) AS n FROM flow"),
             "n\n1\n2\n2\n1\n");
+}
+
+TEST_F(JobSteps, SqlTakesCellsAndNumbersForOneKind) {
+  for (const auto& [query, rows] : std::initializer_list<std::pair<std::string, std::string>>{
+           {"SELECT iif(id = 9, salary, id * 20) AS n FROM flow ORDER BY n", "200 220 900 2000"},
+           {"SELECT id AS n FROM flow UNION ALL SELECT sum(id) FROM flow ORDER BY 1",
+            "9 010 11 100 130"},
+           {"SELECT id + 2 AS n FROM flow EXCEPT SELECT id FROM flow ORDER BY id + 2", "12 13 102"},
+           {"WITH a AS (SELECT 50 AS n) SELECT n FROM a UNION SELECT id FROM flow ORDER BY n",
+            "9 010 11 50 100"},
+           {"WITH a AS (SELECT id AS n FROM flow) SELECT n FROM a UNION SELECT 9 ORDER BY n",
+            "9 010 11 100"},
+           {"SELECT f.id AS n FROM flow f, json_each('[10]') WHERE f.id = value", "010"},
+           {"SELECT max(coalesce(nullif(salary, ''), 50000)) AS n FROM flow", "50000"},
+           {"SELECT count(*) AS n FROM flow GROUP BY coalesce(nullif(salary, ''), 900) ORDER BY n",
+            "1 1 2"},
+           {"SELECT id AS n FROM flow WHERE id + 1 IN (SELECT id FROM flow ORDER BY name, id)",
+            "9 010"},
+           {"WITH a AS NOT MATERIALIZED (SELECT max(id) m FROM flow), b AS (SELECT 50 * 2 n) "
+            "SELECT n FROM a JOIN b ON m = n",
+            "100"},
+           {"WITH RECURSIVE h(x) AS (SELECT 1.0 UNION ALL SELECT x / 2 FROM h WHERE x > 0.3) "
+            "SELECT x AS n FROM h",
+            "1 0.5 0.25"},
+           {"SELECT iif(id = 9, 'b', name) COLLATE NOCASE AS n FROM flow ORDER BY n LIMIT 2",
+            "b Bo"}}) {
+    EXPECT_EQ(Through("- sql: >\n    " + query),
+              absl::StrReplaceAll("n " + rows + " ", {{" ", "\n"}}))
+        << query;
+  }
 }
 
 TEST_F(JobSteps, SqlRefusesToOrderNumbersWithMarks) {

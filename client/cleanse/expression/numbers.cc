@@ -64,12 +64,13 @@ void NumberOrError(const FunctionCall& call) {
       call.Text(1)));
 }
 
+// Takes the last condition of a band, the number that it limits, and that number's source.
 void Known(const FunctionCall& call) {
-  if (call.Type(0) != SQLITE_NULL) return call.GiveArgument(0);
+  if (call.Type(0) != SQLITE_NULL || call.Type(1) != SQLITE_NULL) return call.GiveArgument(0);
   call.Fail(fmt::format(
       "{0} is empty, and would land in the top band. Start the CASE with WHEN number({0}) IS NULL "
       "THEN what such a row should get",
-      call.Text(1)));
+      call.Text(2)));
 }
 
 void Truth(const FunctionCall& call) {
@@ -100,6 +101,11 @@ void SortKey(const FunctionCall& call) {
 void AsText(const FunctionCall& call) {
   if (call.Type(0) != SQLITE_FLOAT) return call.GiveArgument(0);
   call.GiveText(RealText(sqlite3_value_double(call.arguments[0])));
+}
+
+void AsCell(const FunctionCall& call) {
+  if (call.Type(0) != SQLITE_INTEGER) return AsText(call);
+  call.GiveText(std::string(call.Text(0)));
 }
 
 std::optional<bool> AreEqual(const FunctionCall& call) {
@@ -211,10 +217,11 @@ void AddNumberFunctions(sqlite3* database) {
   Define<NullIf>(database, "nullif", 2);
   Define<NumberOrError>(database, "akin_number", 2);
   Define<IfNumber>(database, "akin_if_number", 1);
-  Define<Known>(database, "akin_known", 2);
+  Define<Known>(database, "akin_known", 3);
   Define<Truth>(database, "akin_truth", 2);
   Define<SortKey>(database, "akin_sort_key", 2);
   Define<AsText>(database, "akin_text", 1);
+  Define<AsCell>(database, "akin_cell", 1);
   Define<Equal>(database, "akin_equal", 2);
   Define<Compare<false>>(database, "akin_compare", 3);
   Define<Compare<true>>(database, "akin_compare_text", 3);

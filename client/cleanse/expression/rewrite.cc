@@ -78,14 +78,58 @@ class Parser {
   }
 
  private:
+  enum class Clause : uint8_t { kOther, kSelect, kGroupBy, kOrderBy };
+
   // Where a part is, which says what ends it and what its expressions are for.
   struct Context {
     bool in_case = false;
     bool in_cast = false;
     bool in_query = false;
-    // After ORDER BY, for as many parts as that has.
-    bool ordering = false;
+    // The query has a UNION or the like.
+    bool is_compound = false;
+    // Its results leave SQLite, and become text in any case.
+    bool is_outermost = false;
+    Clause clause = Clause::kOther;
   };
+
+  bool AtQuery() const { return Peek().Is({"SELECT", "VALUES", "WITH"}); }
+
+  bool AtCompound() const {
+    int open = 0;
+    for (size_t i = 0; open >= 0 && Peek(i).kind != Token::Kind::kEnd; ++i) {
+      if (open == 0 && Peek(i).Is({"EXCEPT", "INTERSECT", "UNION"})) return true;
+      open += Peek(i).Is({"("}) - Peek(i).Is({")"});
+    }
+    return false;
+  }
+
+  // The SQL of one of the terms that a clause lists.
+  static std::string Listed(const Term& term, const Context& context) {
+    std::string result = context.is_outermost ? AsCell(term, context.is_compound) : term.sql;
+    if (context.clause == Clause::kSelect) return result;
+    if (context.clause == Clause::kGroupBy) return AsCell(term);
+    // A compound is ordered only by what it selects, in the same words.
+    const bool repeats = context.is_compound && term.kind != kVerbatim && !term.is_one_token();
+    return repeats ? result + " COLLATE akin_order" : AsSortKey(term, !context.in_query);
+  }
+
+  // Whether a term of a list comes next.
+  static bool Enter(const Token& last, const Token& token, Clause& clause) {
+    if (token.Is({"SELECT"})) clause = Clause::kSelect;
+    if (token.Is({"BY"}) && last.Is({"GROUP"})) clause = Clause::kGroupBy;
+    if (token.Is({"BY"}) && last.Is({"ORDER"})) clause = Clause::kOrderBy;
+    if (token.Is({"EXCEPT", "FROM", "GROUP", "HAVING", "INTERSECT", "LIMIT", "ORDER", "UNION",
+                  "WHERE", "WINDOW"})) {
+      clause = Clause::kOther;
+    }
+    return clause != Clause::kOther && token.Is({"ALL", "BY", "DISTINCT", "SELECT"});
+  }
+
+  void NoteAlias(const std::string& name, const Term& term) {
+    aliases_.try_emplace(name, true).first->second &= term.is_number();
+    if (term.is_number()) kinds_.try_emplace(name, kUnknown);
+    if (term.kind == kVerbatim) kinds_[name] = kVerbatim;
+  }
 
   const Token& Peek(size_t ahead = 0) const {
     return tokens_[std::min(next_ + ahead, tokens_.size() - 1)];
@@ -101,8 +145,7 @@ class Parser {
 
   std::string_view Since(size_t start) const {
     if (next_ == start) return {};
-    const std::string_view last = tokens_[next_ - 1].text;
-    return {tokens_[start].text.data(), last.data() + last.size()};
+    return {tokens_[start].text.begin(), tokens_[next_ - 1].text.end()};
   }
 
   Term From(size_t start, Term term) const {
@@ -113,7 +156,9 @@ class Parser {
   // Parts with commas between, and the closing parenthesis.
   std::vector<Term> List() {
     std::vector<Term> parts;
-    Context context{.in_query = Peek().Is({"SELECT", "VALUES", "WITH"})};
+    Context context{.in_query = AtQuery(),
+                    .is_compound = AtQuery() && AtCompound(),
+                    .is_outermost = next_ == 0};
     while (!Accept(")") && Peek().kind != Token::Kind::kEnd) {
       parts.push_back(Part(context));
       Accept(",");
@@ -133,22 +178,29 @@ class Parser {
   Term Part(Context& context) {
     const size_t start = next_;
     std::vector<Item> items;
-    bool is_sort_key = context.ordering;
+    bool is_listed = context.clause != Clause::kOther;
     while (true) {
       const Item last = items.empty() ? Item() : items.back();
       if (EndsPart(context, last.is_expression)) return From(start, Assemble(items));
-      if (Peek().Is({"AS"}) && Peek(1).is_name()) {
-        aliases_.try_emplace(Peek(1).Name(), true).first->second &= last.term.is_number();
-      }
       Item item;
       item.first = Peek();
-      item.is_expression = StartsExpression(Peek(), last.is_expression);
-      item.term = item.is_expression ? Expression(kEquality) : Term{Take()};
-      if (is_sort_key && !Peek().Is({"AND", "OR"})) {
-        item.term.sql = AsSortKey(item.term, /*in_window=*/!context.in_query);
+      item.is_expression =
+          StartsExpression(Peek(), last.is_expression) && !Peek(1).Is({"MATERIALIZED"});
+      const bool lists_next = Enter(last.first, item.first, context.clause) && !item.is_expression;
+      if (Peek().Is({"AS"}) && Peek(1).is_name()) NoteAlias(Peek(1).Name(), last.term);
+      if (context.clause == Clause::kSelect && last.is_expression && item.is_expression) {
+        NoteAlias(Peek().Name(), last.term);
       }
-      is_sort_key = item.first.Is({"BY"}) && last.first.Is({"ORDER"});
-      context.ordering = is_sort_key || (context.ordering && !item.first.Is({"LIMIT"}));
+      item.term = item.is_expression ? Expression(kEquality) : Term{Take()};
+      if (is_listed && item.is_expression && !Peek().Is({"AND", "OR"})) {
+        item.term.sql = Listed(item.term, context);
+        // A column of the result keeps its name, for ORDER BY.
+        if (context.clause == Clause::kSelect && item.term.kind == kUnknown &&
+            item.term.is_one_token() && Peek().Is({",", "FROM"})) {
+          item.term.sql += fmt::format(" AS {}", Quoted(item.first.Name(), '"'));
+        }
+      }
+      is_listed = lists_next;
       items.push_back(std::move(item));
     }
   }
@@ -190,7 +242,7 @@ class Parser {
     }
     if (Peek().Is({"IN"}) && Peek(1).Is({"("})) {
       next_ += 2;
-      return In(left, List());
+      return AtQuery() ? InQuery(left, Joined(List())) : In(left, List());
     }
     if (!Peek().Is({"BETWEEN", "ESCAPE", "GLOB", "IN", "LIKE"})) return left;
     const bool between = Peek().Is({"BETWEEN"});
@@ -220,7 +272,7 @@ class Parser {
   Term Primary() {
     if (Accept("CASE")) return CaseBody();
     if (Accept("(")) {
-      const bool query = Peek().Is({"SELECT", "VALUES", "WITH"});
+      const bool query = AtQuery();
       const std::vector<Term> parts = List();
       Term group = parts.size() == 1 ? parts[0] : Term{.kind = kVerbatim};
       if (query && parts.size() > 1) group.kind = kUnknown;
@@ -236,8 +288,8 @@ class Parser {
     if (first.Is({"TRUE", "FALSE"})) return {Take(), kLiteralTruth};
     std::string name = Take();
     while (Accept(".")) name = fmt::format("{}.{}", name, Take());
-    const auto alias = aliases_.find(tokens_[next_ - 1].Name());
-    return {name, alias != aliases_.end() && alias->second ? kUnknown : kColumn};
+    const auto known = kinds_.find(tokens_[next_ - 1].Name());
+    return {name, known == kinds_.end() ? kColumn : known->second};
   }
 
   Term CastBody() {
@@ -277,6 +329,8 @@ class Parser {
     const std::string distinct = Peek().Is({"DISTINCT", "ALL"}) ? Take() : "";
     const std::vector<Term> arguments = List();
     Term call = Call(name, distinct, arguments, Since(start));
+    if (name == "json_each" || name == "json_tree")
+      kinds_.insert({{"key", kUnknown}, {"value", kUnknown}});
     if (name == "reformat_date") CheckLiteralFormats(arguments);
     while (Peek().Is({"OVER"}) || (Peek().Is({"FILTER"}) && Peek(1).Is({"("}))) {
       const std::string clause = Take();
@@ -297,6 +351,8 @@ class Parser {
   const std::vector<Token> tokens_;
   size_t next_ = 0;
   std::map<std::string, bool> aliases_;
+  // The names that may not stand for plain cells.
+  std::map<std::string, Term::Kind> kinds_;
   absl::Status mistake_;
 };
 

@@ -15,7 +15,7 @@ struct Rewritten {
   std::string sql;
   // Of an expression: it gives a number, or NULL.
   bool is_number = false;
-  // Of a query: each name that follows an AS, and whether it always names a number.
+  // Of a query: each name that it gives to a column, and whether it always names a number.
   std::map<std::string, bool> aliases;
 };
 

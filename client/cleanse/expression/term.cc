@@ -23,6 +23,8 @@ const Names kTakeNumbers = {"abs",  "avg",   "ceil", "ceiling", "exp",  "floor",
 const Names kGiveNumbers = {"count",  "cume_dist", "dense_rank", "instr",
                             "length", "ntile",     "number",     "percent_rank",
                             "random", "rank",      "row_number", "unicode"};
+const Names kGiveAnArgument = {"coalesce",   "first_value", "ifnull", "lag",
+                               "last_value", "lead",        "nullif"};
 const Names kTakeDates = {"date", "datetime", "julianday", "strftime", "time", "unixepoch"};
 
 std::string Label(std::string_view source) { return Quoted(source, '\''); }
@@ -37,8 +39,13 @@ std::string AsText(const Term& term) {
   return plain ? term.sql : fmt::format("akin_text({})", term.sql);
 }
 
-Term Condition(std::string sql, std::string_view limited = {}) {
-  return {.sql = std::move(sql), .kind = kCondition, .limited = limited};
+Term Condition(std::string sql) { return {std::move(sql), kCondition}; }
+
+// A condition that holds only up to some value of `lesser`.
+Term Limit(std::string sql, const Term& lesser) {
+  return {.sql = std::move(sql),
+          .kind = kCondition,
+          .limited = fmt::format("{}, {}", AsNumber(lesser), Label(lesser.source))};
 }
 
 // Beside TRUE or FALSE, a cell such as PostgreSQL's `t` is a truth.
@@ -53,10 +60,8 @@ std::string Equal(const Term& left, const Term& right) {
 
 Term Ordered(const Term& left, std::string_view op, const Term& right, std::string_view source) {
   if (left.is_number() || right.is_number()) {
-    const std::string_view lesser = (op[0] == '<' ? left : right).source;
-    const bool varies = std::ranges::any_of(Tokenize(lesser), &Token::is_name);
-    return Condition(fmt::format("({} {} {})", AsNumber(left), op, AsNumber(right)),
-                     varies ? lesser : std::string_view());
+    return Limit(fmt::format("({} {} {})", AsNumber(left), op, AsNumber(right)),
+                 op[0] == '<' ? left : right);
   }
   const bool literal = left.kind == kLiteralText || right.kind == kLiteralText;
   return Condition(fmt::format("(akin_compare{}({}, {}, {}) {} 0)", literal ? "_text" : "",
@@ -78,25 +83,29 @@ std::string JoinedAs(std::span<const Term> terms, const char* between, const aut
                        [&](std::string* out, const Term& term) { *out += convert(term); });
 }
 
-// printf() takes text for 0 wherever its format asks for a number.
-std::string ArgumentsOfPrintf(std::span<const Term> arguments) {
+// printf() takes text and NULL for 0 wherever its format asks for a number.
+std::string Printf(std::span<const Term> arguments) {
+  constexpr size_t kNowhere = std::string::npos;
   const std::string& format = arguments[0].sql;
-  std::string sql = format;
-  size_t at = arguments[0].kind == kLiteralText ? format.find('%') : std::string::npos;
+  std::string list = format;
+  std::string missing = "0";
+  size_t at = arguments[0].kind == kLiteralText ? format.find('%') : kNowhere;
   for (const Term& argument : arguments.subspan(1)) {
-    while (at != std::string::npos && format[at + 1] == '%') at = format.find('%', at + 2);
+    while (at != kNowhere && format[at + 1] == '%') at = format.find('%', at + 2);
     const size_t kind =
-        at == std::string::npos ? at : format.find_first_not_of("-+ #,!.0123456789l", at + 1);
-    const bool number = kind != std::string::npos && absl::StrContains("diufeEgGxXo", format[kind]);
-    sql += ", " + (number ? AsNumber(argument) : argument.sql);
+        at == kNowhere ? at : format.find_first_not_of("-+ #,!.0123456789l", at + 1);
+    const bool number = kind != kNowhere && absl::StrContains("diufeEgGxXo", format[kind]);
+    list += ", " + (number ? AsNumber(argument) : argument.sql);
+    if (number) missing += fmt::format(" OR ({}) IS NULL", AsNumber(argument));
     // A * takes an argument of its own, and the rest are then left as they are.
-    at = kind == std::string::npos || format[kind] == '*' ? std::string::npos
-                                                          : format.find('%', kind);
+    at = kind == kNowhere || format[kind] == '*' ? kNowhere : format.find('%', kind);
   }
-  return sql;
+  return fmt::format("iif({}, NULL, printf({}))", missing, list);
 }
 
 }  // namespace
+
+bool Term::is_one_token() const { return Tokenize(source).size() == 2; }
 
 std::string Joined(std::span<const Term> terms) {
   return JoinedAs(terms, ", ", [](const Term& term) { return term.sql; });
@@ -112,18 +121,24 @@ std::string AsTruth(const Term& term) {
   return fmt::format("akin_truth({}, {})", term.sql, Label(term.source));
 }
 
+std::string AsCell(const Term& term, bool always) {
+  const bool may_mix = term.kind == kUnknown && !term.is_one_token();
+  if (!may_mix && (!always || term.kind == kVerbatim || term.kind == kColumn)) return term.sql;
+  return fmt::format("akin_cell({})", term.sql);
+}
+
 std::string AsSortKey(const Term& term, bool in_window) {
-  if (term.is_number() && Tokenize(term.source)[0].kind != Token::Kind::kNumber) return term.sql;
   if (term.kind == kVerbatim) return term.sql;
-  const bool may_name_result =
-      !in_window && (term.kind == kColumn || Tokenize(term.source).size() == 2);
-  if (may_name_result) return term.sql + " COLLATE akin_order";
+  if (!in_window && (term.kind == kColumn || term.is_one_token()))
+    return term.sql + " COLLATE akin_order";
+  if (term.is_number()) return term.sql;
   return fmt::format("akin_sort_key({}, {})", term.sql, Label(term.source));
 }
 
 Term Cast(const Term& value, const std::string& type) {
   const std::string name = absl::AsciiStrToUpper(type);
   const auto has = [&](auto... words) { return (absl::StrContains(name, words) || ...); };
+  if (has("BOOL")) return Condition(fmt::format("({} <> 0)", AsTruth(value)));
   // By SQLite's rules of affinity, any other type is a number, even DATE.
   const bool number = has("INT") || !has("CHAR", "CLOB", "TEXT", "BLOB");
   return {fmt::format("CAST({} AS {})", number ? AsNumber(value) : value.sql, type),
@@ -152,7 +167,7 @@ Term Binary(const Term& left, std::string_view op, const Term& right, std::strin
 
 Term Is(const Term& left, const std::string& op, const Term& right) {
   const std::string value = right.is_number() ? IfNumber(left) : Facing({&right, 1}, left).sql;
-  return Condition(fmt::format("{} {} {}", value, op, right.sql));
+  return Condition(fmt::format("{} {} {}", value, op, Facing({&left, 1}, right).sql));
 }
 
 Term Between(const Term& value, const Term& low, const Term& high, std::string_view source) {
@@ -163,9 +178,8 @@ Term Between(const Term& value, const Term& low, const Term& high, std::string_v
     return Condition(fmt::format("({} AND {})", Ordered(value, ">=", low, source).sql,
                                  Ordered(value, "<=", high, source).sql));
   }
-  return Condition(
-      fmt::format("({} BETWEEN {} AND {})", AsNumber(value), AsNumber(low), AsNumber(high)),
-      value.source);
+  return Limit(
+      fmt::format("({} BETWEEN {} AND {})", AsNumber(value), AsNumber(low), AsNumber(high)), value);
 }
 
 Term In(const Term& value, std::span<const Term> items) {
@@ -182,9 +196,20 @@ Term In(const Term& value, std::span<const Term> items) {
   return Condition(fmt::format("({} OR {})", In(value, numbers).sql, In(value, others).sql));
 }
 
+Term InQuery(const Term& value, const std::string& query) {
+  if (!value.is_number()) return Condition(fmt::format("({} IN ({}))", value.sql, query));
+  return Condition(fmt::format(
+      "({} IN (WITH akin_list(item) AS ({}) SELECT akin_if_number(item) FROM akin_list))",
+      value.sql, query));
+}
+
 Term Case(const Term& subject, std::span<const Term> whens, std::span<const Term> thens,
           const Term& otherwise) {
   const Sides sides = subject.sql.empty() ? Sides::kAsTheyAre : Classify(subject, whens);
+  // A band is a constant. The 0 of a conditional count is none, and neither is nothing.
+  const bool has_top_band = subject.sql.empty() && otherwise.is_one_token() &&
+                            (otherwise.kind == kLiteralText || otherwise.is_number()) &&
+                            otherwise.source != "0" && otherwise.source != "''";
   std::string sql = "CASE ";
   if (sides == Sides::kNumbers) sql += IfNumber(subject);
   if (sides == Sides::kAsTheyAre && !subject.sql.empty()) sql += Facing(whens, subject).sql;
@@ -193,9 +218,8 @@ Term Case(const Term& subject, std::span<const Term> whens, std::span<const Term
     if (sides == Sides::kNumbers) condition = IfNumber(when);
     if (sides == Sides::kMixed) condition = Equal(subject, when);
     // After rising bands, ELSE is the top band, and an empty cell must not slip into it.
-    if (&when == &whens.back() && !otherwise.sql.empty() && subject.sql.empty() &&
-        !when.limited.empty()) {
-      condition = fmt::format("akin_known({}, {})", condition, Label(when.limited));
+    if (&when == &whens.back() && has_top_band && !when.limited.empty()) {
+      condition = fmt::format("akin_known({}, {})", condition, when.limited);
     }
     sql += fmt::format(" WHEN {} THEN {}", condition, thens[&when - whens.data()].sql);
   }
@@ -211,7 +235,7 @@ Term Call(const std::string& name, std::string_view distinct, std::span<const Te
     return {fmt::format("{}({} {})", name, distinct, JoinedAs(arguments, ", ", AsNumber)), kNumber};
   }
   if ((name == "printf" || name == "format") && !arguments.empty()) {
-    return {fmt::format("{}({})", name, ArgumentsOfPrintf(arguments))};
+    return {Printf(arguments)};
   }
   const std::string all = Joined(arguments);
   if (name == "iif" && arguments.size() == 3) {
@@ -222,14 +246,16 @@ Term Call(const std::string& name, std::string_view distinct, std::span<const Te
     if (std::ranges::all_of(arguments, &Term::is_number)) return {call, kNumber};
     if (arguments.size() > 1) return {fmt::format("akin_{}({}, {})", name, all, Label(source))};
     if (arguments[0].kind == kVerbatim) return {call};
-    return {fmt::format("{}(nullif({}, '') COLLATE akin_order)", name, all)};
+    return {fmt::format("{}(nullif({}, '') COLLATE akin_order)", name, AsCell(arguments[0]))};
   }
   if (const size_t date = name == "strftime" ? 1 : 0;
       kTakeDates.contains(name) && date < arguments.size()) {
     return {fmt::format("akin_dated({}, {}, {})", call, arguments[date].sql, Label(source)),
             name == "julianday" || name == "unixepoch" ? kNumber : kUnknown};
   }
-  return {call, kGiveNumbers.contains(name) ? kNumber : kUnknown};
+  const bool passes_number =
+      kGiveAnArgument.contains(name) && std::ranges::all_of(arguments, &Term::is_number);
+  return {call, passes_number || kGiveNumbers.contains(name) ? kNumber : kUnknown};
 }
 
 }  // namespace akin::cleanse

@@ -29,13 +29,16 @@ struct Term {
   };
 
   bool is_number() const { return kind == Kind::kNumber; }
+  // A name, a number or a text, and nothing more.
+  bool is_one_token() const;
 
   std::string sql;
   Kind kind = Kind::kUnknown;
   // As the user wrote it, for messages.
   std::string_view source;
-  // Of a condition with an upper limit in it, such as `x < 3000`: the source of x. See Case().
-  std::string_view limited;
+  // Of a condition with an upper limit in it, such as `x < 3000`: x as a number, and its label,
+  // with a comma between. See Case().
+  std::string limited;
 };
 
 // As an operand of arithmetic: NULL if it is empty, and an error if it is no number.
@@ -43,6 +46,10 @@ std::string AsNumber(const Term& term);
 
 // As a condition: NULL if it is empty, and an error if it is neither true nor false.
 std::string AsTruth(const Term& term);
+
+// As text, if it may be a cell in one row and a number in the next, which SQLite would neither
+// rank together nor take for equal. With `always`, a number too.
+std::string AsCell(const Term& term, bool always = false);
 
 // As a term of ORDER BY. Outside a window, a name or a number may stand for a column of the result.
 std::string AsSortKey(const Term& term, bool in_window);
@@ -59,6 +66,7 @@ Term Is(const Term& left, const std::string& op, const Term& right);
 Term Between(const Term& value, const Term& low, const Term& high, std::string_view source);
 
 Term In(const Term& value, std::span<const Term> items);
+Term InQuery(const Term& value, const std::string& query);
 
 // `subject` and `otherwise` have no SQL if they are left out.
 Term Case(const Term& subject, std::span<const Term> whens, std::span<const Term> thens,
