@@ -33,6 +33,11 @@ from akin.cells import text
         (date(2024, 2, 29), "2024-02-29"),
         (pandas.Timestamp("2024-02-29"), "2024-02-29"),
         (datetime.fromisoformat("2024-02-29T08:30"), "2024-02-29 08:30:00"),
+        (numpy.datetime64("NaT"), None),
+        (numpy.datetime64("2024-02-29T00:00:00.000000000"), "2024-02-29"),
+        (datetime.fromisoformat("2024-02-29T08:30+09:00"), "2024-02-28 23:30:00+00:00"),
+        (pandas.Timedelta(days=10), "864000"),
+        (numpy.timedelta64(2, "m"), "120"),
         ("서울".encode(), "서울"),
     ],
 )
@@ -94,6 +99,24 @@ def test_merging_fills_blanks_with_the_members_own_values(client):
     ]
     merged = client.group(rows, on="name", merge=True, canonical="highest", canonical_column="rank")
     assert merged == [{"_key_out": 1, "_size": 2, **rows[0], "since": date(2020, 1, 2)}]
+
+
+def test_a_merged_value_comes_from_its_own_group(client):
+    rows = [{0: "a", 1: None, 2: 9}, {0: "a", 1: 7, 2: 1}, {0: "zzzz", 1: "7", 2: 1}]
+    merged = client.group(rows, on=0, merge=True, canonical="highest", canonical_column=2)
+    assert [row[1] for row in merged] == [7, "7"]
+
+
+def test_synonyms_may_be_the_rows_of_a_table(client):
+    synonyms = [{"word": "zebra", "other": "horse", "third": None}]
+    found = client.lookup([{"a": "zebra"}], reference=[{"a": "horse"}], on="a", synonyms=synonyms)
+    assert found[0]["ref_a"] == "horse"
+
+
+@pytest.mark.parametrize("rows", [pandas.DataFrame({"id": [1]}), [{"id": 1}], [(1, "Tern")]])
+def test_whole_rows_are_not_taken_for_keys(client, rows):
+    with pytest.raises(akin.Error, match="keys alone"):
+        client.admin.change("firms", remove=rows)
 
 
 def test_empty_tables(client):

@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -17,7 +17,7 @@ from akin.settings import File
 from akin.tables import Rows, Table, table_of
 from akin.v1 import admin_pb2 as api
 
-# Is told how far a long call has got. An exception from it cancels the call.
+# Is told how far a long call has got. An exception from it cancels the call, if that still runs.
 Watcher = Callable[[api.Progress], object]
 
 _BACKUP_PIECE_BYTES = 1 << 20
@@ -53,7 +53,7 @@ class Admin:
             source=_source(source),
             upkeep=_upkeep(maintain or None, sync_seconds or None),
         )
-        start.definition.key = key
+        start.definition.key = str(key)
         requests = _with_table(api.CreateIndexRequest, start, table)
         return self._change(api.CreateIndexResponse, requests, progress).index
 
@@ -76,7 +76,12 @@ class Admin:
     ) -> api.ChangeRowsResponse:
         """Adds or replaces whole rows, and removes others by their keys: all of that, or none."""
         table = table_of(upsert, "the table of upserts")
-        keys = ([cells.text(key)] for key in listed(remove))
+        removed = listed(remove)
+        if hasattr(remove, "columns") or any(
+            len(listed(key)) != 1 or isinstance(key, Mapping) for key in removed
+        ):
+            raise Error('remove: give the keys alone, such as frame["id"], and not whole rows.')
+        keys = ([cells.text(listed(key)[0])] for key in removed)
         request = api.ChangeRowsRequest
         requests = [request(start=request.Start(name=name, header=table.header))]
         for batch in cells.batches(keys, "the keys to remove"):
@@ -120,7 +125,7 @@ class Admin:
         old = self.get(name).definition
         table = _reference(rows, old.header)
         new = Options(on, options).define(table, old)
-        new.key = key or old.key
+        new.key = old.key if key is None else str(key)
         start = api.RebuildIndexRequest.Start(
             name=name,
             definition=None if new == old else new,
@@ -187,7 +192,7 @@ class Admin:
     ) -> Reply:
         """The last reply. Only a call that the API marks as idempotent is ever sent twice."""
         if len(self._connection.settings.servers) > 1:
-            raise Error("this would change only one of the replicas. Use a Client for each.")
+            raise Error("this would reach only one of the replicas. Use a Client for each.")
 
         def attempt(attempts: Attempts) -> Reply:
             for message in self._connection.stream(reply, requests, attempts):

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from datetime import datetime, time
+from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal
 from numbers import Integral, Real
 
@@ -19,6 +19,10 @@ def text(value: object) -> Cell:
     """What a file would hold for `value`. Every kind of missing value is None."""
     if isinstance(value, str):
         return value
+    if (numpy := sys.modules.get("numpy")) and isinstance(
+        value, (numpy.datetime64, numpy.timedelta64)
+    ):
+        value = value.astype(f"{value.dtype.char}8[us]").item()
     if value is None or value is getattr(sys.modules.get("pandas"), "NA", None):
         return None
     if isinstance(value, (Real, Decimal, datetime)) and value != value:  # noqa: PLR0124 (NaN, NaT)
@@ -32,6 +36,10 @@ def text(value: object) -> Cell:
             return f"{value:f}"
         case datetime() if value.tzinfo is None and value.time() == time.min:  # Likewise a date.
             return value.date().isoformat()
+        case datetime() if value.tzinfo is not None:  # So that texts rank as their times do.
+            return str(value.astimezone(UTC))
+        case timedelta():
+            return text(value.total_seconds())
         case bytes() | bytearray():
             return value.decode(errors="backslashreplace")
     return str(value)

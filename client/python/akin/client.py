@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
@@ -62,7 +63,7 @@ class Client:
             server_name=server_name,
             token=token and token.strip(),
             trust_network=trust_network or _is_on("trust_network"),
-            timeout=timeout,
+            timeout=None if timeout == math.inf else timeout,
             retry_seconds=retry_seconds,
         )
         self.connection = Connection(settings)

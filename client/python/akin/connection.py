@@ -2,6 +2,7 @@
 
 import functools
 import json
+import os
 import random
 import time
 from collections.abc import Callable, Generator, Iterable, Sequence
@@ -69,8 +70,18 @@ class Attempts:
 class Connection:
     """Matching calls take turns over the healthy replicas. Admin calls stay with one."""
 
-    def __init__(self, settings: Settings):
+    _first_process: int | None = None
+
+    def __init__(self, settings: Settings, shared: bool = False):
+        # gRPC's threads do not survive a fork, and a call may then wait for them for ever.
+        Connection._first_process = Connection._first_process or os.getpid()
+        if Connection._first_process != os.getpid() and not os.getenv("GRPC_ENABLE_FORK_SUPPORT"):
+            raise Error(
+                "this process was forked after a Client had been made. Start it with "
+                'multiprocessing.get_context("spawn"), or make no Client before the fork.'
+            )
         self.settings = settings
+        self._shared = shared
         balanced = {**_CHANNEL, "grpc.service_config": json.dumps(_BALANCED)}
         self._matching = settings.open_channel(balanced)
         self._admin = settings.open_channel(_CHANNEL)
@@ -79,8 +90,9 @@ class Connection:
         return _shared, (self.settings,)
 
     def close(self) -> None:
-        self._matching.close()
-        self._admin.close()
+        if not self._shared:
+            self._matching.close()
+            self._admin.close()
 
     def stream(
         self, reply: type[Reply], requests: Iterable[Message], attempts: Attempts
@@ -133,4 +145,4 @@ def _serialize(message: Message) -> bytes:
 @functools.cache
 def _shared(settings: Settings) -> Connection:
     """A worker process keeps one connection for all its tasks, so that they too take turns."""
-    return Connection(settings)
+    return Connection(settings, shared=True)

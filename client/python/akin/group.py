@@ -29,16 +29,20 @@ class Group:
         table = table_of(rows, "the input", named)
         definition = self.options.define(table)
         replies = ask(connection, table, definition, options)
-        if options.merge:
-            return _merged(table, [g for reply in replies for g in reply.groups], keys_after)
         members = [member for reply in replies for member in reply.members]
+        if options.merge:
+            return _merged(
+                table, [g for reply in replies for g in reply.groups], members, keys_after
+            )
         return _members(table, definition, members, keys_after)
 
 
 def ask(
     connection: Connection, table: Table, definition: Definition, options: GroupOptions
 ) -> list[GroupResponse]:
-    start = GroupRequest(start=GroupRequest.Start(definition=definition, options=options))
+    start = GroupRequest(
+        start=GroupRequest.Start(definition=definition, options=options, with_members=True)
+    )
     return connection.ask(GroupResponse, [start, *(GroupRequest(inputs=b) for b in table.whole())])
 
 
@@ -63,16 +67,18 @@ def _members(
     return table.result(rows, before, table.own_columns(rows), after)
 
 
-def _merged(table: Table, groups: Sequence[MergedGroup], keys_after: int) -> Any:
+def _merged(
+    table: Table, groups: Sequence[MergedGroup], members: Sequence[Member], keys_after: int
+) -> Any:
     canonical = [group.key_out - 1 for group in groups]
     merged = [cells.with_nulls(group.row, group.nulls) for group in groups]
     own = []
     for column, label in enumerate(table.labels):
-        # A blank was filled with another row's text. That row has the value, with its type.
+        # A blank was filled with another member's text. That row has the value, with its type.
         texts = table.texts(column)
-        holder = {text: row for row, text in enumerate(texts)}
+        holder = {(members[row].key_out - 1, text): row for row, text in enumerate(texts)}
         rows = [
-            row if texts[row] == filled[column] else holder[filled[column]]
+            row if texts[row] == filled[column] else holder[row, filled[column]]
             for row, filled in zip(canonical, merged)
         ]
         own.append(Taken(label, column, rows))

@@ -5,7 +5,7 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from akin import names
+from akin import cells, names
 from akin.errors import Error
 from akin.tables import Table
 from akin.v1.table_pb2 import Column, Definition
@@ -80,7 +80,7 @@ class Options:
             elif isinstance(getattr(call, option), Mapping):
                 _set(call, option, {self._reference(c): v for c, v in _by_column(option, value)})
             else:
-                _set(call, option, value)
+                _set(call, option, str(value) if option.endswith("_column") else value)
 
     def _reference(self, column: str) -> str:
         """An option may call a column by either of its names."""
@@ -145,5 +145,7 @@ def _set_synonyms(definition: Definition, synonyms: Any) -> None:
     for item in listed(synonyms):
         if isinstance(item, str):
             definition.synonym_lists.append(item)
+        elif isinstance(item, Mapping):  # A row of a table of synonyms.
+            _set(definition.synonyms.add(), "phrases", filter(None, map(cells.text, item.values())))
         else:
             _set(definition.synonyms.add(), "phrases", item)

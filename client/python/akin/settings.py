@@ -23,7 +23,8 @@ def read(setting: str, file: File | None) -> bytes | None:
     try:
         return Path(path).read_bytes() if path else None
     except OSError as error:
-        raise Error(f"{setting}: cannot read {path}: {error.strerror}.") from None
+        name = "that file" if setting == "token_file" else path  # It may be the token itself.
+        raise Error(f"{setting}: cannot read {name}: {error.strerror}.") from None
 
 
 def _split(address: str) -> tuple[str, str]:
@@ -72,6 +73,13 @@ class Settings:
             raise Error("server: give at least one HOST:PORT.")
         if (self.certificate is None) != (self.key is None):
             raise Error("give both tls_cert and tls_key, or neither.")
+        for setting, pem, kind in [
+            ("tls_ca", self.ca, "CERTIFICATE"),
+            ("tls_cert", self.certificate, "CERTIFICATE"),
+            ("tls_key", self.key, "PRIVATE KEY"),
+        ]:
+            if pem is not None and f"{kind}-----".encode() not in pem:
+                raise Error(f"{setting}: the file holds no {kind.lower()} in PEM.")
         if self.token is None:
             return
         if not (self.token and self.token.isascii() and self.token.isprintable()):
