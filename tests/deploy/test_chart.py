@@ -77,6 +77,13 @@ def test_a_new_configuration_replaces_the_pods():
         ({"tls": {"clientCAKey": "ca.crt"}}, "clientCAKey"),
         ({"trustNetwork": "false"}, "trustNetwork"),
         ({"image": {"repository": ""}}, "Set image.repository"),
+        ({"image": {"repository": "akin", "tag": 20240131}}, "tag"),
+        ({"image": {"repository": "akin", "pullSecrets": ["registry"]}}, "pullSecrets"),
+        ({"podLabels": {"tier": 1}}, "tier"),
+        ({"metrics": {"podmonitor": True}}, "podmonitor"),
+        ({"settings": {"listen": "0.0.0.0:1"}}, "sets listen itself"),
+        ({"sourceSecret": ""}, "Set sourceSecret"),
+        ({"autoscaling": {"enabled": True, "minReplicas": 10}}, "above maxReplicas"),
     ],
 )
 def test_refusals(values, message):

@@ -6,6 +6,7 @@ image:
   # Default: the chart's appVersion.
   tag: ""
   pullPolicy: IfNotPresent
+  # As [{name: registry}].
   pullSecrets: []
 
 # Unused with autoscaling.

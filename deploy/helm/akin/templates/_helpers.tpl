@@ -28,6 +28,12 @@ metadata:
 {{- $authenticates := or $tls.clientCaKey (and $tokens.secret (or $tokens.matchingKey $tokens.adminKey)) }}
 {{- if not (or .Values.trustNetwork (and $tls.secret $authenticates)) }}
 {{- fail "Set tls.secret, and tokens.secret or tls.clientCaKey. If a mesh provides TLS and authentication, set trustNetwork." }}
+{{- end }}
+{{- range $key, $_ := pick .Values.settings "data_dir" "listen" "health_listen" "metrics_listen" "trust_network" }}
+{{- fail (printf "The chart sets %s itself. Take it out of settings." $key) }}
+{{- end }}
+{{- if and (contains "/etc/akin/secrets/" (toJson .Values.sources)) (not .Values.sourceSecret) }}
+{{- fail "A source has a file in /etc/akin/secrets. Set sourceSecret." }}
 {{- end -}}
 data_dir: /var/lib/akin/data
 listen: 0.0.0.0:7411
