@@ -1,4 +1,4 @@
-// What a lookup takes and gives. Scores are rounded to kScoreDecimals before any limit applies.
+// What a lookup takes and gives. Scores are rounded to four decimals before any limit applies.
 
 #ifndef AKIN_INDEX_ANSWER_H_
 #define AKIN_INDEX_ANSWER_H_
@@ -14,7 +14,6 @@
 
 namespace akin {
 
-inline constexpr int kScoreDecimals = 4;
 inline constexpr int kMaxMatches = 1000;
 
 inline double RoundScore(double score) { return std::round(score * 1e4) / 1e4; }

@@ -44,8 +44,7 @@ AKIN_VECTORISED bool Bound(std::span<const Signature> signatures,
   }
   const size_t count = (signatures.size() + kLanes - 1) / kLanes * kLanes;
   for (size_t i = signatures.size(); i < count; ++i) bounds[i] = low[i] = high[i] = 0;
-  for (size_t clue = 0; clue < prospects.size(); ++clue) {
-    const Retriever::Prospect prospect = prospects[clue];
+  for (const Retriever::Prospect prospect : prospects) {
     if (prospect.terms == 0) continue;
     const auto low_terms = static_cast<uint32_t>(prospect.terms);
     const auto high_terms = static_cast<uint32_t>(prospect.terms >> 32);

@@ -197,7 +197,7 @@ absl::Status KeptIndex::Renew(const Declaration& declaration, const Work& work) 
   AKIN_ASSIGN_OR_RETURN(Material material, FromSource(feed_, next, declaration.definition(),
                                                       BadRows::kLeaveOut, {work}));
   Rows rows = std::move(material.rows).value_or(Rows());
-  if (rows.size() == 0) {
+  if (rows.empty()) {
     return Error(absl::StatusCode::kFailedPrecondition,
                  "the index is damaged, and its source is empty. Fill that, or restore a backup.");
   }

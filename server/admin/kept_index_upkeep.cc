@@ -116,7 +116,7 @@ absl::StatusOr<Store::Version> KeptIndex::PreviewAfresh(const Manifest& manifest
   update->batch.force = true;
   const bool changes = update->batch.whole_table || Moves(*update, manifest);
   AKIN_ASSIGN_OR_RETURN(
-      const Store::Version version,
+      Store::Version version,
       changes ? around_.store.Preview(name_, update->batch, work) : around_.store.Get(name_, work));
   previewed_changes_ = changes;
   preview_.emplace(version, manifest);

@@ -122,13 +122,9 @@ class Postgres final : public Triggers {
   }
 
   absl::StatusOr<std::vector<std::string>> Columns() override {
-    AKIN_ASSIGN_OR_RETURN(auto rows,
-                          database_.Fetch(fmt::format("SELECT present FROM {} ORDER BY slot",
-                                                      PresentColumns(*this, "to_regclass($1)")),
-                                          {table()}));
-    std::vector<std::string> names;
-    for (auto& row : rows) names.push_back(std::move(row[0]));
-    return names;
+    return database_.List(fmt::format("SELECT present FROM {} ORDER BY slot",
+                                      PresentColumns(*this, "to_regclass($1)")),
+                          {table()});
   }
 
   absl::Status Number() override {

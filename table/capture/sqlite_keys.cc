@@ -141,7 +141,8 @@ class KeyReader {
     for (size_t i = 0; i < terms.size(); ++i) {
       const std::string collation = database_.Quote(terms[i][1]);
       if (const int position = std::stoi(terms[i][0]); position >= 0) {
-        const Column& column = Use(columns_[position]);
+        const Column& column = columns_[position];
+        Use(column);
         conditions.push_back(
             fmt::format("{} = {} COLLATE {}", column.quoted, column.arriving, collation));
         if (is_identity) keys_.identity.push_back({column.quoted, collation});
@@ -186,13 +187,12 @@ class KeyReader {
     return nullptr;
   }
 
-  const Column& Use(const Column& column) {
+  void Use(const Column& column) {
     inputs_.insert(&column);
     // Before an update, SQLite generates a column from only those that some trigger names.
     if (column.generated) {
       for (const Column& other : columns_) inputs_.insert(&other);
     }
-    return column;
   }
 
   // Gives a SELECT list in which the names in `expression` stand for the cells of NEW.
@@ -200,7 +200,8 @@ class KeyReader {
     std::string list(1, '1');
     for (const std::string& token : expression) {
       if (const Column* column = Find(token)) {
-        list += fmt::format(", {} AS {}", Use(*column).arriving, column->quoted);
+        Use(*column);
+        list += fmt::format(", {} AS {}", column->arriving, column->quoted);
       }
     }
     return list;

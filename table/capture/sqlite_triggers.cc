@@ -134,13 +134,10 @@ class Sqlite final : public Triggers {
  private:
   // The text of those of kTriggers that are on the table, in order.
   absl::StatusOr<std::vector<std::string>> Installed() {
-    AKIN_ASSIGN_OR_RETURN(auto rows, database_.Fetch(R"(
+    return database_.List(R"(
         SELECT sql FROM sqlite_schema
         WHERE type = 'trigger' AND tbl_name = $1 COLLATE NOCASE AND name GLOB $2 ORDER BY name)",
-                                                     {table_.name, Part("*").name}));
-    std::vector<std::string> texts;
-    for (auto& row : rows) texts.push_back(std::move(row[0]));
-    return texts;
+                          {table_.name, Part("*").name});
   }
 
   // The text of each of kTriggers.

@@ -175,7 +175,7 @@ std::string TableName::Label() const {
 }
 
 std::string Address::DatabaseLabel() const {
-  const std::string shown = Split(*this).value_or(Parts()).shown;
+  std::string shown = Split(*this).value_or(Parts()).shown;
   if (dialect == Dialect::kPostgres) return shown;
   return fmt::format("{}:{}", dialect == Dialect::kSqlite ? "sqlite" : "odbc", shown);
 }

@@ -109,9 +109,10 @@ TEST(Change, AgreesWithAFreshBuild) {
     const Lines removed = draw(present, 30);
     const Lines added = draw(absent, 50);
     // The version before goes on answering, with searchers that the two share.
-    const auto reading = std::async([&, old = index] { return old->Lookup(task.inputs, {}).ok(); });
+    auto reading = std::async([&, old = index] { return old->Lookup(task.inputs, {}).ok(); });
     index = Changed(*index, removed, added);
     ASSERT_TRUE(index->Lookup(task.inputs, {}).ok());
+    ASSERT_TRUE(reading.get());
     present.insert(present.end(), added.begin(), added.end());
     absent.insert(absent.end(), removed.begin(), removed.end());
     ASSERT_EQ(index->size(), present.size());

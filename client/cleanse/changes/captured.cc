@@ -152,6 +152,7 @@ absl::Status Captured::AddChanges(State& state, Position end) {
 absl::Status Captured::AddBatch(State& state, const capture::Batch& batch) const {
   // In a peek, the log may still have the columns of the last run.
   std::vector<size_t> slots;
+  slots.reserve(options_.watch.columns.size());
   for (const std::string& column : options_.watch.columns) {
     slots.push_back(std::ranges::find(batch.columns, column) - batch.columns.begin());
   }

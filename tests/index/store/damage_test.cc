@@ -1,6 +1,7 @@
 // Damage is repaired or reported, and never served.
 
 #include <filesystem>
+#include <numeric>
 #include <random>
 
 #include "index/store/database.h"
@@ -98,8 +99,8 @@ TEST_F(DamageTest, AServerIsOutOfReachOfItsTokenFile) {
 TEST_F(DamageTest, WhatTheRowsCanRepairIsRepaired) {
   for (const char* sql : {"UPDATE changes SET new_cells = replace(new_cells, 'Paper', 'Piper')",
                           "DELETE FROM changes WHERE number = 2", "DROP TABLE changes",
-                          "UPDATE changes SET number = 99 WHERE number = 1; "
-                          "INSERT INTO changes VALUES (100, NULL, 'x')",
+                          ("UPDATE changes SET number = 99 WHERE number = 1; "
+                           "INSERT INTO changes VALUES (100, NULL, 'x')"),
                           "PRAGMA user_version = 3", "PRAGMA application_id = 0"}) {
     SCOPED_TRACE(sql);
     Install(rows_, tokens_);
@@ -167,9 +168,9 @@ TEST_F(DamageTest, ATruncatedRowFileIsReported) {
 
 TEST_F(DamageTest, AFlippedBitInTheRowFileIsNeverServed) {
   std::mt19937 random(1);
-  std::vector<size_t> bytes;
   // SQLite's own headers, which no checksum of ours covers, and then anything that is in use.
-  for (size_t i = 0; i < 112; ++i) bytes.push_back(i);
+  std::vector<size_t> bytes(112);
+  std::iota(bytes.begin(), bytes.end(), 0);
   for (size_t page = kPageSize; page < rows_.size(); page += kPageSize) {
     for (size_t i = 0; i < 16; ++i) bytes.push_back(page + i);
   }
