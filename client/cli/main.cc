@@ -1,3 +1,5 @@
+#include <openssl/crypto.h>
+
 #include <csignal>
 #include <cstdlib>
 
@@ -20,6 +22,8 @@ void Interrupt(int signal) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // OpenSSL would free its state at exit, under those of gRPC's threads that are still ending.
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
   // Debian builds Abseil with this check, which then runs at each of gRPC's locks.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   // A failure gets one message, ours. Setting GRPC_VERBOSITY brings gRPC's own log back.
