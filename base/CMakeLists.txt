@@ -1,2 +1,1 @@
-add_library(akin_base endpoint.cc names.cc secrets.cc)
-target_link_libraries(akin_base PUBLIC absl::statusor fmt::fmt PRIVATE ICU::uc)
+akin_folder(PUBLIC absl::statusor fmt::fmt Threads::Threads PRIVATE ICU::uc)

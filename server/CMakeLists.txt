@@ -1,7 +1,3 @@
-find_package(nlohmann_json CONFIG REQUIRED)
-find_package(OpenSSL REQUIRED)
-find_package(PkgConfig REQUIRED)
-find_package(yaml-cpp CONFIG REQUIRED)
 # Its CMake package would ask for the headers of the libraries that it uses.
 pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-pull)
 
@@ -10,7 +6,7 @@ add_library(akin_server
   ports.cc replies.cc requests.cc server.cc settings.cc synonym_lists.cc tls.cc tokens.cc yaml.cc)
 target_link_libraries(akin_server
   PUBLIC akin_base akin_proto
-  PRIVATE akin_fields akin_health_proto akin_store akin_table gRPC::grpc++_reflection nlohmann_json::nlohmann_json
+  PRIVATE akin_fields akin_health_proto akin_index_grouping akin_index_store akin_index_tune akin_table gRPC::grpc++_reflection nlohmann_json::nlohmann_json
           OpenSSL::Crypto PkgConfig::prometheus absl::time yaml-cpp)
 
 set(lists companies.csv english-addresses.csv korean-addresses.csv)
@@ -18,3 +14,4 @@ list(TRANSFORM lists PREPEND ${PROJECT_SOURCE_DIR}/synonyms/)
 akin_embed(akin_server ${lists})
 
 add_subdirectory(admin)
+akin_unity(akin_server)

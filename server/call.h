@@ -11,10 +11,10 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
+#include "base/parallel.h"
 #include "base/status.h"
 #include "google/protobuf/arena.h"
 #include "grpcpp/server_context.h"
-#include "index/work.h"
 #include "server/metrics.h"
 #include "server/options.h"
 #include "server/requests.h"

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "absl/status/status.h"
-#include "index/index.h"
+#include "index/search/index.h"
 
 namespace akin {
 

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "akin/v1/matching.grpc.pb.h"
-#include "index/group.h"
-#include "index/index.h"
+#include "index/grouping/group.h"
+#include "index/search/index.h"
 #include "server/admin/keeper.h"
 #include "server/doubts.h"
 #include "server/replies.h"

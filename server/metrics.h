@@ -12,7 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/endpoint.h"
-#include "index/answer.h"
+#include "index/search/answer.h"
 
 namespace akin {
 

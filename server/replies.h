@@ -9,11 +9,11 @@
 
 #include "akin/v1/admin.pb.h"
 #include "akin/v1/matching.pb.h"
-#include "index/answer.h"
-#include "index/definition.h"
-#include "index/group.h"
+#include "index/grouping/group.h"
+#include "index/search/answer.h"
 #include "index/store/requests.h"
-#include "index/tune.h"
+#include "index/tokens/definition.h"
+#include "index/tune/tune.h"
 
 namespace akin {
 

@@ -10,10 +10,10 @@
 
 #include "absl/status/statusor.h"
 #include "akin/v1/matching.pb.h"
-#include "index/answer.h"
-#include "index/definition.h"
-#include "index/group.h"
-#include "index/rows.h"
+#include "base/rows.h"
+#include "index/grouping/group.h"
+#include "index/search/answer.h"
+#include "index/tokens/definition.h"
 #include "server/options.h"
 
 namespace akin {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "matcher/options.h"
+#include "matcher/text/options.h"
 
 namespace akin {
 

@@ -7,7 +7,7 @@
 #include <numeric>
 
 #include "base/status.h"
-#include "table/output_file.h"
+#include "table/core/output_file.h"
 
 namespace akin {
 namespace {

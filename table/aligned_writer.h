@@ -9,7 +9,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "table/table.h"
+#include "table/core/table.h"
 
 namespace akin {
 

@@ -7,7 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "base/names.h"
 #include "base/status.h"
-#include "table/csv.h"
+#include "table/csv/csv.h"
 #include "table/xlsx/xlsx.h"
 
 namespace akin {

@@ -12,9 +12,9 @@
 #include "base/status.h"
 #include "table/aligned_writer.h"
 #include "table/append.h"
-#include "table/csv.h"
-#include "table/exclude.h"
-#include "table/output_file.h"
+#include "table/core/exclude.h"
+#include "table/core/output_file.h"
+#include "table/csv/csv.h"
 #include "table/sql/driver.h"
 #include "table/sql/tables.h"
 #include "table/xlsx/xlsx.h"
@@ -94,20 +94,11 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenFileAppender(
 }  // namespace
 
 std::string FileOf(const std::string& table) {
-  if (sql::IsAddress(table)) {
-    const absl::StatusOr<sql::Address> address = sql::ParseAddress(table);
-    return address.ok() && address->is_file() ? address->target : "";
-  }
+  if (sql::IsAddress(table)) return sql::DatabaseFile(table);
   for (size_t at = table.find('#'); at != std::string::npos; at = table.find('#', at + 1)) {
     if (IsWorkbook(table.substr(0, at))) return table.substr(0, at);
   }
   return table;
-}
-
-std::string WithoutPassword(const std::string& table) {
-  if (!sql::IsAddress(table)) return table;
-  const absl::StatusOr<sql::Address> address = sql::ParseAddress(table);
-  return address.ok() ? address->Label() : "(a malformed address)";
 }
 
 absl::StatusOr<std::string> WithPassword(const std::string& table, const std::string& password) {

@@ -9,8 +9,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "table/options.h"
-#include "table/table.h"
+#include "table/core/options.h"
+#include "table/core/table.h"
+#include "table/sql/address.h"
 
 namespace akin {
 
@@ -22,11 +23,10 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenWriter(const std::string& table
                                                         const std::vector<std::string>& header,
                                                         WriteOptions options = {});
 
+using sql::WithoutPassword;
+
 // The file that holds a table. Empty for one on a database server.
 std::string FileOf(const std::string& table);
-
-// Fit to show or to store. Of a malformed address, nothing is left but a few words that say so.
-std::string WithoutPassword(const std::string& table);
 
 // For an address of a database server that has none yet.
 absl::StatusOr<std::string> WithPassword(const std::string& table, const std::string& password);

@@ -35,6 +35,10 @@ MATCHER_P2(Fails, code, words, "") {
   return status.code() == code && std::string(status.message()).find(words) != std::string::npos;
 }
 
+inline auto IsInvalid(const std::string& words) {
+  return Fails(absl::StatusCode::kInvalidArgument, words);
+}
+
 // A folder that lives as long as this object.
 class Scratch {
  public:

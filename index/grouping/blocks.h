@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "base/parallel.h"
 #include "index/grouping/neighbours.h"
-#include "index/token_index.h"
-#include "index/work.h"
-#include "matcher/aligner.h"
+#include "index/tokens/token_index.h"
+#include "matcher/align/aligner.h"
 
 namespace akin {
 

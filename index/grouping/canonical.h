@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
-#include "index/group.h"
 #include "index/grouping/graph.h"
-#include "index/token_index.h"
+#include "index/grouping/group.h"
+#include "index/tokens/token_index.h"
 
 namespace akin {
 

@@ -4,7 +4,7 @@
 #include <numeric>
 #include <utility>
 
-#include "matcher/evidence.h"
+#include "matcher/model/evidence.h"
 
 namespace akin {
 

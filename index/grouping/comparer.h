@@ -7,9 +7,9 @@
 #include <span>
 #include <vector>
 
-#include "index/token_index.h"
-#include "matcher/aligner.h"
-#include "matcher/signals.h"
+#include "index/tokens/token_index.h"
+#include "matcher/align/aligner.h"
+#include "matcher/model/signals.h"
 
 namespace akin {
 

@@ -4,9 +4,9 @@
 #include <iterator>
 
 #include "base/status.h"
-#include "index/answer.h"
 #include "index/grouping/comparer.h"
-#include "matcher/confidence.h"
+#include "index/search/answer.h"
+#include "matcher/model/confidence.h"
 
 namespace akin {
 namespace {

@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "index/flat.h"
+#include "base/parallel.h"
 #include "index/grouping/neighbours.h"
-#include "index/token_index.h"
-#include "index/work.h"
-#include "matcher/aligner.h"
-#include "matcher/alignment.h"
+#include "index/tokens/flat.h"
+#include "index/tokens/token_index.h"
+#include "matcher/align/aligner.h"
+#include "matcher/align/alignment.h"
 
 namespace akin {
 

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "base/status.h"
-#include "matcher/confidence.h"
+#include "matcher/model/confidence.h"
 
 namespace akin {
 namespace {

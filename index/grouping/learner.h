@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "base/parallel.h"
 #include "index/grouping/graph.h"
-#include "index/work.h"
-#include "matcher/signals.h"
+#include "matcher/model/signals.h"
 
 namespace akin {
 

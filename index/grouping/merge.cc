@@ -1,10 +1,10 @@
-// Merge(), of index/group.h.
+// Merge(), of index/grouping/group.h.
 
 #include <algorithm>
 #include <string_view>
 
-#include "index/flat.h"
-#include "index/group.h"
+#include "index/grouping/group.h"
+#include "index/tokens/flat.h"
 
 namespace akin {
 namespace {

@@ -11,7 +11,7 @@
 #include <mutex>
 #include <vector>
 
-#include "index/flat.h"
+#include "index/tokens/flat.h"
 
 namespace akin {
 

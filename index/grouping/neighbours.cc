@@ -8,7 +8,7 @@
 #include "index/grouping/blocks.h"
 #include "index/grouping/comparer.h"
 #include "index/grouping/sketch.h"
-#include "index/retriever.h"
+#include "index/search/retriever.h"
 
 namespace akin {
 namespace {

@@ -9,9 +9,9 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "index/token_index.h"
-#include "index/work.h"
-#include "matcher/aligner.h"
+#include "base/parallel.h"
+#include "index/tokens/token_index.h"
+#include "matcher/align/aligner.h"
 
 namespace akin {
 

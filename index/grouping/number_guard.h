@@ -10,7 +10,7 @@
 #include "absl/container/inlined_vector.h"
 #include "index/grouping/comparer.h"
 #include "index/grouping/graph.h"
-#include "index/token_index.h"
+#include "index/tokens/token_index.h"
 
 namespace akin {
 

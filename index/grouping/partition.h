@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "index/token_index.h"
+#include "index/tokens/token_index.h"
 
 namespace akin {
 

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "base/vectorised.h"
-#include "matcher/rarity.h"
+#include "matcher/model/rarity.h"
 
 namespace akin {
 namespace {

@@ -9,9 +9,9 @@
 #include <span>
 #include <vector>
 
-#include "index/clues.h"
-#include "index/token_index.h"
-#include "matcher/aligner.h"
+#include "index/search/query_terms.h"
+#include "index/tokens/token_index.h"
+#include "matcher/align/aligner.h"
 
 namespace akin {
 

@@ -6,10 +6,10 @@
 #include <span>
 
 #include "absl/status/statusor.h"
+#include "base/parallel.h"
 #include "index/grouping/canonical.h"
 #include "index/grouping/graph.h"
-#include "index/token_index.h"
-#include "index/work.h"
+#include "index/tokens/token_index.h"
 
 namespace akin {
 

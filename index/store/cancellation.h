@@ -4,7 +4,7 @@
 #define AKIN_INDEX_STORE_CANCELLATION_H_
 
 #include "absl/status/status.h"
-#include "index/work.h"
+#include "base/parallel.h"
 
 namespace akin {
 

@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "index/definition.h"
+#include "index/tokens/definition.h"
 
 namespace akin {
 

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "index/definition.h"
-#include "index/rows.h"
+#include "base/rows.h"
+#include "index/tokens/definition.h"
 
 namespace akin {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string>
 
-#include "index/definition.h"
+#include "index/tokens/definition.h"
 
 namespace akin {
 

@@ -10,7 +10,7 @@
 #include <string>
 #include <vector>
 
-#include "index/index.h"
+#include "index/search/index.h"
 #include "index/store/manifest.h"
 
 namespace akin {

@@ -12,12 +12,12 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "index/rows.h"
+#include "base/parallel.h"
+#include "base/rows.h"
 #include "index/store/database.h"
 #include "index/store/edits.h"
 #include "index/store/keys.h"
 #include "index/store/manifest.h"
-#include "index/work.h"
 
 namespace akin {
 

@@ -11,10 +11,10 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
-#include "index/rows.h"
+#include "base/parallel.h"
+#include "base/rows.h"
 #include "index/store/database.h"
 #include "index/store/keys.h"
-#include "index/work.h"
 
 namespace akin {
 

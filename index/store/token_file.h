@@ -8,7 +8,7 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
-#include "index/index.h"
+#include "index/search/index.h"
 #include "index/store/keys.h"
 
 namespace akin {

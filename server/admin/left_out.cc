@@ -12,7 +12,7 @@
 #include "base/status.h"
 #include "google/protobuf/stubs/common.h"
 #include "index/store/keys.h"
-#include "table/table.h"
+#include "table/core/table.h"
 
 namespace akin {
 namespace {

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "index/definition.h"
-#include "index/rows.h"
+#include "base/rows.h"
+#include "index/tokens/definition.h"
 
 namespace akin {
 

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "akin/v1/admin.pb.h"
-#include "index/work.h"
+#include "base/parallel.h"
 #include "server/admin/tether.h"
 
 namespace akin {

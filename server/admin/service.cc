@@ -3,7 +3,7 @@
 
 #include "absl/strings/ascii.h"
 #include "akin/v1/admin.grpc.pb.h"
-#include "index/tune.h"
+#include "index/tune/tune.h"
 #include "server/admin/handlers.h"
 #include "server/admin/kept_index.h"
 #include "server/gate.h"

@@ -16,10 +16,10 @@
 
 #include "absl/status/statusor.h"
 #include "akin/v1/admin.pb.h"
-#include "index/rows.h"
-#include "index/work.h"
+#include "base/parallel.h"
+#include "base/rows.h"
 #include "table/capture/subscription.h"
-#include "table/table.h"
+#include "table/core/table.h"
 
 namespace akin {
 

@@ -10,7 +10,7 @@
 #include "base/null.h"
 #include "base/status.h"
 #include "table/capture/copy.h"
-#include "table/open.h"
+#include "table/sql/address.h"
 
 namespace akin::capture {
 namespace {
@@ -49,7 +49,7 @@ absl::StatusOr<std::unique_ptr<ChangeLog>> ChangeLog::Open(const std::string& ta
     return Invalid(
         "the changes of {} cannot be captured. Name a table of SQLite or PostgreSQL, "
         "such as sqlite:shop.db#customers.",
-        WithoutPassword(table));
+        sql::WithoutPassword(table));
   }
   const bool sqlite = address.dialect == sql::Dialect::kSqlite;
   // A hash, since a name may be as long as the database allows.

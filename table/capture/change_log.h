@@ -17,8 +17,8 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "table/capture/triggers.h"
+#include "table/core/table.h"
 #include "table/sql/connection.h"
-#include "table/table.h"
 
 namespace akin::capture {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "table/core/table.h"
 #include "table/sql/connection.h"
-#include "table/table.h"
 
 namespace akin::capture {
 

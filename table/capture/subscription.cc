@@ -16,7 +16,7 @@
 #include "base/names.h"
 #include "base/status.h"
 #include "table/capture/change_log.h"
-#include "table/open.h"
+#include "table/sql/address.h"
 
 namespace akin {
 namespace {
@@ -143,7 +143,7 @@ template <typename Action>
 auto Subscription::WithLog(Action action) {
   // A connection would go on with a SQLite file after another has taken its name.
   struct stat file{};
-  const uint64_t inode = stat(FileOf(table_).c_str(), &file) == 0 ? file.st_ino : 0;
+  const uint64_t inode = stat(sql::DatabaseFile(table_).c_str(), &file) == 0 ? file.st_ino : 0;
   if (std::exchange(inode_, inode) != inode) log_.reset();
   auto result = [&]() -> decltype(action(*log_)) {
     if (!log_) {

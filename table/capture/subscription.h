@@ -19,7 +19,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "table/table.h"
+#include "table/core/table.h"
 
 namespace akin {
 

@@ -244,4 +244,15 @@ absl::StatusOr<Address> ParseAddress(std::string_view table) {
   return address;
 }
 
+std::string DatabaseFile(std::string_view table) {
+  const absl::StatusOr<Address> address = ParseAddress(table);
+  return address.ok() && address->is_file() ? address->target : "";
+}
+
+std::string WithoutPassword(const std::string& table) {
+  if (!IsAddress(table)) return table;
+  const absl::StatusOr<Address> address = ParseAddress(table);
+  return address.ok() ? address->Label() : "(a malformed address)";
+}
+
 }  // namespace akin::sql

@@ -57,6 +57,12 @@ bool IsAddress(std::string_view table);
 // An error repeats nothing of `table`, since a malformed one may have its password anywhere.
 absl::StatusOr<Address> ParseAddress(std::string_view table);
 
+// The file of a SQLite database. Empty for any other address.
+std::string DatabaseFile(std::string_view table);
+
+// Any table's name, fit to show or to store. A malformed address becomes a few words that say so.
+std::string WithoutPassword(const std::string& table);
+
 }  // namespace akin::sql
 
 #endif  // AKIN_TABLE_SQL_ADDRESS_H_

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "base/status.h"
-#include "table/encoding.h"
-#include "table/exclude.h"
+#include "table/core/encoding.h"
+#include "table/core/exclude.h"
 #include "table/sql/tables.h"
 
 namespace akin::sql {

@@ -9,10 +9,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "table/options.h"
+#include "table/core/options.h"
+#include "table/core/table.h"
 #include "table/sql/address.h"
 #include "table/sql/connection.h"
-#include "table/table.h"
 
 namespace akin::sql {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/status.h"
-#include "table/output_file.h"
+#include "table/core/output_file.h"
 
 namespace akin::sql {
 

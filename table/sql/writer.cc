@@ -9,7 +9,7 @@
 #include "absl/strings/str_join.h"
 #include "base/names.h"
 #include "base/status.h"
-#include "table/output_file.h"
+#include "table/core/output_file.h"
 #include "table/sql/spool.h"
 #include "table/sql/tables.h"
 #include "table/sql/transactions.h"

@@ -8,7 +8,7 @@
 #include "absl/strings/str_join.h"
 #include "base/names.h"
 #include "base/status.h"
-#include "table/grid.h"
+#include "table/core/grid.h"
 #include "table/xlsx/workbook.h"
 #include "table/xlsx/xlsx.h"
 

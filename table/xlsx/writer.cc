@@ -9,7 +9,7 @@
 
 #include "absl/strings/ascii.h"
 #include "base/status.h"
-#include "table/output_file.h"
+#include "table/core/output_file.h"
 #include "table/xlsx/workbook.h"
 #include "table/xlsx/xlsx.h"
 

@@ -8,8 +8,8 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "table/options.h"
-#include "table/table.h"
+#include "table/core/options.h"
+#include "table/core/table.h"
 
 namespace akin {
 

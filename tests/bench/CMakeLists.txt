@@ -1,10 +1,10 @@
 find_package(benchmark CONFIG REQUIRED)
 
 add_executable(engine_bench engine_bench.cc)
-target_link_libraries(engine_bench PRIVATE akin_task benchmark::benchmark_main)
+target_link_libraries(engine_bench PRIVATE akin_tools_synthetic benchmark::benchmark_main)
 
 add_executable(akin_invent invent.cc)
-target_link_libraries(akin_invent PRIVATE akin_task)
+target_link_libraries(akin_invent PRIVATE akin_tools_synthetic)
 
 add_executable(akin_load load.cc)
 target_link_libraries(akin_load PRIVATE akin_client akin_table)

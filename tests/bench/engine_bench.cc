@@ -6,10 +6,10 @@
 #include <random>
 #include <string>
 
-#include "index/group.h"
-#include "index/row_reader.h"
-#include "matcher/aligner.h"
-#include "tools/invented_task.h"
+#include "index/grouping/group.h"
+#include "index/tokens/row_reader.h"
+#include "matcher/align/aligner.h"
+#include "tools/synthetic/invented_task.h"
 
 namespace akin {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "absl/strings/numbers.h"
 #include "base/status.h"
-#include "tools/invented_task.h"
+#include "tools/synthetic/invented_task.h"
 
 int main(int argc, char** argv) {
   const std::string_view shape = argc == 5 ? argv[1] : "";

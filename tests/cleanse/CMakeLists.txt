@@ -1,8 +1,6 @@
-find_package(nlohmann_json CONFIG REQUIRED)
-
 akin_test(cleanse_test
   SOURCES audit_test.cc expression_test.cc
-  LIBRARIES akin_cleanse)
+  LIBRARIES akin_cleanse_steps)
 akin_test(job_test
   SOURCES check_test.cc example_test.cc match_test.cc run_test.cc script_test.cc steps_test.cc
   LIBRARIES akin_process akin_test_postgres nlohmann_json::nlohmann_json)

@@ -1,5 +1,5 @@
-#include "client/cleanse/job.h"
-#include "client/cleanse/steps.h"
+#include "cleanse/job/job.h"
+#include "cleanse/steps/steps.h"
 #include "tests/support.h"
 
 namespace akin::cleanse {

@@ -1,11 +1,11 @@
-#include "client/cleanse/expression/expression.h"
+#include "cleanse/expression/expression.h"
 
 #include <random>
 #include <set>
 
 #include "base/null.h"
-#include "client/cleanse/expression/numbers.h"
-#include "client/cleanse/expression/tokens.h"
+#include "cleanse/expression/numbers.h"
+#include "cleanse/expression/tokens.h"
 #include "tests/support.h"
 
 namespace akin::cleanse {

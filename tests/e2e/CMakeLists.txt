@@ -8,7 +8,7 @@ add_dependencies(akin_process akin)
 akin_test(e2e_test
   SOURCES evaluate_test.cc group_test.cc lookup_test.cc report_test.cc serve_test.cc
           terminal_test.cc
-  LIBRARIES akin_display akin_process)
+  LIBRARIES akin_cleanse_report akin_process)
 
 add_subdirectory(faults)
 add_subdirectory(index)

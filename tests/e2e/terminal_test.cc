@@ -9,7 +9,7 @@
 #include <array>
 #include <csignal>
 
-#include "client/frontend/progress.h"
+#include "cleanse/report/progress.h"
 #include "fmt/core.h"
 #include "tests/e2e/process.h"
 

@@ -13,7 +13,7 @@
 #include "index/grouping/partition.h"
 #include "index/grouping/sketch.h"
 #include "tests/index/tables.h"
-#include "tools/invented_task.h"
+#include "tools/synthetic/invented_task.h"
 
 namespace akin {
 namespace {

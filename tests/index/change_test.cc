@@ -7,7 +7,7 @@
 #include <random>
 
 #include "tests/index/tables.h"
-#include "tools/invented_task.h"
+#include "tools/synthetic/invented_task.h"
 
 namespace akin {
 namespace {
@@ -16,7 +16,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-const Task& Customers() {
+const Task& FewCustomers() {
   static const Task task = Task::Of(Invent({.rows = 3'000, .inputs = 200})).value();
   return task;
 }
@@ -88,7 +88,7 @@ TEST(Change, BuildsASmallIndexAgain) {
 
 // Rows come and go at random, blank ones and copies among them.
 TEST(Change, AgreesWithAFreshBuild) {
-  const Task& task = Customers();
+  const Task& task = FewCustomers();
   const Definition& definition = task.index->definition();
   Lines present;
   Lines absent = {"x|||||", "y|||||"};

@@ -1,4 +1,4 @@
-#include "index/group.h"
+#include "index/grouping/group.h"
 
 #include <gmock/gmock.h>
 
@@ -8,9 +8,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "index/measures.h"
+#include "index/tune/measures.h"
 #include "tests/index/tables.h"
-#include "tools/invented_task.h"
+#include "tools/synthetic/invented_task.h"
 
 namespace akin {
 namespace {

@@ -1,4 +1,4 @@
-#include "index/rows.h"
+#include "base/rows.h"
 
 #include <gmock/gmock.h>
 #include <rapidcheck/gtest.h>

@@ -8,10 +8,10 @@
 #include <functional>
 #include <limits>
 
-#include "index/retriever.h"
-#include "matcher/edit_distance.h"
+#include "index/search/retriever.h"
+#include "matcher/text/edit_distance.h"
 #include "tests/index/tables.h"
-#include "tools/invented_task.h"
+#include "tools/synthetic/invented_task.h"
 
 namespace akin {
 namespace {

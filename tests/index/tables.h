@@ -10,7 +10,7 @@
 
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "index/index.h"
+#include "index/search/index.h"
 
 namespace akin {
 

@@ -1,11 +1,11 @@
-#include "index/tune.h"
+#include "index/tune/tune.h"
 
 #include <gmock/gmock.h>
 
-#include "index/measures.h"
-#include "matcher/confidence.h"
+#include "index/tune/measures.h"
+#include "matcher/model/confidence.h"
 #include "tests/index/tables.h"
-#include "tools/invented.h"
+#include "tools/synthetic/invented.h"
 
 namespace akin {
 namespace {

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "matcher/aligner.h"
-#include "matcher/edit_distance.h"
-#include "matcher/tokenizer.h"
+#include "matcher/align/aligner.h"
+#include "matcher/text/edit_distance.h"
+#include "matcher/text/tokenizer.h"
 
 namespace akin {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "matcher/numbers.h"
-#include "matcher/tokenizer.h"
+#include "matcher/text/numbers.h"
+#include "matcher/text/tokenizer.h"
 
 namespace akin {
 namespace {

@@ -1,6 +1,3 @@
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(libzip REQUIRED IMPORTED_TARGET libzip)
-
 akin_test(table_test SOURCES append_test.cc csv_test.cc xlsx_test.cc
           LIBRARIES akin_table PkgConfig::libzip)
 

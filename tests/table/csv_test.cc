@@ -36,8 +36,6 @@ absl::StatusOr<std::string> Written(const std::string& cell, const WriteOptions&
   return folder.Read("t.csv");
 }
 
-auto Refuses(const std::string& words) { return Fails(absl::StatusCode::kInvalidArgument, words); }
-
 TEST(CsvReader, TakesWhatHasOneReading) {
   const Table table =
       Parse("\xEF\xBB\xBF\"a\",b\r\n5\" pipe, x \r\r\"1\r\n\"\"2\",\nshort").value();
@@ -84,8 +82,8 @@ TEST(CsvReader, TakesNoDataForATitle) {
   EXPECT_EQ(All("id,label\n1,a\n2,name\n", options),
             (Cells{{"id", "label"}, {"1", "a"}, {"2", "name"}}));
   EXPECT_THAT(Parse("name\n\nTern, Leeds\n", options),
-              Refuses("t.csv:3: the row has 2 values but the header has 1. If each line is one "
-                      "value, give --separator tab."));
+              IsInvalid("t.csv:3: the row has 2 values but the header has 1. If each line is one "
+                        "value, give --separator tab."));
   EXPECT_EQ(All("a,b\n1, x\n"), (Cells{{"a", "b"}, {"1", " x"}}));
 }
 
@@ -93,15 +91,15 @@ TEST(CsvReader, NamesColumnsThatHaveNoName) {
   EXPECT_EQ(All("1;a\n2\n3;c\n", {.no_header = true}),
             (Cells{{"column1", "column2"}, {"1", "a"}, {"2", ""}, {"3", "c"}}));
   EXPECT_EQ(All(",a\n0,x\n"), (Cells{{"column1", "a"}, {"0", "x"}}));
-  EXPECT_THAT(Parse("a,b,\n1,2,3\n"), Refuses("t.csv:2: the row has 3 values"));
+  EXPECT_THAT(Parse("a,b,\n1,2,3\n"), IsInvalid("t.csv:2: the row has 3 values"));
   std::string late = ",a\n";
   for (int i = 0; i < 100; ++i) late += ",x\n";
-  EXPECT_THAT(Parse(late + "lost,x\n"), Refuses("t.csv:102: there is a value to the left"));
+  EXPECT_THAT(Parse(late + "lost,x\n"), IsInvalid("t.csv:102: there is a value to the left"));
 }
 
 TEST(CsvReader, AsksWhereTheSeparatorIsInDoubt) {
-  EXPECT_THAT(Parse("a,b;c\n1,2;3\n"), Refuses("by ',' or by ';'. Say which with --separator."));
-  EXPECT_THAT(Parse("a|b\nc\nd\n", {.no_header = true}), Refuses("--separator"));
+  EXPECT_THAT(Parse("a,b;c\n1,2;3\n"), IsInvalid("by ',' or by ';'. Say which with --separator."));
+  EXPECT_THAT(Parse("a|b\nc\nd\n", {.no_header = true}), IsInvalid("--separator"));
   EXPECT_EQ(All("a,b;c\n1,2;3\n", {.separator = ';'}), (Cells{{"a,b", "c"}, {"1,2", "3"}}));
 }
 
@@ -121,13 +119,13 @@ TEST(CsvReader, NamesTheLineThatDoesNotDecode) {
   for (int i = 0; i < 50'000; ++i) text += "\x8C\x63\xB0\xA1\n";
   EXPECT_EQ(All(text, {.encoding = "cp949"}).back(), std::vector<std::string>{"똠가"});
   EXPECT_THAT(Parse(text + "\"\n\x8C \"\n", {.encoding = "cp949"}),
-              Refuses("t.csv:50003: the text is not cp949"));
+              IsInvalid("t.csv:50003: the text is not cp949"));
   EXPECT_THAT(
       Parse(text, {.flag_prefix = "--reference-"}),
-      Refuses("t.csv:2: the text is not UTF-8. Name its encoding with --reference-encoding"));
-  EXPECT_THAT(Parse("a\n\xEA\xB0"), Refuses("t.csv:2: the text is not UTF-8"));
-  EXPECT_THAT(Parse("a\0\n\0"s), Refuses("--encoding utf-16le"));
-  EXPECT_THAT(Parse("a\n", {.encoding = "klingon"}), Refuses("--encoding: there is no encoding"));
+      IsInvalid("t.csv:2: the text is not UTF-8. Name its encoding with --reference-encoding"));
+  EXPECT_THAT(Parse("a\n\xEA\xB0"), IsInvalid("t.csv:2: the text is not UTF-8"));
+  EXPECT_THAT(Parse("a\0\n\0"s), IsInvalid("--encoding utf-16le"));
+  EXPECT_THAT(Parse("a\n", {.encoding = "klingon"}), IsInvalid("--encoding: there is no encoding"));
 }
 
 TEST(CsvWriter, EncodesOrRefuses) {
@@ -137,8 +135,8 @@ TEST(CsvWriter, EncodesOrRefuses) {
   EXPECT_EQ(Written("똠", {.encoding = "utf-8", .byte_order_mark = true}).value(), "a\n똠\n");
   EXPECT_EQ(Written("똠", {.encoding = "euc-kr"}).value(), "a\n\x8C\x63\n");
   EXPECT_EQ(Written("=1;2", {.separator = ';'}).value(), "a\n\"=1;2\"\n");
-  EXPECT_THAT(Written("x😀", {.encoding = "cp949"}), Refuses("row 2: cp949 has no \"😀\""));
-  EXPECT_THAT(Written("x\u200By", {.encoding = "cp949"}), Refuses("has no \"\u200B\""));
+  EXPECT_THAT(Written("x😀", {.encoding = "cp949"}), IsInvalid("row 2: cp949 has no \"😀\""));
+  EXPECT_THAT(Written("x\u200By", {.encoding = "cp949"}), IsInvalid("has no \"\u200B\""));
 }
 
 TEST(AlignedWriter, AllowsForWideCharactersAndDisarmsControls) {
@@ -161,20 +159,21 @@ TEST(TableReader, FindsAColumnAsPeopleTypeIt) {
   EXPECT_EQ(reader->Find(" ADDRESS").value(), 0);
   EXPECT_EQ(reader->Find("주소").value(), 1);
   EXPECT_EQ(reader->Find("Id").value(), 3);
-  EXPECT_THAT(reader->Find("id"), Refuses("no column \"id\""));
-  EXPECT_THAT(reader->Find("adress"), Refuses("Did you mean \"Address\"?"));
-  EXPECT_THAT(reader->Find("쥬소"), Refuses("Did you mean \"주 소\"?"));
-  EXPECT_THAT(reader->Find("phone"), Refuses("\"phone\". Its columns"));
+  EXPECT_THAT(reader->Find("id"), IsInvalid("no column \"id\""));
+  EXPECT_THAT(reader->Find("adress"), IsInvalid("Did you mean \"Address\"?"));
+  EXPECT_THAT(reader->Find("쥬소"), IsInvalid("Did you mean \"주 소\"?"));
+  EXPECT_THAT(reader->Find("phone"), IsInvalid("\"phone\". Its columns"));
 }
 
 TEST(CsvReader, NamesTheLineOfAFault) {
-  EXPECT_THAT(Parse(""), Refuses("t.csv is empty"));
-  EXPECT_THAT(Parse("a,a\n"), Refuses("t.csv:1: two columns are named \"a\""));
-  EXPECT_THAT(Parse("a\n\"1\n2\"\n\"3\n4\n"), Refuses("t.csv:4: a quote is never closed"));
-  EXPECT_THAT(Parse("a\n\"1\n\"2\"\n"), Refuses("t.csv:2: text follows a closing quote"));
-  EXPECT_THAT(Parse("a,b\n\n1,2,3\n"), Refuses("t.csv:3: the row has 3 values"));
-  EXPECT_THAT(Parse("a,b\n\xC3,\xA9\n"), Refuses("t.csv:2: the text is not UTF-8"));
-  EXPECT_THAT(Parse("a\n" + std::string(kMaxRowBytes + 1, ',')), Refuses("t.csv:2: the row is lo"));
+  EXPECT_THAT(Parse(""), IsInvalid("t.csv is empty"));
+  EXPECT_THAT(Parse("a,a\n"), IsInvalid("t.csv:1: two columns are named \"a\""));
+  EXPECT_THAT(Parse("a\n\"1\n2\"\n\"3\n4\n"), IsInvalid("t.csv:4: a quote is never closed"));
+  EXPECT_THAT(Parse("a\n\"1\n\"2\"\n"), IsInvalid("t.csv:2: text follows a closing quote"));
+  EXPECT_THAT(Parse("a,b\n\n1,2,3\n"), IsInvalid("t.csv:3: the row has 3 values"));
+  EXPECT_THAT(Parse("a,b\n\xC3,\xA9\n"), IsInvalid("t.csv:2: the text is not UTF-8"));
+  EXPECT_THAT(Parse("a\n" + std::string(kMaxRowBytes + 1, ',')),
+              IsInvalid("t.csv:2: the row is lo"));
   EXPECT_THAT(ReadTable(Scratch().Path("no.csv")), Fails(absl::StatusCode::kNotFound, "no.csv"));
 }
 
@@ -186,7 +185,7 @@ TEST(CsvReader, RemembersWhereRowsWere) {
   for (int row = 1; row <= 4; ++row)
     places.push_back(reader->Place(row).substr(folder.Path().size()));
   EXPECT_THAT(places, ElementsAre("t.csv:2", "t.csv:4", "t.csv:6", "t.csv:7"));
-  EXPECT_THAT(reader->Find("b"), Refuses("has no column \"b\". Its columns are: a."));
+  EXPECT_THAT(reader->Find("b"), IsInvalid("has no column \"b\". Its columns are: a."));
 }
 
 TEST(CsvWriter, LeavesTheOldFileUntilItCommits) {

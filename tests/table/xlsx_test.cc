@@ -18,8 +18,6 @@ using ::testing::HasSubstr;
 using Cells = std::vector<std::vector<std::string>>;
 using std::string_literals::operator""s;
 
-auto Refuses(const std::string& words) { return Fails(absl::StatusCode::kInvalidArgument, words); }
-
 struct Shown {
   std::string code;
   double value;
@@ -204,16 +202,16 @@ TEST_F(Xlsx, FindsATableAwayFromTheCorner) {
 
 TEST_F(Xlsx, IsNotAppendedToIfAnotherProgramSavedIt) {
   EXPECT_THAT(OpenWriter(Pack(Row({"name"})), {"name"}, {.append = true}),
-              Refuses("would lose its formats"));
+              IsInvalid("would lose its formats"));
 }
 
 TEST_F(Xlsx, ReadsAnySheet) {
   sheets_before_ = "<sheet name='Notes' r:id='notes.xml'/>";
   const std::string path = Pack(Row({"name"}));
-  EXPECT_THAT(OpenReader(path).value()->Find("name"), Refuses("#SHEET, one of: Notes, Data."));
+  EXPECT_THAT(OpenReader(path).value()->Find("name"), IsInvalid("#SHEET, one of: Notes, Data."));
   EXPECT_THAT(ReadTable(path + "#data").value().header, ElementsAre("name"));
-  EXPECT_THAT(ReadTable(path + "#Dtaa"), Refuses("Did you mean \"Data\"?"));
-  EXPECT_THAT(OpenWriter(path + "#Data", {"a"}), Refuses("would lose its sheet \"Notes\""));
+  EXPECT_THAT(ReadTable(path + "#Dtaa"), IsInvalid("Did you mean \"Data\"?"));
+  EXPECT_THAT(OpenWriter(path + "#Data", {"a"}), IsInvalid("would lose its sheet \"Notes\""));
   sheets_before_ = "<sheet name='Notes' state='hidden' r:id='notes.xml'/>";
   EXPECT_THAT(ReadTable(Pack(Row({"name"}))).value().header, ElementsAre("name"));
 }
@@ -252,21 +250,21 @@ TEST_F(Xlsx, NamesThePlaceOfAFault) {
     return ReadTable(Pack(Row({"a", "b"}) + "<row r='7'>" + cells + "</row>"));
   };
   EXPECT_THAT(with("<c r='B7'><f>1+1</f><v/></c>"),
-              Refuses("t.xlsx:7: the formula in B7 was never"));
-  EXPECT_THAT(with("<c r='C7'><v>1</v></c>"), Refuses("t.xlsx:7: the row has 3 values"));
-  EXPECT_THAT(with("<c t='s'><v>9</v></c>"), Refuses("t.xlsx:7: the workbook is damaged"));
-  EXPECT_THAT(with("<c r='ZZZZZZZZZZZZZZZ7'/>"), Refuses("out of place"));
-  EXPECT_THAT(with("<c>"), Refuses("mismatched tag"));
+              IsInvalid("t.xlsx:7: the formula in B7 was never"));
+  EXPECT_THAT(with("<c r='C7'><v>1</v></c>"), IsInvalid("t.xlsx:7: the row has 3 values"));
+  EXPECT_THAT(with("<c t='s'><v>9</v></c>"), IsInvalid("t.xlsx:7: the workbook is damaged"));
+  EXPECT_THAT(with("<c r='ZZZZZZZZZZZZZZZ7'/>"), IsInvalid("out of place"));
+  EXPECT_THAT(with("<c>"), IsInvalid("mismatched tag"));
   EXPECT_THAT(with("<c t='str'><v>" + std::string(2 << 20, 'a') + "</v></c>"),
-              Refuses("longer than"));
-  EXPECT_THAT(with("<c><v>" + std::string(5 << 20, '1') + "</v></c>"), Refuses("endless"));
-  EXPECT_THAT(ReadTable(Pack(Row({"a", "a"}))), Refuses("t.xlsx:1: two columns are named"));
-  EXPECT_THAT(ReadTable(folder_.Write("text.xlsx", "a,b\n")), Refuses("not an xlsx workbook"));
+              IsInvalid("longer than"));
+  EXPECT_THAT(with("<c><v>" + std::string(5 << 20, '1') + "</v></c>"), IsInvalid("endless"));
+  EXPECT_THAT(ReadTable(Pack(Row({"a", "a"}))), IsInvalid("t.xlsx:1: two columns are named"));
+  EXPECT_THAT(ReadTable(folder_.Write("text.xlsx", "a,b\n")), IsInvalid("not an xlsx workbook"));
   styles_.assign(65 << 20, ' ');
-  EXPECT_THAT(with(""), Refuses("xl/styles.xml unpacks to more than 64 MiB"));
+  EXPECT_THAT(with(""), IsInvalid("xl/styles.xml unpacks to more than 64 MiB"));
   styles_.clear();
   prolog_ = "<!DOCTYPE x [<!ENTITY a 'a'>]>";
-  EXPECT_THAT(with(""), Refuses("DOCTYPE"));
+  EXPECT_THAT(with(""), IsInvalid("DOCTYPE"));
 }
 
 TEST_F(Xlsx, ShowsNumbersAsLibreOfficeDoesAndReadsWhatItSaves) {
@@ -320,14 +318,14 @@ TEST_F(Xlsx, ReadsWhatItWroteUnderAFrozenHeader) {
 
 TEST_F(Xlsx, RefusesWhatASheetCannotHold) {
   const std::string path = folder_.Path("t.xlsx");
-  EXPECT_THAT(OpenWriter(path, {std::string(32'768, 'a')}), Refuses("at most 32767 characters"));
+  EXPECT_THAT(OpenWriter(path, {std::string(32'768, 'a')}), IsInvalid("at most 32767 characters"));
   EXPECT_THAT(OpenWriter(path, std::vector<std::string>(kMaxSheetColumns + 1)),
-              Refuses("16384 columns"));
-  EXPECT_THAT(OpenWriter(path + "#a:b", {"a"}), Refuses("cannot be named"));
+              IsInvalid("16384 columns"));
+  EXPECT_THAT(OpenWriter(path + "#a:b", {"a"}), IsInvalid("cannot be named"));
   auto writer = OpenWriter(path, {"a"}).value();
   const std::vector<std::string_view> blank(1);
   for (uint32_t row = 1; row < kMaxSheetRows; ++row) ASSERT_TRUE(writer->Write(blank).ok());
-  EXPECT_THAT(writer->Write(blank), Refuses("at most 1048576 rows"));
+  EXPECT_THAT(writer->Write(blank), IsInvalid("at most 1048576 rows"));
   writer.reset();
   EXPECT_THAT(folder_.List(), testing::IsEmpty());
 }

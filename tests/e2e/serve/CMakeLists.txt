@@ -1,5 +1,3 @@
-find_package(nlohmann_json CONFIG REQUIRED)
-
 akin_test(serve_test
   SOURCES config_test.cc fixture.cc limits_test.cc replicas_test.cc security_test.cc
           telemetry_test.cc

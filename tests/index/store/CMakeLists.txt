@@ -1,7 +1,5 @@
-find_package(SQLite3 REQUIRED)
-
 add_library(akin_store_fixture firms.cc)
-target_link_libraries(akin_store_fixture PUBLIC akin_store GTest::gmock SQLite::SQLite3)
+target_link_libraries(akin_store_fixture PUBLIC akin_index_store GTest::gmock SQLite::SQLite3)
 target_compile_options(akin_store_fixture PRIVATE -O0)
 
 akin_test(store_test

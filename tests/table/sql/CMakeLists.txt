@@ -1,4 +1,3 @@
-pkg_check_modules(libpq REQUIRED IMPORTED_TARGET libpq)
 execute_process(COMMAND pg_config --bindir OUTPUT_VARIABLE postgres_programs
                 OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 

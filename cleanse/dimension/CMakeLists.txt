@@ -1,0 +1,1 @@
+akin_folder(USES cleanse/job PRIVATE absl::time)

@@ -1,0 +1,103 @@
+#include <optional>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+#include "absl/strings/strip.h"
+#include "absl/time/civil_time.h"
+#include "absl/time/time.h"
+#include "base/status.h"
+#include "cleanse/expression/call.h"
+#include "cleanse/expression/functions.h"
+#include "fmt/core.h"
+#include "table/core/grid.h"
+
+namespace akin::cleanse {
+namespace {
+
+// Abseil passes over some others in silence.
+constexpr std::string_view kFields = "YymdeHIMSpbBaA%";
+constexpr std::string_view kFieldsOfDigits = "YymdHIMS";
+
+// Abseil's %Y takes any number of digits, and so all of 20240131.
+std::string WithFourDigitYears(std::string_view format) {
+  return absl::StrReplaceAll(std::string(format), {{"%%", "%%"}, {"%Y", "%E4Y"}});
+}
+
+// Whether two numbers touch, as in %m%d. Nothing if a field is unknown.
+std::optional<bool> IsPacked(std::string_view format) {
+  bool packed = false;
+  bool after_digits = false;
+  for (size_t i = 0; i < format.size(); ++i) {
+    bool digits = false;
+    if (format[i] == '%') {
+      if (++i == format.size() || kFields.find(format[i]) == kFields.npos) return std::nullopt;
+      digits = kFieldsOfDigits.find(format[i]) != kFieldsOfDigits.npos;
+    }
+    packed |= digits && after_digits;
+    after_digits = digits;
+  }
+  return packed;
+}
+
+void ReformatDate(const FunctionCall& call) {
+  const std::string_view to = call.arguments.size() > 2 ? call.Text(2) : "%Y-%m-%d";
+  absl::Status formats = CheckFormatToRead(call.Text(1));
+  formats.Update(CheckFormatToWrite(to));
+  if (!formats.ok()) return call.Fail(std::string(absl::StripSuffix(formats.message(), ".")));
+  if (IsBlank(call.Text(0))) return call.GiveArgument(0);
+  std::string text(call.Text(0));
+  absl::StripAsciiWhitespace(&text);
+  const std::string from = WithFourDigitYears(call.Text(1));
+  const absl::TimeZone zone = absl::UTCTimeZone();
+  absl::Time time;
+  // With no marks between its numbers, 2024115 could be in January or in November.
+  if (!absl::ParseTime(from, text, &time, nullptr) || text.starts_with("infinite-") ||
+      (*IsPacked(call.Text(1)) && absl::FormatTime(from, time, zone).size() != text.size())) {
+    return call.Fail(
+        "the date does not have the form that reformat_date() was given, or there is no such day. "
+        "Correct it, or choose the form with a CASE");
+  }
+  call.GiveText(absl::FormatTime(WithFourDigitYears(to), time, zone));
+}
+
+// SQLite lets any month have 31 days.
+bool StartsWithImpossibleDay(std::string_view text) {
+  const std::string day(text.substr(0, std::string_view("2024-01-31").size()));
+  absl::CivilDay parsed;
+  return day.find('-') == 4 && !absl::ParseCivilTime(day, &parsed);
+}
+
+// Takes the result of one of SQLite's functions, the date that it was given, and its source.
+void Dated(const FunctionCall& call) {
+  const std::string_view date = call.Text(1);
+  if (IsBlank(date) || (call.Type(0) != SQLITE_NULL && !StartsWithImpossibleDay(date))) {
+    return call.GiveArgument(0);
+  }
+  call.Fail(fmt::format(
+      "{} needs a real date in the form 2024-01-31. Correct it, pass it through reformat_date(), "
+      "or cut off a time zone with substr()",
+      call.Text(2)));
+}
+
+}  // namespace
+
+absl::Status CheckFormatToRead(std::string_view format) {
+  if (!IsPacked(format) || format.find('%') == format.npos) {
+    return Invalid("reformat_date() reads only %Y %y %m %d %e %b %B %a %A %H %I %M %S and %p.");
+  }
+  if (format.find("%p") == format.npos || format.find("%I") != format.npos) return absl::OkStatus();
+  return Invalid("reformat_date() takes %p only with %I, the hour from 1 to 12.");
+}
+
+absl::Status CheckFormatToWrite(std::string_view format) {
+  if (format.find('%') != format.npos) return absl::OkStatus();
+  return Invalid("reformat_date() would give the same text for every date. Write it as %Y-%m-%d.");
+}
+
+void AddDateFunctions(sqlite3* database) {
+  Define<ReformatDate>(database, "reformat_date", 2);
+  Define<ReformatDate>(database, "reformat_date", 3);
+  Define<Dated>(database, "akin_dated", 3);
+}
+
+}  // namespace akin::cleanse

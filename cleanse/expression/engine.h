@@ -1,0 +1,67 @@
+// A private SQLite database, with our functions. It cannot reach a file of the user's.
+
+#ifndef AKIN_CLEANSE_EXPRESSION_ENGINE_H_
+#define AKIN_CLEANSE_EXPRESSION_ENGINE_H_
+
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "cleanse/job/step.h"
+#include "client/cells.h"
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace akin::cleanse {
+
+class Statement {
+ public:
+  // Starts afresh, with these as the text of ?1, ?2 and so on. They must outlive the last Next().
+  void Start(Cells parameters);
+  // Moves to the next row, or gives false at the end.
+  absl::StatusOr<bool> Next();
+  // Valid until Start() or Next().
+  Cells row() const { return row_; }
+
+  std::vector<std::string> ColumnNames() const;
+  // The column of a table that a result is a copy of, or nothing.
+  std::string Origin(size_t column) const;
+
+ private:
+  friend class Engine;
+
+  explicit Statement(sqlite3_stmt* statement);
+  std::string_view CellAt(int column);
+
+  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
+  std::vector<std::string_view> row_;
+  // For the cells that SQLite has no fit text for.
+  std::vector<std::string> texts_;
+};
+
+class Engine {
+ public:
+  // What does not fit a few MiB goes to a temporary file that has no name.
+  Engine();
+
+  // For SQL of our own.
+  absl::StatusOr<Statement> Prepare(const std::string& sql) const;
+  absl::Status Execute(const std::string& sql) const;
+
+  // For a user's: it must be one query that changes nothing. An error about a name suggests one of
+  // `columns`.
+  absl::StatusOr<Statement> Check(const std::string& query, const Columns& columns) const;
+
+ private:
+  std::string FunctionSuggestion(const std::string& name) const;
+
+  std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_;
+};
+
+}  // namespace akin::cleanse
+
+#endif  // AKIN_CLEANSE_EXPRESSION_ENGINE_H_

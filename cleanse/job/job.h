@@ -1,0 +1,99 @@
+// A cleanse job: a source, and the tree of steps that its rows pass through. See docs/jobs.md.
+
+#ifndef AKIN_CLEANSE_JOB_JOB_H_
+#define AKIN_CLEANSE_JOB_JOB_H_
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "cleanse/job/node.h"
+#include "cleanse/job/step.h"
+#include "cleanse/run/parameters.h"
+#include "cleanse/run/service.h"
+#include "table/sql/transactions.h"
+
+namespace akin::cleanse {
+
+struct JobOptions {
+  std::vector<StepKind> sources;
+  std::vector<StepKind> steps;
+  // Declares the options that say where the service is, for one step that matches.
+  std::function<std::unique_ptr<Service>(Parameters&)> connect;
+  // Above 0: Run() keeps this many rows of each step, stops when it has them, and writes nothing.
+  size_t peek = 0;
+};
+
+class Job {
+ public:
+  Job(Session& session, JobOptions options) : session_(session), options_(std::move(options)) {}
+
+  // Checks the whole job. It reads headers, but no rows, and changes nothing.
+  absl::Status Open(const std::string& path);
+  // Once, after Open().
+  absl::Status Run();
+
+  // The source, and then the steps of the top level.
+  const Branch& trunk() const { return trunk_; }
+
+  // The rest is for steps.
+
+  Session& session() const { return session_; }
+  const JobOptions& options() const { return options_; }
+  bool peeking() const { return options_.peek > 0; }
+  // The job file, and its folder, to which paths are relative.
+  const std::string& path() const { return path_; }
+  const std::string& folder() const { return folder_; }
+  // The job's `exclude`, which its source must honour.
+  Node excluded() const { return root_["exclude"]; }
+  // What the source reads. Empty if that is no table.
+  const std::string& source_table() const { return source_table_; }
+  sql::Transactions& transactions() { return transactions_; }
+
+  // Each gives the TABLE or path that `name` has, ready to open. They fail if the job would then
+  // write a table twice, or one that it reads.
+  absl::StatusOr<std::string> Input(const Node& name);
+  absl::StatusOr<std::string> Output(const Node& name);
+  // The same for a table that is ready to open, and is named on `line`.
+  absl::Status Claim(const std::string& table, bool written, int line);
+
+ private:
+  friend class Step;
+
+  struct Use {
+    std::string table;
+    bool written = false;
+    int line = 0;
+  };
+
+  absl::Status OpenSource();
+  absl::Status Extend(Branch& branch, const Node& steps, const Columns& columns);
+  absl::Status Append(Branch& branch, std::unique_ptr<Step> step, const Node& node,
+                      const Columns& input, bool is_last);
+  absl::Status ForEachStep(absl::Status (Step::*phase)());
+  absl::StatusOr<std::string> Resolve(const Node& name, bool written);
+
+  Session& session_;
+  const JobOptions options_;
+  Node root_;
+  std::string path_;
+  std::string folder_;
+  std::string source_table_;
+  std::vector<Use> uses_;
+  // Outlives the steps, which hold its connections.
+  sql::Transactions transactions_;
+  Branch trunk_;
+  // Each before those that it feeds.
+  std::vector<Step*> steps_;
+  Place place_;
+  size_t full_samples_ = 0;
+  // A peek has seen enough.
+  bool cut_short_ = false;
+};
+
+}  // namespace akin::cleanse
+
+#endif  // AKIN_CLEANSE_JOB_JOB_H_

@@ -1,0 +1,61 @@
+// A grouping, from its options to the rows of its output.
+
+#ifndef AKIN_CLEANSE_RUN_GROUP_H_
+#define AKIN_CLEANSE_RUN_GROUP_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "akin/v1/matching.pb.h"
+#include "cleanse/report/group_report.h"
+#include "cleanse/run/comparison.h"
+#include "cleanse/run/output.h"
+#include "cleanse/run/service.h"
+
+namespace akin::inline frontend {
+
+class GroupTask {
+ public:
+  GroupTask(Parameters& parameters, Output& output);
+
+  // Those that the input must have, by which its header is known.
+  std::vector<std::string> columns() const { return comparison_.columns().references(); }
+
+  // Opens the output, and reads no row.
+  absl::Status Open(const TableReader& input);
+  // Asks the service whether the options are sound, by grouping no rows.
+  absl::Status Check(const Service& service) const;
+  // Commits nothing. An error may name an "input row N", for Locate().
+  absl::Status Run(const Service& service, TableReader& input);
+
+  // As the service's results have them.
+  uint64_t rows() const { return rows_; }
+  uint64_t groups() const { return groups_; }
+  bool merges() const { return start_.options().merge(); }
+
+ private:
+  absl::Status TakeMember(Cells input, Cells canonical, const v1::Member& member);
+  absl::Status WriteMember(Cells input, Cells canonical, const v1::Member& member);
+  absl::Status WriteMerged(const v1::MergedGroup& group);
+
+  Progress& progress_;
+  Output& output_;
+  Comparison comparison_;
+  Flags options_;
+
+  v1::GroupRequest::Start start_;
+  std::vector<size_t> compared_;
+  std::optional<GroupReport> report_;
+  std::vector<std::string_view> row_;
+  uint64_t rows_ = 0;
+  uint64_t groups_ = 0;
+};
+
+}  // namespace akin::inline frontend
+
+#endif  // AKIN_CLEANSE_RUN_GROUP_H_

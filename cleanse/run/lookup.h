@@ -1,0 +1,65 @@
+// A bulk lookup, from its options to the rows of its output.
+
+#ifndef AKIN_CLEANSE_RUN_LOOKUP_H_
+#define AKIN_CLEANSE_RUN_LOOKUP_H_
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "cleanse/report/lookup_report.h"
+#include "cleanse/run/output.h"
+#include "cleanse/run/search.h"
+
+namespace akin::inline frontend {
+
+class LookupTask {
+ public:
+  // Gets the columns that the index wants of the input, by which its header is known.
+  using OpenInput =
+      std::function<absl::StatusOr<TableReader*>(const std::vector<std::string>& columns)>;
+
+  LookupTask(Parameters& parameters, Output& output);
+
+  const Search& search() const { return search_; }
+
+  // Opens the input and the output, and calls any `opened`, before it reads a row of any table.
+  // Commits nothing. An error may name an "input row N", for Locate().
+  absl::Status Run(const Service& service, const OpenInput& open_input,
+                   const std::function<absl::Status()>& opened = {});
+
+  // The inputs that got an answer, and those with each verdict.
+  uint64_t answered() const { return answered_; }
+  uint64_t count(v1::Verdict verdict) const;
+  // The output rows beyond one for each input.
+  uint64_t further_matches() const { return further_matches_; }
+
+ private:
+  absl::StatusOr<LookupPlan> Plan(const v1::Definition& index, const OpenInput& open_input);
+  std::vector<Output::Column> AddedColumns(const v1::Definition& index,
+                                           const std::vector<std::string>& fuzzy);
+  absl::Status Write(Cells input, const v1::Answer& answer);
+  absl::Status WriteMatch(Cells input, const v1::Match& match);
+
+  Progress& progress_;
+  Output& output_;
+  Search search_;
+
+  BulkLookup lookup_;
+  std::optional<LookupReport> report_;
+  // What is written for an input with no answer.
+  v1::Match unmatched_;
+  std::vector<std::string_view> row_;
+  uint64_t answered_ = 0;
+  uint64_t further_matches_ = 0;
+  std::map<v1::Verdict, uint64_t> verdicts_;
+};
+
+}  // namespace akin::inline frontend
+
+#endif  // AKIN_CLEANSE_RUN_LOOKUP_H_

@@ -1,0 +1,99 @@
+#include "cleanse/run/output.h"
+
+#include <algorithm>
+#include <set>
+
+#include "absl/strings/str_join.h"
+#include "base/names.h"
+#include "base/status.h"
+
+namespace akin::inline frontend {
+namespace {
+
+absl::StatusOr<size_t> FindColumn(std::string_view flag, const std::vector<std::string>& names,
+                                  const std::string& name) {
+  if (const std::optional<size_t> position = FindName(names, name)) return *position;
+  return Invalid("{}: the output has no column \"{}\".{} Its columns are: {}.", flag, name,
+                 Suggestion(names, name), absl::StrJoin(names, ", "));
+}
+
+}  // namespace
+
+Output::Output(Parameters& parameters) : notes_(parameters.session().notes) {
+  parameters.Bind({"--select", "COLUMNS", "The output's columns, in order. OLD=NEW renames one."},
+                  select_);
+  parameters.Bind({"--rename", "OLD=NEW", "Renames a column of the output."}, rename_);
+  parameters.Bind(
+      {"--report", "FILE.html", "Also writes a page that shows how sure the results are."},
+      report_path_);
+}
+
+absl::Status Output::Open(const Layout& layout) {
+  const std::vector<Column> columns = DistinctColumns(layout);
+  AKIN_ASSIGN_OR_RETURN(const auto header, Choose(columns));
+  std::vector<CellType> types(chosen_.size());
+  std::ranges::transform(chosen_, types.begin(), [&](size_t i) { return columns[i].type; });
+  AKIN_RETURN_IF_ERROR(OpenTable(header, types));
+  return wants_report() ? report_file_.Open(report_path_) : absl::OkStatus();
+}
+
+std::vector<Output::Column> Output::DistinctColumns(const Layout& layout) {
+  std::set<std::string> ours;
+  for (const Column& column : layout.before) ours.insert(column.name);
+  for (const Column& column : layout.after) ours.insert(column.name);
+  std::set<std::string> taken = ours;
+  const std::vector<std::string>& header = layout.input.header();
+  taken.insert(header.begin(), header.end());
+
+  std::vector<Column> columns = layout.before;
+  for (size_t i = 0; i < header.size(); ++i) {
+    const std::string& name = header[i];
+    columns.push_back({name, layout.input.type(i).value_or(CellType::kText)});
+    std::string& free = columns.back().name;
+    if (!ours.contains(name)) continue;
+    for (int n = 1; !taken.insert(free).second; ++n) free = fmt::format("{}_{}", name, n);
+    notes_ += fmt::format(" The input's \"{}\" is now \"{}\".", name, free);
+  }
+  columns.insert(columns.end(), layout.after.begin(), layout.after.end());
+  return columns;
+}
+
+absl::StatusOr<std::vector<std::string>> Output::Choose(const std::vector<Column>& columns) {
+  std::vector<std::string> names(columns.size());
+  std::ranges::transform(columns, names.begin(), &Column::name);
+  std::vector<std::string> header;
+  if (select_.empty()) {
+    header = names;
+    for (size_t i = 0; i < names.size(); ++i) chosen_.push_back(i);
+  }
+  for (const std::string& item : Items(select_)) {
+    const auto [old_name, new_name] = SplitAlias(item);
+    AKIN_ASSIGN_OR_RETURN(chosen_.emplace_back(), FindColumn("--select", names, old_name));
+    header.push_back(new_name);
+  }
+  const std::vector<std::string> selected = header;
+  for (const std::string& item : Items(rename_)) {
+    const auto [old_name, new_name] = SplitAlias(item);
+    if (old_name == item) return Invalid("--rename: give OLD=NEW, not \"{}\".", item);
+    AKIN_ASSIGN_OR_RETURN(const size_t position, FindColumn("--rename", selected, old_name));
+    header[position] = new_name;
+  }
+  std::set<std::string_view> seen;
+  for (const std::string& name : header) {
+    if (!seen.insert(name).second) {
+      return Invalid("two output columns would be named \"{}\". Rename one.", name);
+    }
+  }
+  return header;
+}
+
+absl::Status Output::Write(Cells row, uint64_t input) {
+  cells_.clear();
+  for (const size_t column : chosen_) {
+    if (column >= row.size()) return absl::InternalError("the service's reply lacks a column.");
+    cells_.push_back(row[column]);
+  }
+  return WriteRow(cells_, input);
+}
+
+}  // namespace akin::inline frontend

@@ -1,0 +1,73 @@
+// The results of a lookup or a grouping: which columns under which names, and the report.
+
+#ifndef AKIN_CLEANSE_RUN_OUTPUT_H_
+#define AKIN_CLEANSE_RUN_OUTPUT_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "cleanse/run/parameters.h"
+#include "client/cells.h"
+#include "table/core/options.h"
+#include "table/core/output_file.h"
+#include "table/core/table.h"
+
+namespace akin::inline frontend {
+
+// --select, --rename and --report. A subclass takes the rows: into a table, or on through a job.
+class Output {
+ public:
+  struct Column {
+    std::string name;
+    CellType type = CellType::kText;
+  };
+
+  // All the columns that there are to choose from, in order.
+  struct Layout {
+    std::vector<Column> before;
+    // A column whose name is also in `before` or `after` gets a numbered suffix.
+    const TableReader& input;
+    std::vector<Column> after;
+  };
+
+  explicit Output(Parameters& parameters);
+  virtual ~Output() = default;
+
+  bool wants_report() const { return !report_path_.empty(); }
+  const std::string& report_path() const { return report_path_; }
+  // Open from Open() on, if a report is wanted. Whoever commits the rows commits it too.
+  OutputFile& report_file() { return report_file_; }
+
+  // Call it once all of the inputs are open, so that none is replaced.
+  absl::Status Open(const Layout& layout);
+
+  // Takes a cell for each column of the layout. `input` is the number, from 1, of the input row
+  // that it stands for, and never falls.
+  absl::Status Write(Cells row, uint64_t input);
+
+ private:
+  // These get the chosen columns only.
+  virtual absl::Status OpenTable(const std::vector<std::string>& header,
+                                 const std::vector<CellType>& types) = 0;
+  virtual absl::Status WriteRow(Cells row, uint64_t input) = 0;
+
+  std::vector<Column> DistinctColumns(const Layout& layout);
+  absl::StatusOr<std::vector<std::string>> Choose(const std::vector<Column>& columns);
+
+  std::string& notes_;
+  std::vector<std::string> select_;
+  std::vector<std::string> rename_;
+  std::string report_path_;
+
+  OutputFile report_file_;
+  std::vector<size_t> chosen_;
+  std::vector<std::string_view> cells_;
+};
+
+}  // namespace akin::inline frontend
+
+#endif  // AKIN_CLEANSE_RUN_OUTPUT_H_

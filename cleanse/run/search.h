@@ -1,0 +1,47 @@
+// What `lookup` and `explain` share: the index to search, and the options.
+
+#ifndef AKIN_CLEANSE_RUN_SEARCH_H_
+#define AKIN_CLEANSE_RUN_SEARCH_H_
+
+#include <set>
+#include <string>
+
+#include "absl/status/status.h"
+#include "cleanse/run/comparison.h"
+#include "cleanse/run/flags.h"
+#include "cleanse/run/input.h"
+#include "cleanse/run/parameters.h"
+#include "cleanse/run/service.h"
+#include "client/client.h"
+
+namespace akin::inline frontend {
+
+class Search {
+ public:
+  // `except` names the fields of LookupOptions that get no flag.
+  Search(Parameters& parameters, const std::set<std::string>& except);
+
+  // Empty for a stored index.
+  const std::string& reference() const { return reference_; }
+  // Of the table or the index.
+  std::string name() const;
+  ColumnMap columns() const { return comparison_.columns(); }
+
+  // Completes `lookup` with the index and the options before its plan is called, and runs it.
+  absl::Status Run(const Service& service, BulkLookup& lookup) const;
+
+ private:
+  Progress& progress_;
+  std::string reference_;
+  std::string index_;
+  Comparison comparison_;
+  Flags options_;
+  TableFlags reference_flags_;
+};
+
+// "match", "review" or "none".
+std::string_view VerdictText(v1::Verdict verdict);
+
+}  // namespace akin::inline frontend
+
+#endif  // AKIN_CLEANSE_RUN_SEARCH_H_

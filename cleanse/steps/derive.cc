@@ -1,0 +1,67 @@
+// derive: adds columns, or replaces their values.
+
+#include <algorithm>
+#include <vector>
+
+#include "absl/strings/str_join.h"
+#include "base/names.h"
+#include "cleanse/expression/expression.h"
+#include "cleanse/steps/steps.h"
+
+namespace akin::cleanse {
+namespace {
+
+class Derive final : public Step {
+  struct Derivation {
+    Expression expression;
+    size_t column = 0;
+  };
+
+  absl::Status Open() override {
+    if (node().kind() != Node::Kind::kMap || node().children().empty()) {
+      return Invalid("give columns with their expressions, as in {{total: \"price * amount\"}}.");
+    }
+    // An expression sees the row as it came, and the new columns before its own.
+    Columns visible = input();
+    Columns columns = input();
+    std::vector<std::string> names;
+    for (const Node& entry : node().children()) {
+      AKIN_ASSIGN_OR_RETURN(Expression expression, Expression::Compile(entry, visible));
+      const size_t column = FindName(columns.names, entry.key()).value_or(columns.size());
+      if (std::ranges::count(derivations_, column, &Derivation::column) > 0) {
+        return entry.Wrong("this is the column \"{}\" again. Keep one.", columns.names[column]);
+      }
+      if (column == columns.size()) {
+        columns.Add(entry.key());
+        visible.Add(entry.key(), expression.type());
+      }
+      columns.types[column] = expression.type();
+      derivations_.push_back({std::move(expression), column});
+      names.push_back(entry.key());
+    }
+    set_label(absl::StrJoin(names, ", "));
+    set_output(std::move(columns));
+    return absl::OkStatus();
+  }
+
+  absl::Status Push(Cells row) override {
+    visible_.assign(row.begin(), row.end());
+    visible_.resize(output().size());
+    row_ = visible_;
+    for (auto& [expression, column] : derivations_) {
+      AKIN_ASSIGN_OR_RETURN(row_[column], expression.Evaluate(visible_, place()));
+      if (column >= row.size()) visible_[column] = row_[column];
+    }
+    return Emit(row_);
+  }
+
+  std::vector<Derivation> derivations_;
+  std::vector<std::string_view> visible_;
+  std::vector<std::string_view> row_;
+};
+
+}  // namespace
+
+std::unique_ptr<Step> NewDerive() { return std::make_unique<Derive>(); }
+
+}  // namespace akin::cleanse

@@ -1,0 +1,111 @@
+#include "cleanse/steps/match.h"
+
+#include <functional>
+#include <vector>
+
+#include "base/status.h"
+#include "cleanse/job/job.h"
+#include "cleanse/run/input.h"
+
+namespace akin::cleanse {
+
+// The step's input, as the task reads it.
+class MatchStep::Flow final : public TableReader {
+ public:
+  explicit Flow(MatchStep& step) : TableReader({"the flow"}), step_(step) {}
+
+  const std::vector<std::string>& header() const override { return step_.input().names; }
+  std::optional<CellType> type(size_t column) const override { return step_.input().types[column]; }
+  Cells row() const override { return row_; }
+  std::optional<double> fraction_read() const override { return std::nullopt; }
+
+  absl::StatusOr<bool> Next() override {
+    AKIN_ASSIGN_OR_RETURN(row_, step_.worker_.Take());
+    return !row_.empty();
+  }
+
+  // For the job's thread.
+  std::string Place(uint64_t row) const override {
+    const uint64_t i = row - step_.first_place_;
+    return i < step_.places_.size() ? step_.places_[i].ToString() : fmt::format("row {}", row);
+  }
+
+ private:
+  MatchStep& step_;
+  Cells row_;
+};
+
+class MatchStep::Results final : public Output {
+ public:
+  Results(Parameters& parameters, Worker& worker) : Output(parameters), worker_(worker) {}
+
+  const Columns& columns() const { return columns_; }
+
+ private:
+  absl::Status OpenTable(const std::vector<std::string>& header,
+                         const std::vector<CellType>& types) override {
+    columns_ = {header, types};
+    return absl::OkStatus();
+  }
+
+  absl::Status WriteRow(Cells row, uint64_t input) override { return worker_.Give(row, input); }
+
+  Worker& worker_;
+  Columns columns_;
+};
+
+MatchStep::MatchStep() : worker_(std::bind_front(&MatchStep::Forward, this)) {}
+
+MatchStep::~MatchStep() = default;
+
+absl::Status MatchStep::Open() {
+  session_.progress.Stop();  // The job shows its own.
+  session_.guarded = job().source_table();
+  AKIN_ASSIGN_OR_RETURN(session_.excluded, job().excluded().Texts());
+  Settings& settings = settings_.emplace(session_, job().folder());
+  flow_ = std::make_unique<Flow>(*this);
+  results_ = std::make_unique<Results>(settings, worker_);
+  Declare(settings, *results_);
+  service_ = job().options().connect(settings);
+  AKIN_RETURN_IF_ERROR(settings.Read(node()));
+  AKIN_RETURN_IF_ERROR(Explain(worker_.Start([this] { return Work(*service_, *flow_); })));
+  set_output(results_->columns());
+  job().session().from_excel |= session_.from_excel;
+  job().session().notes += session_.notes;
+  return ClaimTables();
+}
+
+absl::Status MatchStep::ClaimTables() {
+  for (const std::string& table : session_.files_read) {
+    AKIN_RETURN_IF_ERROR(job().Claim(table, /*written=*/false, node().line()));
+  }
+  return results_->wants_report() ? job().Output(node()["report"]).status() : absl::OkStatus();
+}
+
+absl::Status MatchStep::Push(Cells row) {
+  places_.push_back(place());
+  return Explain(worker_.Send(row));
+}
+
+absl::Status MatchStep::Finish() {
+  AKIN_RETURN_IF_ERROR(Explain(worker_.Finish()));
+  Tally();
+  return absl::OkStatus();
+}
+
+absl::Status MatchStep::Prepare() { return results_->report_file().Prepare(); }
+
+absl::Status MatchStep::Commit() { return results_->report_file().Commit(); }
+
+absl::Status MatchStep::Forward(Cells row, uint64_t input) {
+  for (; first_place_ < input && places_.size() > 1; ++first_place_) places_.pop_front();
+  set_place(places_.front());
+  return Emit(row);
+}
+
+absl::Status MatchStep::Explain(const absl::Status& status) const {
+  if (status.ok() || Node::IsBlamed(status)) return status;
+  return node().Blame(settings_->Translate(Locate(status, flow_.get(), nullptr)));
+}
+
+}  // namespace akin::cleanse

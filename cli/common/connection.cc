@@ -1,0 +1,49 @@
+#include "cli/common/connection.h"
+
+#include <unistd.h>
+
+#include "base/status.h"
+#include "server/server.h"
+
+namespace akin::cli {
+
+Connection::Connection(Parameters& command)
+    : remote_(command,
+              "The server, or its replicas with commas between.\n"
+              "Default: $AKIN_SERVER, or else one inside this process.") {
+  command.Bind({"--data-dir", "DIR", "Without --server: where the stored indexes are."}, data_dir_);
+}
+
+void Connection::OfferThreads(Command command) {
+  command.Bind({"--threads", "NUMBER", "Without --server: the most threads to use."}, threads_);
+}
+
+absl::Status Connection::Use(Stored stored,
+                             const std::function<absl::Status(const Client&)>& job) const {
+  if (embedded()) {
+    if (remote_.customised()) return Invalid("TLS, tokens and --timeout need --server HOST:PORT.");
+    if (stored == Stored::kChanged && !data_dir_.empty() && access(data_dir_.c_str(), F_OK) != 0) {
+      return SystemError("open", data_dir_);
+    }
+    AKIN_ASSIGN_OR_RETURN(const auto server,
+                          Server::Start({.data_dir = stored == Stored::kUnused ? "" : data_dir_,
+                                         .read_only = stored <= Stored::kRead,
+                                         .threads = static_cast<size_t>(threads_),
+                                         .warn = [](const std::string& problem) {
+                                           EraseProgress();
+                                           Tell(problem);
+                                         }}));
+    return job(Client(server->InProcessChannel()));
+  }
+  if (!data_dir_.empty() || threads_ != 0) {
+    return Invalid("{} is the server's own setting. Give it to `akin serve`, not with --server.",
+                   data_dir_.empty() ? "--threads" : "--data-dir");
+  }
+  AKIN_ASSIGN_OR_RETURN(const ConnectOptions options, remote_.options());
+  AKIN_ASSIGN_OR_RETURN(const Client client, Client::Connect(address(), options));
+  const absl::Status result = job(client);
+  if (!absl::IsDeadlineExceeded(result) || !options.timeout) return client.Diagnose(result);
+  return Error(result.code(), "{} did not finish in time. Give a longer --timeout.", address());
+}
+
+}  // namespace akin::cli

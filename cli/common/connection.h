@@ -1,0 +1,44 @@
+// The one road to the service: a client, of a server or of the service inside this process.
+
+#ifndef AKIN_CLI_COMMON_CONNECTION_H_
+#define AKIN_CLI_COMMON_CONNECTION_H_
+
+#include <functional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "cleanse/run/service.h"
+#include "cli/common/command.h"
+#include "cli/common/remote.h"
+#include "client/client.h"
+
+namespace akin::cli {
+
+// --server and --data-dir.
+class Connection final : public Service {
+ public:
+  explicit Connection(Parameters& command);
+  // For a step of a job: what it does not say is as in `defaults`.
+  Connection(Parameters& step, const Connection& defaults) : Connection(step) { *this = defaults; }
+
+  // Adds --threads, for a command whose request has no such option.
+  void OfferThreads(Command command);
+
+  // Whether Use() starts the service inside this process.
+  bool embedded() const { return address().empty(); }
+
+  absl::Status Use(Stored stored,
+                   const std::function<absl::Status(const Client&)>& job) const override;
+
+ private:
+  // A --data-dir that is given beats a server that only the environment names.
+  std::string address() const { return data_dir_.empty() ? remote_.address() : remote_.given(); }
+
+  Remote remote_;
+  std::string data_dir_;
+  int threads_ = 0;
+};
+
+}  // namespace akin::cli
+
+#endif  // AKIN_CLI_COMMON_CONNECTION_H_

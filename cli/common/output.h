@@ -1,0 +1,44 @@
+// The table that a command writes its results to.
+
+#ifndef AKIN_CLI_COMMON_OUTPUT_H_
+#define AKIN_CLI_COMMON_OUTPUT_H_
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "cleanse/run/output.h"
+#include "cli/common/command.h"
+#include "client/cells.h"
+#include "table/core/table.h"
+
+namespace akin::cli {
+
+// -o with its options.
+class TableOutput final : public Output {
+ public:
+  explicit TableOutput(Command command);
+
+  // Commits the table and the report, and tells the user `summary`.
+  absl::Status Finish(const std::string& summary);
+
+ private:
+  absl::Status OpenTable(const std::vector<std::string>& header,
+                         const std::vector<CellType>& types) override;
+  absl::Status WriteRow(Cells row, uint64_t input) override;
+  absl::Status CheckDestinations() const;
+
+  Session& session_;
+  std::string table_ = "-";
+  std::string encoding_;
+  std::string separator_;
+
+  std::unique_ptr<TableWriter> writer_;
+  uint64_t rows_ = 0;
+};
+
+}  // namespace akin::cli
+
+#endif  // AKIN_CLI_COMMON_OUTPUT_H_

@@ -1,0 +1,97 @@
+#include <iostream>
+
+#include "base/status.h"
+#include "cleanse/report/text.h"
+#include "cleanse/run/column_map.h"
+#include "cleanse/run/input.h"
+#include "cli/common/connection.h"
+#include "cli/index/subcommands.h"
+#include "server/server.h"
+
+namespace akin::cli {
+namespace {
+
+void Print(const v1::TuneIndexResponse& tuning) {
+  constexpr std::string_view kLine = "{:<10}{:<11}{:<10}{:<11}{}\n";
+  std::cout << fmt::format("{:<10}{:<21}{}\n", "", "before", "after (cross-validated)")
+            << fmt::format(kLine, "--accept", "precision", "recall", "precision", "recall");
+  for (int i = 0; i < std::min(tuning.before().levels_size(), tuning.after().levels_size()); ++i) {
+    const auto& before = tuning.before().levels(i);
+    const auto& after = tuning.after().levels(i);
+    std::cout << fmt::format(kLine, before.accept(), ScoreText(before.precision()),
+                             ScoreText(before.recall()), ScoreText(after.precision()),
+                             ScoreText(after.recall()));
+  }
+  std::cout << fmt::format("\nCalibration error: {} before, {} after.\n",
+                           ScoreText(tuning.before().calibration_error()),
+                           ScoreText(tuning.after().calibration_error()));
+}
+
+class Tune {
+ public:
+  explicit Tune(Command command) : connection_(command), sample_flags_(command) {
+    command.Bind({"NAME", "NAME", "The index."}, name_);
+    command.Bind({"SAMPLE", "TABLE", "Inputs, each with the key of the row that it really means."},
+                 table_);
+    command.Bind({"--answer", "COL",
+                  "The column with that key, blank where no row is meant. Default: ref_KEY, as in\n"
+                  "the output of a lookup."},
+                 answer_);
+    command.Bind({"--on", "COLUMNS", "INPUT=REFERENCE, where the sample's names differ."}, on_);
+    connection_.OfferThreads(command);
+  }
+
+  absl::Status Run() const {
+    return connection_.Use(Stored::kChanged, [&](const Client& client) -> absl::Status {
+      AKIN_ASSIGN_OR_RETURN(const v1::Index index, client.admin().GetIndex(name_));
+      AKIN_ASSIGN_OR_RETURN(const auto inputs, ColumnMap(on_).InputsFor(index.definition()));
+      AKIN_ASSIGN_OR_RETURN(const auto sample, sample_flags_.Open(table_, inputs));
+      AKIN_ASSIGN_OR_RETURN(const auto request, Read(*sample, inputs, index.definition()));
+      const absl::StatusOr<v1::TuneIndexResponse> tuning = client.admin().TuneIndex(request);
+      if (!tuning.ok()) return Locate(tuning.status(), sample.get(), nullptr);
+      Print(*tuning);
+      Tell(fmt::format("stored version {} of the index \"{}\", tuned on {}.",
+                       tuning->index().version(), name_, Count(request.inputs_size(), "row")));
+      return absl::OkStatus();
+    });
+  }
+
+ private:
+  absl::StatusOr<v1::TuneIndexRequest> Read(TableReader& sample,
+                                            const std::vector<std::string>& inputs,
+                                            const v1::Definition& index) const {
+    AKIN_ASSIGN_OR_RETURN(const auto positions, FindAll(sample, inputs));
+    const auto answer = sample.Find(answer_.empty() ? "ref_" + index.key() : answer_);
+    if (!answer.ok()) return At("--answer", answer.status());
+
+    v1::TuneIndexRequest request;
+    request.set_name(name_);
+    AKIN_RETURN_IF_ERROR(ForEachRow(sample, [&](Cells cells) {
+      v1::Row& row = *request.add_inputs();
+      for (const size_t position : positions) row.add_values()->assign(cells[position]);
+      request.add_keys()->assign(cells[*answer]);
+      return absl::OkStatus();
+    }));
+    if (request.ByteSizeLong() <= kMaxRequestBytes) return request;
+    return Invalid("{} has over {} MiB of inputs. A random few thousand rows are enough.",
+                   sample.name(), kMaxRequestBytes >> 20);
+  }
+
+  std::string name_;
+  std::string table_;
+  std::string answer_;
+  std::vector<std::string> on_;
+  Connection connection_;
+  TableFlags sample_flags_;
+};
+
+}  // namespace
+
+void AddTune(Command parent) {
+  parent.Add<Tune>({"tune",
+                    "Refit an index's confidence to reviewed answers.",
+                    {"akin index tune customers reviewed.csv --data-dir data",
+                     "akin index tune customers labels.csv --answer customer_id --data-dir data"}});
+}
+
+}  // namespace akin::cli

@@ -1,0 +1,134 @@
+#include "index/grouping/group.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "absl/strings/str_join.h"
+#include "base/status.h"
+#include "index/grouping/canonical.h"
+#include "index/grouping/comparer.h"
+#include "index/grouping/graph.h"
+#include "index/grouping/learner.h"
+#include "index/grouping/linkage.h"
+#include "index/grouping/neighbours.h"
+#include "index/grouping/stars.h"
+#include "matcher/model/confidence.h"
+
+namespace akin {
+namespace {
+
+absl::StatusOr<size_t> CanonicalColumn(const Definition& definition, const GroupOptions& options) {
+  if (options.canonical != Canonical::kHighest && options.canonical != Canonical::kLowest) return 0;
+  const auto found = std::ranges::find(definition.header, options.canonical_column);
+  if (found != definition.header.end()) return found - definition.header.begin();
+  return Invalid("canonical_column: the table has no column \"{}\". Its columns are: {}.",
+                 options.canonical_column, absl::StrJoin(definition.header, ", "));
+}
+
+Limits LimitsOf(const Definition& definition, const GroupOptions& options) {
+  Limits limits{.threshold = options.threshold.value_or(0)};
+  for (size_t i = 0; i < definition.columns.size(); ++i) {
+    const Column& column = definition.columns[i];
+    if (column.exact) continue;
+    limits.numbers_must_agree.push_back(options.threshold &&
+                                        column.text.numerals == Numerals::kUnset);
+    if (!options.column_thresholds.empty()) {
+      limits.column_thresholds.push_back(options.column_thresholds[i]);
+    }
+  }
+  return limits;
+}
+
+// The probability of a record's likeliest link into its own group.
+double ConfidenceOf(RecordId record, const Graph& graph, const Labels& labels) {
+  float best = 0;
+  for (const uint32_t i : graph.incident[record]) {
+    const Edge& edge = graph.edges[i];
+    if (labels[edge.Other(record)] == labels[record]) best = std::max(best, edge.probability);
+  }
+  return RoundScore(best);
+}
+
+// Renames each group after the record that `preference` puts first.
+void NameByPreference(const Preference& preference, Labels& labels) {
+  Labels best(labels.size());
+  std::iota(best.begin(), best.end(), 0);
+  for (RecordId record = 0; record < labels.size(); ++record) {
+    if (preference.Prefers(record, best[labels[record]])) best[labels[record]] = record;
+  }
+  for (RecordId& label : labels) label = best[label];
+}
+
+struct Report {
+  // A record that fails the user's limits against its canonical record stands alone.
+  void Describe(RecordId record, Comparer& comparer, Grouping& grouping) const {
+    Grouping::Member member{.canonical = preference.RowOf(record)};
+    const Alignment* alignment = nullptr;
+    if (labels[record] != record) {
+      const Alignment& found = comparer.Align(record, labels[record]);
+      const double confidence = ConfidenceOf(record, graph, labels);
+      if (limits.Allow(found) && confidence >= min_confidence) {
+        member = {preference.RowOf(labels[record]), RoundScore(found.similarity), confidence};
+        alignment = &found;
+      }
+    }
+    for (const uint32_t row : index.RowsOf(record)) {
+      grouping.members[row] = member;
+      for (size_t column = 0; alignment != nullptr && column < graph.columns; ++column) {
+        grouping.column_similarities[row * graph.columns + column] =
+            RoundScore(alignment->columns[column].similarity);
+      }
+    }
+  }
+
+  const TokenIndex& index;
+  const Graph& graph;
+  const Labels& labels;
+  const Preference& preference;
+  const Limits& limits;
+  double min_confidence = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, const Work& work) {
+  const Definition& definition = table.definition();
+  AKIN_RETURN_IF_ERROR(ValidateLimits(options.threshold, options.column_thresholds,
+                                      options.min_confidence, definition));
+  AKIN_ASSIGN_OR_RETURN(const size_t canonical_column, CanonicalColumn(definition, options));
+  const TokenIndex& index = table.tokens();
+  const std::vector<FuzzyColumn> columns = FuzzyColumnsOf(definition);
+  const Limits limits = LimitsOf(definition, options);
+
+  const NeighbourSearch search{options.exhaustive, options.threshold.has_value()};
+
+  AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(index, columns, search, limits, work));
+  AKIN_RETURN_IF_ERROR(LearnProbabilities(StageWeights("link"), kLearningRounds, work, graph));
+
+  Preference preference(index, options.canonical, canonical_column);
+  Labels labels;
+  if (options.threshold) {
+    AKIN_ASSIGN_OR_RETURN(labels, GroupIntoStars(index, columns, graph, limits, preference, work));
+  } else {
+    NumberGuard guard(index, columns, limits);
+    labels = LinkByAverage(graph, guard);
+    preference.MeasureTypicality(graph, &labels);
+    NameByPreference(preference, labels);
+  }
+
+  Grouping grouping{.members = std::vector<Grouping::Member>(table.size()),
+                    .fuzzy_columns = columns.size(),
+                    .column_similarities = std::vector<double>(table.size() * columns.size(), 1)};
+  for (uint32_t row = 0; row < table.size(); ++row) grouping.members[row].canonical = row;
+  const Report report{index,  graph,
+                      labels, preference,
+                      limits, options.threshold ? 0 : options.min_confidence.value_or(0)};
+  const auto describe = [&](size_t /*worker*/, size_t begin, size_t end) {
+    Comparer comparer(index, columns);
+    for (size_t record = begin; record < end; ++record) report.Describe(record, comparer, grouping);
+  };
+  AKIN_RETURN_IF_ERROR(ParallelFor(index.record_count(), 2048, work, describe));
+  return grouping;
+}
+
+}  // namespace akin

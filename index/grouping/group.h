@@ -1,0 +1,81 @@
+// Finds the rows of a table that are the same thing.
+
+#ifndef AKIN_INDEX_GROUPING_GROUP_H_
+#define AKIN_INDEX_GROUPING_GROUP_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/parallel.h"
+#include "base/rows.h"
+#include "index/search/index.h"
+
+namespace akin {
+
+// How a group's canonical row is picked. Ties go to the more typical row.
+enum class Canonical : uint8_t {
+  kTypical,   // The most like the others, and the most fully spelled.
+  kFrequent,  // The one with the most copies.
+  kComplete,  // The one with the fewest blank cells.
+  kHighest,   // By GroupOptions::canonical_column: as numbers where they are, else as text.
+  kLowest,
+};
+
+struct GroupOptions {
+  // Every member is at least this similar to its canonical row. Unset: akin learns from the table
+  // which rows are the same thing.
+  std::optional<double> threshold;
+  // The same for each of Definition::columns. Empty for no limits.
+  std::vector<double> column_thresholds;
+  // Without `threshold`: a row stays out of a group of which it is less sure than this.
+  std::optional<double> min_confidence;
+  Canonical canonical = Canonical::kTypical;
+  // Any column of the header. Blank cells come last.
+  std::string canonical_column;
+  // Compares every pair of rows instead of searching the index.
+  bool exhaustive = false;
+};
+
+struct Grouping {
+  struct Member {
+    // The position of this row's canonical row.
+    uint32_t canonical = 0;
+    // To the canonical row, whose own are 1. Rounded, as in a lookup.
+    double similarity = 1;
+    // The probability that the row belongs in this group.
+    double confidence = 1;
+  };
+
+  // The similarity of each fuzzy column of `row` to that of its canonical row.
+  std::span<const double> ColumnSimilarities(size_t row) const {
+    return std::span(column_similarities).subspan(row * fuzzy_columns, fuzzy_columns);
+  }
+
+  // One for each row, in order.
+  std::vector<Member> members;
+  size_t fuzzy_columns = 0;
+  std::vector<double> column_similarities;
+};
+
+// Groups the rows of `table`. Neither their order nor the number of threads changes the groups.
+absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options,
+                               const Work& work = {});
+
+struct MergedGroups {
+  // For each group, in the order of the canonical rows: that row, with each blank cell filled with
+  // the value that most members have.
+  Rows rows;
+  std::vector<uint32_t> canonical;
+  std::vector<uint32_t> sizes;
+};
+
+MergedGroups Merge(const Index& table, const Grouping& grouping);
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_GROUPING_GROUP_H_

@@ -1,0 +1,88 @@
+// What a lookup takes and gives. Scores are rounded to four decimals before any limit applies.
+
+#ifndef AKIN_INDEX_SEARCH_ANSWER_H_
+#define AKIN_INDEX_SEARCH_ANSWER_H_
+
+#include <cmath>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/defaults.h"
+#include "base/rows.h"
+
+namespace akin {
+
+inline constexpr int kMaxMatches = 1000;
+
+inline double RoundScore(double score) { return std::round(score * 1e4) / 1e4; }
+
+struct LookupOptions {
+  // The least similarity of the row.
+  std::optional<double> threshold;
+  // The least similarity of each of Definition::columns. Empty for no limits.
+  std::vector<double> column_thresholds;
+  // With neither this nor `threshold`, an input whose best candidate is implausible has no match.
+  std::optional<double> min_confidence;
+  // The least confidence of a kMatch.
+  double accept = kDefaultAccept;
+  // 1 to kMaxMatches.
+  int max_matches = 1;
+  // Compares with every row instead of searching the index.
+  bool exhaustive = false;
+  // Whether to fill in Match::rest, and Match::explanation.
+  bool rest = false;
+  bool explain = false;
+};
+
+enum class Verdict : uint8_t { kNone, kReview, kMatch };
+
+struct Explanation {
+  // Words as they were typed. A word that was left over has an empty partner and `how`.
+  struct Pair {
+    std::string input_column;
+    std::string input;
+    std::string reference_column;
+    std::string reference;
+    std::string how;  // "equal", "typo", "abbreviation"...
+    double similarity = 0;
+  };
+  // What one signal added to the log-odds of the match.
+  struct Contribution {
+    std::string signal;
+    double value = 0;
+    double log_odds = 0;
+  };
+  struct Rival {
+    Row row;
+    double similarity = 0;
+    double confidence = 0;
+  };
+
+  std::vector<Pair> pairs;
+  // Largest first. Empty for an exact copy, which is sure without any weighing.
+  std::vector<Contribution> contributions;
+  // The likeliest other row.
+  std::optional<Rival> rival;
+};
+
+struct Match {
+  // All of the reference row's cells. Points into the index.
+  Row row;
+  double similarity = 0;
+  double confidence = 0;
+  Verdict verdict = Verdict::kReview;
+  // For each fuzzy column, in order.
+  std::vector<double> column_similarities;
+  // For each fuzzy column: the input's words that this row does not account for, as typed.
+  std::vector<std::string> rest;
+  std::optional<Explanation> explanation;
+};
+
+// Best first. Empty means Verdict::kNone.
+using Answer = std::vector<Match>;
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_SEARCH_ANSWER_H_

@@ -1,0 +1,63 @@
+// An input, as the terms that a row would have if it were the one meant.
+
+#ifndef AKIN_INDEX_SEARCH_QUERY_TERMS_H_
+#define AKIN_INDEX_SEARCH_QUERY_TERMS_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "index/search/expander.h"
+#include "index/tokens/vocabulary.h"
+#include "matcher/align/aligner.h"
+#include "matcher/text/word.h"
+
+namespace akin {
+
+// A clue is a word, or a part of one. A row earns, for each clue, the best gain among its leads.
+struct Clues {
+  struct Lead {
+    TermId term = kNoTerm;
+    uint32_t clue = 0;
+    float gain = 0;
+  };
+
+  // In the order of their clues.
+  std::vector<Lead> leads;
+  size_t count = 0;
+  // Of all of the input's words.
+  float weight = 0;
+};
+
+// Not thread-safe.
+class ClueFinder {
+ public:
+  // Both outlive the finder.
+  ClueFinder(const Vocabulary& vocabulary, std::span<const FuzzyColumn> columns)
+      : vocabulary_(vocabulary), columns_(columns), expander_(vocabulary) {}
+
+  // `terms` and `weights` are those of the input's words. Valid until the next call.
+  const Clues& Find(const Wording& input, std::span<const TermId> terms,
+                    std::span<const float> weights, Reach reach);
+
+ private:
+  void AddWord(const Word& word, TermId term, float weight, Reach reach);
+  void AddJoins(std::span<const Word> words, float scale, Reach reach);
+  void AddAcronym(std::span<const Word> words);
+  void AddSynonyms(std::span<const Word> words, float scale);
+  void AddClue(uint64_t hash, float scale);
+
+  const Vocabulary& vocabulary_;
+  std::span<const FuzzyColumn> columns_;
+  Expander expander_;
+  Clues clues_;
+  std::vector<uint32_t> chosen_;
+  std::u16string joined_;
+  std::vector<TermId> respellings_;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_SEARCH_QUERY_TERMS_H_

@@ -1,0 +1,288 @@
+#include "index/search/retriever.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <numeric>
+
+#include "base/vectorised.h"
+#include "matcher/model/rarity.h"
+
+namespace akin {
+namespace {
+
+constexpr uint32_t kNoLead = UINT32_MAX;
+constexpr size_t kBlock = 128;
+constexpr size_t kRecordsInCacheLine = 64 / sizeof(RecordId);
+constexpr float kInfinity = std::numeric_limits<float>::infinity();
+
+constexpr auto kBetter = [](const Candidate& a, const Candidate& b) {
+  return a.score != b.score ? a.score > b.score : a.record < b.record;
+};
+
+// A bound and a record, as one number that sorts by the bound.
+uint64_t TicketOf(RecordId record, float bound) {
+  return uint64_t{std::bit_cast<uint32_t>(bound)} << 32 | ~record;
+}
+RecordId RecordOf(uint64_t ticket) { return ~static_cast<RecordId>(ticket); }
+float BoundOf(uint64_t ticket) { return std::bit_cast<float>(static_cast<uint32_t>(ticket >> 32)); }
+
+// Adds what each record could still earn, and says whether any reaches `bar`. This is the hottest
+// loop of a search.
+AKIN_VECTORISED bool Bound(std::span<const Signature> signatures,
+                           std::span<const Retriever::Prospect> prospects, float bar,
+                           float* __restrict bounds) {
+  constexpr size_t kLanes = 8;
+  std::array<uint32_t, kBlock> low;
+  std::array<uint32_t, kBlock> high;
+  for (size_t i = 0; i < signatures.size(); ++i) {
+    low[i] = static_cast<uint32_t>(signatures[i]);
+    high[i] = static_cast<uint32_t>(signatures[i] >> 32);
+  }
+  const size_t count = (signatures.size() + kLanes - 1) / kLanes * kLanes;
+  for (size_t i = signatures.size(); i < count; ++i) bounds[i] = low[i] = high[i] = 0;
+  for (const Retriever::Prospect prospect : prospects) {
+    if (prospect.terms == 0) continue;
+    const auto low_terms = static_cast<uint32_t>(prospect.terms);
+    const auto high_terms = static_cast<uint32_t>(prospect.terms >> 32);
+    const auto bits = std::bit_cast<uint32_t>(prospect.gain);
+    for (size_t i = 0; i < count; ++i) {
+      const uint32_t met = (low[i] & low_terms) | (high[i] & high_terms);
+      bounds[i] += std::bit_cast<float>(bits & (met != 0 ? ~0U : 0));
+    }
+  }
+  int reached = 0;
+  for (size_t i = 0; i < count; ++i) reached |= bounds[i] >= bar ? 1 : 0;
+  return reached != 0;
+}
+
+}  // namespace
+
+Retriever::Retriever(const TokenIndex& index)
+    : index_(index), seen_(index.record_count() / 64 + 1) {}
+
+size_t Retriever::SlotOf(TermId term) const {
+  const size_t mask = slots_.size() - 1;
+  size_t i = (term * 0x85EBCA6BU >> 12) & mask;
+  while (slots_[i].term != term && slots_[i].term != kNoTerm) i = (i + 1) & mask;
+  return i;
+}
+
+void Retriever::Prepare(const Clues& clues, RecordRange range) {
+  clues_ = &clues;
+  lists_.clear();
+  slots_.assign(std::bit_ceil(4 * clues.leads.size() + 1), {kNoTerm, kNoLead});
+  next_leads_.resize(clues.leads.size());
+  retired_.assign(clues.leads.size(), 0);
+  prospects_.assign(clues.count, {});
+  earned_.resize(clues.count);
+  for (uint32_t i = 0; i < clues.leads.size(); ++i) {
+    const Clues::Lead& lead = clues.leads[i];
+    Slot& slot = slots_[SlotOf(lead.term)];
+    if (slot.term == kNoTerm) lists_.push_back({lead.term, index_.PostingsOf(lead.term, range)});
+    slot.term = lead.term;
+    next_leads_[i] = std::exchange(slot.lead, i);
+    Prospect& prospect = prospects_[lead.clue];
+    prospect.terms |= SignatureOf(lead.term);
+    prospect.gain = std::max(prospect.gain, lead.gain);
+  }
+  for (const List& list : lists_) {
+    __builtin_prefetch(list.postings.records.data());
+    __builtin_prefetch(list.postings.signatures.data());
+  }
+  std::ranges::sort(lists_, {}, [](const List& list) {
+    return uint64_t{list.postings.records.size()} << 32 | list.term;
+  });
+}
+
+// Takes `term` out of the prospects. Gives what it adds to a record's bound.
+float Retriever::Retire(TermId term) {
+  const std::vector<Clues::Lead>& leads = clues_->leads;
+  float gain = 0;
+  for (uint32_t i = slots_[SlotOf(term)].lead; i != kNoLead; i = next_leads_[i]) {
+    retired_[i] = 1;
+    gain += leads[i].gain;
+    Prospect& prospect = prospects_[leads[i].clue] = {};
+    size_t other = i;
+    while (other > 0 && leads[other - 1].clue == leads[i].clue) --other;
+    for (; other < leads.size() && leads[other].clue == leads[i].clue; ++other) {
+      if (retired_[other] != 0) continue;
+      prospect.terms |= SignatureOf(leads[other].term);
+      prospect.gain = std::max(prospect.gain, leads[other].gain);
+    }
+  }
+  return gain;
+}
+
+// A record that is also in an earlier list was judged there, so only unread lists count here.
+// `gains` has one for each record, or one for all.
+void Retriever::Read(TokenIndex::Postings postings, std::span<const float> gains) {
+  std::array<float, kBlock> bounds;
+  std::array<uint8_t, kBlock> passing;
+  Ticket best = 0;
+  for (size_t begin = 0; begin < postings.records.size(); begin += kBlock) {
+    const size_t count = std::min(kBlock, postings.records.size() - begin);
+    const float bar = std::max(bar_, queue_bar_);
+    for (size_t i = 0; i < count; i += kRecordsInCacheLine)
+      __builtin_prefetch(&postings.records[begin + i]);
+    if (gains.size() == 1) {
+      std::fill_n(bounds.begin(), count, gains.front());
+    } else {
+      std::ranges::copy(gains.subspan(begin, count), bounds.begin());
+    }
+    if (!Bound(postings.signatures.subspan(begin, count), prospects_, bar, bounds.data())) continue;
+    size_t passed = 0;
+    for (size_t i = 0; i < count; ++i) {
+      passing[passed] = i;
+      passed += bounds[i] >= bar ? 1 : 0;
+    }
+    for (const uint8_t i : std::span(passing).first(passed)) {
+      best = std::max(best, queue_.emplace_back(TicketOf(postings.records[begin + i], bounds[i])));
+    }
+  }
+  // One visit now may raise the bar, and spare the rest.
+  if (best != 0) Visit(best);
+  if (queue_.size() > 2 * limits_.visits) TrimQueue();
+}
+
+void Retriever::TrimQueue() {
+  std::erase_if(queue_, [bar = TicketOf(UINT32_MAX, bar_)](Ticket ticket) { return ticket < bar; });
+  if (queue_.size() <= limits_.visits) return;
+  std::ranges::nth_element(
+      queue_, queue_.begin() + std::ssize(std::span(queue_).first(limits_.visits)), std::greater());
+  queue_bar_ = std::nextafter(BoundOf(queue_[limits_.visits]), kInfinity);
+  queue_.resize(limits_.visits);
+}
+
+float Retriever::Score(RecordId record) {
+  constexpr float kCostOfOtherWords = 0.25F;
+  std::ranges::fill(earned_, 0);
+  size_t words = 0;
+  size_t matched = 0;
+  PackedRecord::ForEachField(index_.Packed(record), [&](uint32_t, std::span<const uint32_t> cells) {
+    const float damping = Damping(cells.size());
+    const float scale = damping < 1 ? std::sqrt(damping) : 1;
+    words += cells.size();
+    for (const uint32_t cell : cells) {
+      uint32_t i = slots_[SlotOf(PackedRecord::TermOf(cell))].lead;
+      matched += i != kNoLead ? 1 : 0;
+      for (; i != kNoLead; i = next_leads_[i]) {
+        const Clues::Lead& lead = clues_->leads[i];
+        earned_[lead.clue] = std::max(earned_[lead.clue], scale * lead.gain);
+      }
+    }
+  });
+  const float unmatched = static_cast<float>(words - matched) / static_cast<float>(words + 1);
+  return std::accumulate(earned_.begin(), earned_.end(), 0.0F) *
+         (1 - kCostOfOtherWords * unmatched);
+}
+
+void Retriever::Admit(Candidate candidate) {
+  if (candidate.score < bar_) return;
+  best_.insert(std::ranges::upper_bound(best_, candidate, kBetter), candidate);
+  const float top = best_.front().score;
+  const float left = std::max(0.0F, clues_->weight - top);
+  bar_ = std::max(bar_, top - limits_.margin - limits_.slack * left);
+  while (best_.size() > limits_.candidates || best_.back().score < bar_) best_.pop_back();
+  if (best_.size() == limits_.candidates) bar_ = best_.back().score;
+}
+
+void Retriever::Visit(Ticket ticket) {
+  const RecordId record = RecordOf(ticket);
+  if (BoundOf(ticket) < bar_) return;
+  index_.PrefetchPlace(record);
+  if (!MarkSeen(record)) return;
+  if (!std::ranges::binary_search(limits_.except, record)) Admit({record, Score(record)});
+}
+
+// The highest bounds go first, in batches, so that the cache misses of a batch overlap.
+void Retriever::VisitQueue() {
+  constexpr size_t kFirstBatch = 24;
+  TrimQueue();
+  for (size_t batch = kFirstBatch; !queue_.empty(); batch *= 3) {
+    const size_t kept = queue_.size() - std::min(batch, queue_.size());
+    const std::span<Ticket> tickets = std::span(queue_).subspan(kept);
+    if (kept > 0) std::ranges::nth_element(queue_, queue_.end() - std::ssize(tickets));
+    for (const Ticket ticket : tickets) {
+      index_.PrefetchPlace(RecordOf(ticket));
+      __builtin_prefetch(&seen_[RecordOf(ticket) / 64]);
+    }
+    for (const Ticket ticket : tickets) index_.PrefetchWords(RecordOf(ticket));
+    for (const Ticket ticket : tickets) Visit(ticket);
+    queue_.resize(kept);
+    TrimQueue();
+  }
+}
+
+bool Retriever::MarkSeen(RecordId record) {
+  const uint64_t bit = uint64_t{1} << record % 64;
+  if ((seen_[record / 64] & bit) != 0) return false;
+  seen_[record / 64] |= bit;
+  touched_.push_back(record);
+  return true;
+}
+
+float Retriever::Unread() const {
+  float unread = 0;
+  for (const Prospect& prospect : prospects_) unread += prospect.gain;
+  return unread;
+}
+
+// What a record in no list so far must be able to earn, for reading on to be worth it.
+float Retriever::ReadingBar(size_t postings_read) const {
+  constexpr float kPlausibleShare = 0.55F;
+  if (postings_read <= limits_.postings_for_rivals) return bar_;
+  if (postings_read > limits_.postings) return kInfinity;
+  return std::max({bar_, kPlausibleShare * attainable_, best_.empty() ? 0 : best_.front().score});
+}
+
+std::span<const Candidate> Retriever::Find(const Clues& clues, RecordRange range,
+                                           const SearchLimits& limits) {
+  // Long lists are read a stretch at a time, so that the bar can rise as they are.
+  constexpr size_t kStretch = 1024;
+  Prepare(clues, range);
+  limits_ = limits;
+  attainable_ = std::min(Unread(), clues.weight);
+  bar_ = limits.floor * attainable_;
+  queue_bar_ = 0;
+  queue_.clear();
+  if (limits.resume) {
+    for (const Candidate& found : best_) queue_.push_back(TicketOf(found.record, kInfinity));
+  }
+  best_.clear();
+  for (const RecordId record : touched_) seen_[record / 64] = 0;
+  touched_.clear();
+
+  VisitQueue();
+
+  size_t read = 0;
+  size_t merged = 0;
+  while (merged < lists_.size() &&
+         read + lists_[merged].postings.records.size() <= limits.merged_postings) {
+    read += lists_[merged++].postings.records.size();
+  }
+  accumulator_.Reset(read);
+  for (const List& list : std::span(lists_).first(merged))
+    accumulator_.Add(list.postings, Retire(list.term));
+  Read(accumulator_.postings(), accumulator_.gains());
+
+  for (const List& list : std::span(lists_).subspan(merged)) {
+    const float unread = Unread();
+    if (unread < ReadingBar(read)) break;
+    const float gain = Retire(list.term);
+    const auto& [records, signatures] = list.postings;
+    for (size_t begin = 0; begin < records.size(); begin += kStretch) {
+      const size_t count = std::min(kStretch, records.size() - begin);
+      read += count;
+      if (unread < ReadingBar(read)) break;
+      Read({records.subspan(begin, count), signatures.subspan(begin, count)}, {&gain, 1});
+    }
+  }
+  VisitQueue();
+  return best_;
+}
+
+}  // namespace akin

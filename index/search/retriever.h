@@ -1,0 +1,118 @@
+// Finds the records that earn the most from an input's clues, without reading them all.
+
+#ifndef AKIN_INDEX_SEARCH_RETRIEVER_H_
+#define AKIN_INDEX_SEARCH_RETRIEVER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "index/search/accumulator.h"
+#include "index/search/query_terms.h"
+#include "index/tokens/token_index.h"
+
+namespace akin {
+
+// Up to this many records, a table can afford the farthest search for every row.
+inline constexpr size_t kSmallTable = 100'000;
+
+struct Candidate {
+  RecordId record = 0;
+  float score = 0;
+};
+
+struct SearchLimits {
+  size_t candidates = 0;
+  // A record is of no interest if it earns less than the share `floor` of what a record could, or
+  // trails the best by more than `margin` plus `slack` times what the best leaves of the input's
+  // weight.
+  float floor = 0;
+  float margin = 0;
+  float slack = 0;
+  // The bounds on work: postings read, and records visited. Within them, the result is exact.
+  size_t postings = 0;
+  size_t visits = 0;
+  // Past this many postings, the search reads on only for a record that could be the best.
+  size_t postings_for_rivals = 0;
+  // The shortest lists, up to this many postings, are merged before any is judged. That costs more
+  // for each posting, and is not misled by the false members of signatures.
+  size_t merged_postings = 0;
+  // Starts from the records that the last search gave.
+  bool resume = false;
+  // Records to pass over, in order.
+  std::span<const RecordId> except;
+};
+
+// Reads the shortest posting lists first, and stops when the unread ones cannot lift a new record
+// over the bar (MaxScore). A posting's signature bounds its record's score, and records are visited
+// in the order of those bounds. Not thread-safe.
+class Retriever {
+ public:
+  explicit Retriever(const TokenIndex& index);
+
+  // Best first, among `range`. Valid until the next call.
+  std::span<const Candidate> Find(const Clues& clues, RecordRange range,
+                                  const SearchLimits& limits);
+
+  // What a record had to earn, at the end of the last Find(), to be of interest.
+  float bar() const { return bar_; }
+
+  // What `record` earns from the clues of the last Find(), less for its own other words.
+  float Score(RecordId record);
+
+  // What the unread lists of one clue can still add to a record whose signature meets `terms`.
+  struct Prospect {
+    Signature terms = 0;
+    float gain = 0;
+  };
+
+ private:
+  using Ticket = uint64_t;
+  struct List {
+    TermId term = kNoTerm;
+    TokenIndex::Postings postings;
+  };
+  struct Slot {
+    TermId term = kNoTerm;
+    uint32_t lead = 0;
+  };
+
+  void Prepare(const Clues& clues, RecordRange range);
+  size_t SlotOf(TermId term) const;
+  float Retire(TermId term);
+  void Read(TokenIndex::Postings postings, std::span<const float> gains);
+  float ReadingBar(size_t postings_read) const;
+  float Unread() const;
+  void TrimQueue();
+  void Visit(Ticket ticket);
+  void VisitQueue();
+  bool MarkSeen(RecordId record);
+  void Admit(Candidate candidate);
+
+  const TokenIndex& index_;
+  const Clues* clues_ = nullptr;
+  SearchLimits limits_;
+  float attainable_ = 0;
+  float bar_ = 0;
+  std::vector<Candidate> best_;
+
+  std::vector<List> lists_;
+  // A hash table from a term to its first lead, and for each lead the next of the same term.
+  std::vector<Slot> slots_;
+  std::vector<uint32_t> next_leads_;
+  std::vector<uint8_t> retired_;
+  std::vector<Prospect> prospects_;
+  std::vector<float> earned_;
+  Accumulator accumulator_;
+
+  // Records whose bound was over the bar, and a bit for each that has been queued.
+  std::vector<Ticket> queue_;
+  float queue_bar_ = 0;
+  std::vector<uint64_t> seen_;
+  std::vector<RecordId> touched_;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_SEARCH_RETRIEVER_H_

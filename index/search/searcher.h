@@ -1,0 +1,95 @@
+// Looks up one input at a time.
+
+#ifndef AKIN_INDEX_SEARCH_SEARCHER_H_
+#define AKIN_INDEX_SEARCH_SEARCHER_H_
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/status/status.h"
+#include "index/search/answer.h"
+#include "index/search/shortlister.h"
+#include "index/tokens/definition.h"
+#include "index/tokens/layers.h"
+#include "index/tokens/row_reader.h"
+#include "matcher/align/aligner.h"
+#include "matcher/model/confidence.h"
+
+namespace akin {
+
+// A record, as one input sees it.
+struct Finding {
+  RecordId record = 0;
+  double similarity = 0;
+  // Of all of the record's rows together.
+  double confidence = 0;
+  Signals signals;
+  absl::InlinedVector<float, 8> column_similarities;
+};
+
+// Holds every buffer that a lookup needs. Not thread-safe.
+class Searcher {
+ public:
+  // `definition` and `columns` outlive the searcher.
+  Searcher(const Definition& definition, const Layers& layers,
+           std::span<const FuzzyColumn> columns);
+
+  // See Shortlister::Follow().
+  void Follow(const Layers& layers) { shortlister_.Follow(layers); }
+
+  // Makes `input`, whose cells are the compared ones, the subject of the calls below.
+  absl::Status Read(Row input, size_t number);
+
+  // The record that the input is a copy of. That is a sure match, with no search.
+  std::optional<RecordId> exact_copy() const { return shortlister_.exact_copy(); }
+
+  // The input's serious candidates, in no order. Their confidence depends on no option but
+  // `exhaustive`.
+  const std::vector<Finding>& Judge(bool exhaustive);
+
+  // After Judge(): adds further records, so that `wanted` or more can be chosen from.
+  const std::vector<Finding>& JudgeMore(size_t wanted, const LookupOptions& options);
+
+  // Valid until the next call of any kind.
+  const Alignment& AlignWith(RecordId record);
+  const Wording& aligned_row() const { return row_; }
+
+  const Definition& definition() const { return definition_; }
+  const Layers& layers() const { return shortlister_.layers(); }
+  const RowReader& reader() const { return reader_; }
+  const Contest& contest() const { return contest_; }
+  const ConfidenceModel& model() const { return model_; }
+
+ private:
+  float unique_rarity() const { return layers().built().unique_rarity(); }
+  void Search();
+  std::span<const Candidate> Scan(size_t wanted, const LookupOptions* options);
+  void HoldContest(std::span<const Candidate> candidates);
+  bool IsSettled() const;
+  bool IsRichInKnownWords() const;
+  Finding Describe(RecordId record, const Alignment& alignment);
+
+  const Definition& definition_;
+  std::span<const FuzzyColumn> columns_;
+  ConfidenceModel model_;
+
+  RowReader reader_;
+  Shortlister shortlister_;
+  Aligner aligner_;
+  Contest contest_;
+  Wording row_;
+  std::vector<float> row_weights_;
+  std::vector<Candidate> scanned_;
+  std::vector<Finding> findings_;
+};
+
+// Whether the similarities of `finding` pass the thresholds of `options`.
+bool PassesThresholds(const Finding& finding, const Definition& definition,
+                      const LookupOptions& options);
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_SEARCH_SEARCHER_H_

@@ -1,0 +1,73 @@
+#include "index/search/shortlister.h"
+
+#include <functional>
+
+#include "matcher/model/rarity.h"
+
+namespace akin {
+
+Shortlister::Shortlister(const Layers& layers, std::span<const FuzzyColumn> columns)
+    : layers_(layers), columns_(columns), built_(layers.built(), columns) {
+  if (layers.recent() != nullptr) recent_.emplace(*layers.recent(), columns_);
+}
+
+void Shortlister::Follow(const Layers& layers) {
+  if (layers.recent() == layers_.recent()) return;
+  recent_.reset();
+  layers_ = layers;
+  if (layers.recent() != nullptr) recent_.emplace(*layers.recent(), columns_);
+}
+
+void Shortlister::Take(RowReader& reader) {
+  Wording& input = reader.wording();
+  input_ = &input;
+  const auto find_copy = [&](const TokenIndex& index, Layer& layer) {
+    layer.range = reader.blank() ? RecordRange() : index.Passing(reader.key().exact);
+    return index.Find(reader.key(), layer.range);
+  };
+  exact_copy_ = find_copy(layers_.built(), built_);
+  layers_.built().Annotate(input, built_.terms);
+  if (recent_) {
+    if (exact_copy_ && IsHidden(*exact_copy_)) exact_copy_.reset();
+    if (const auto copy = find_copy(*layers_.recent(), *recent_)) {
+      exact_copy_ = *copy + first_recent();
+    }
+    const Vocabulary& vocabulary = layers_.recent()->vocabulary();
+    recent_->terms.clear();
+    for (Word& word : input.words) {
+      const TermId term = recent_->terms.emplace_back(vocabulary.Find(word.hash));
+      if (term == kNoTerm) continue;
+      word.known = true;
+      word.rarity = vocabulary[term].rarity;
+    }
+  }
+  WeighWords(input, columns_, weights_);
+}
+
+size_t Shortlister::Expand(Reach reach) {
+  const auto expand = [&](Layer& layer) {
+    layer.clues = &layer.clue_finder.Find(*input_, layer.terms, weights_, reach);
+    return layer.clues->count;
+  };
+  return std::max(expand(built_), recent_ ? expand(*recent_) : 0);
+}
+
+std::span<const Candidate> Shortlister::Find(SearchLimits limits) {
+  limits.except = layers_.hidden();
+  const std::span<const Candidate> built =
+      built_.retriever.Find(*built_.clues, built_.range, limits);
+  for (const Candidate& found : built) layers_.built().PrefetchTermsAndRows(found.record);
+  if (!recent_) return built;
+
+  limits.except = {};
+  merged_.assign(built.begin(), built.end());
+  for (const Candidate& found : recent_->retriever.Find(*recent_->clues, recent_->range, limits)) {
+    merged_.push_back({found.record + first_recent(), found.score});
+  }
+  const float bar = std::max(built_.retriever.bar(), recent_->retriever.bar());
+  std::erase_if(merged_, [&](const Candidate& candidate) { return candidate.score < bar; });
+  std::ranges::stable_sort(merged_, std::greater(), &Candidate::score);
+  return std::span(merged_).first(std::min(merged_.size(), limits.candidates));
+}
+
+}  // namespace akin

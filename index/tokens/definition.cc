@@ -1,0 +1,69 @@
+#include "index/tokens/definition.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "absl/strings/str_join.h"
+#include "base/status.h"
+
+namespace akin {
+namespace {
+
+absl::Status RequireColumn(const Definition& definition, const std::string& name) {
+  if (std::ranges::count(definition.header, name) > 0) return absl::OkStatus();
+  return Invalid("the table has no column \"{}\". Its columns are: {}.", name,
+                 absl::StrJoin(definition.header, ", "));
+}
+
+}  // namespace
+
+absl::Status Validate(const Definition& definition) {
+  if (definition.columns.empty() || definition.columns.size() > kMaxComparedColumns) {
+    return Invalid("columns: compare 1 to {} columns, not {}.", kMaxComparedColumns,
+                   definition.columns.size());
+  }
+  std::set<std::string> seen;
+  for (const std::string& name : definition.header) {
+    if (!seen.insert(name).second) return Invalid("header: \"{}\" appears twice.", name);
+  }
+  for (const Column& column : definition.columns) {
+    AKIN_RETURN_IF_ERROR(RequireColumn(definition, column.name));
+    if (!std::isfinite(column.weight) || column.weight <= 0) {
+      return Invalid("weight of \"{}\": give a positive number, not {}.", column.name,
+                     column.weight);
+    }
+  }
+  return definition.key.empty() ? absl::OkStatus() : RequireColumn(definition, definition.key);
+}
+
+absl::Status ValidateScore(std::string_view field, double score) {
+  if (score >= 0 && score <= 1) return absl::OkStatus();
+  return Invalid("{}: give a number from 0 to 1, not {}.", field, score);
+}
+
+absl::Status ValidateLimits(std::optional<double> threshold,
+                            const std::vector<double>& column_thresholds,
+                            std::optional<double> min_confidence, const Definition& definition) {
+  if (!column_thresholds.empty() && column_thresholds.size() != definition.columns.size()) {
+    return Invalid("column_thresholds: give one for each of the {} compared columns, not {}.",
+                   definition.columns.size(), column_thresholds.size());
+  }
+  for (const double score : column_thresholds) {
+    AKIN_RETURN_IF_ERROR(ValidateScore("column_thresholds", score));
+  }
+  AKIN_RETURN_IF_ERROR(ValidateScore("threshold", threshold.value_or(0)));
+  return ValidateScore("min_confidence", min_confidence.value_or(0));
+}
+
+std::vector<size_t> ComparedPositions(const Definition& definition) {
+  std::vector<size_t> positions;
+  positions.reserve(definition.columns.size());
+  for (const Column& column : definition.columns) {
+    positions.push_back(std::ranges::find(definition.header, column.name) -
+                        definition.header.begin());
+  }
+  return positions;
+}
+
+}  // namespace akin

@@ -1,0 +1,165 @@
+// The rows of a table, their words, and for each word the rows that have it.
+
+#ifndef AKIN_INDEX_TOKENS_TOKEN_INDEX_H_
+#define AKIN_INDEX_TOKENS_TOKEN_INDEX_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "base/parallel.h"
+#include "base/rows.h"
+#include "index/tokens/definition.h"
+#include "index/tokens/flat.h"
+#include "index/tokens/row_reader.h"
+#include "index/tokens/vocabulary.h"
+#include "matcher/text/word.h"
+
+namespace akin {
+
+// A record is all the rows with one RecordKey. Blank rows are in none. Records are numbered in the
+// order of their keys, so the numbers do not depend on the order of the rows, and the records that
+// pass a filter on the exact columns are a range.
+using RecordId = uint32_t;
+
+struct RecordRange {
+  size_t size() const { return end - begin; }
+
+  RecordId begin = 0;
+  RecordId end = 0;
+};
+
+// A set of terms in 64 bits: one bit for each. It can have false members, but loses none.
+using Signature = uint64_t;
+
+inline Signature SignatureOf(TermId term) { return Signature{1} << (term * 0x9E3779B1U >> 26); }
+
+// A record's words, in 32-bit cells. For each fuzzy column there is a head, then a cell a word.
+struct PackedRecord {
+  static constexpr int kFlagBits = 4;
+  static constexpr int kCountBits = 17;  // The rest of a head is from Wording::Field::hash.
+  static constexpr size_t kMostTerms = size_t{1} << (32 - kFlagBits);
+
+  static uint32_t Head(const Wording::Field& field) {
+    return field.hash << kCountBits | static_cast<uint32_t>(field.size());
+  }
+  static uint32_t Cell(TermId term, uint8_t flags) { return term << kFlagBits | flags; }
+  static TermId TermOf(uint32_t cell) { return cell >> kFlagBits; }
+  static uint8_t FlagsOf(uint32_t cell) { return cell & ((1U << kFlagBits) - 1); }
+
+  // Calls `visit(hash, cells)` for each column.
+  template <typename Cells, typename Visit>
+  static void ForEachField(Cells record, Visit visit) {
+    for (size_t at = 0; at < record.size();) {
+      const size_t count = record[at] & ((1U << kCountBits) - 1);
+      visit(record[at] >> kCountBits, record.subspan(at + 1, count));
+      at += 1 + count;
+    }
+  }
+
+  template <typename Visit>
+  static void ForEachTerm(std::span<const uint32_t> record, Visit visit) {
+    ForEachField(record, [&](uint32_t, std::span<const uint32_t> cells) {
+      for (const uint32_t cell : cells) visit(TermOf(cell));
+    });
+  }
+};
+
+// Immutable.
+class TokenIndex {
+ public:
+  // The records that have a term, in order, each with the signature of all its terms. A search can
+  // so judge a record without visiting it.
+  struct Postings {
+    std::span<const RecordId> records;
+    std::span<const Signature> signatures;
+  };
+
+  // `definition` is valid. If the rows are a few additions to `larger`, their words are given the
+  // rarity that they would have there.
+  static absl::StatusOr<std::shared_ptr<const TokenIndex>> Build(
+      const Definition& definition, Rows rows, const Work& work,
+      const TokenIndex* larger = nullptr);
+  static absl::StatusOr<std::shared_ptr<const TokenIndex>> Open(std::span<const std::byte> image,
+                                                                std::shared_ptr<const void> owner);
+  const std::vector<std::span<const std::byte>>& Image() const { return image_; }
+
+  size_t row_count() const { return row_offsets_.size() - 1; }
+  Row row(size_t i) const {
+    return Row({row_bytes_.all().data() + row_offsets_[i], row_offsets_[i + 1] - row_offsets_[i]});
+  }
+
+  size_t record_count() const { return keys_.size(); }
+  // In the order of their content.
+  std::span<const uint32_t> RowsOf(RecordId record) const { return members_[record]; }
+  RecordKey KeyOf(RecordId record) const { return keys_[record]; }
+  RecordRange Passing(uint64_t exact_key) const;
+  std::optional<RecordId> Find(RecordKey key, RecordRange passing) const;
+
+  std::span<const uint32_t> Packed(RecordId record) const { return records_[record]; }
+  void Unpack(RecordId record, Wording& wording) const;
+  // A record is two cache misses away. These start the first and the second.
+  void PrefetchPlace(RecordId record) const { __builtin_prefetch(&records_.starts[record]); }
+  void PrefetchWords(RecordId record) const {
+    __builtin_prefetch(records_[record].data());
+    __builtin_prefetch(records_[record].data() + 15);
+  }
+
+  // Starts on what comparing a record, and answering with it, will read.
+  void PrefetchTermsAndRows(RecordId record) const {
+    __builtin_prefetch(&members_.starts[record]);
+    PackedRecord::ForEachTerm(Packed(record),
+                              [&](TermId term) { __builtin_prefetch(&vocabulary_[term]); });
+  }
+
+  const Vocabulary& vocabulary() const { return vocabulary_; }
+  // Of a word that one record has.
+  float unique_rarity() const { return unique_rarity_; }
+  Postings PostingsOf(TermId term, RecordRange range) const;
+  void PrefetchPostings(TermId term) const { __builtin_prefetch(&postings_.starts[term]); }
+
+  // Gives the words of an input their rarity, and its fields the short hashes that records have.
+  // `terms` gets each word's term, or kNoTerm.
+  void Annotate(Wording& wording, std::vector<TermId>& terms) const;
+
+ private:
+  friend class TokenIndexBuilder;
+
+  template <typename Visit>
+  void ForEachArray(Visit visit) {
+    visit(row_bytes_);
+    visit(row_offsets_);
+    visit(keys_);
+    members_.ForEachArray(visit);
+    records_.ForEachArray(visit);
+    vocabulary_.ForEachArray(visit);
+    postings_.ForEachArray(visit);
+    visit(signatures_);
+  }
+
+  // Sets what follows from the arrays.
+  void Finish();
+
+  // The rows that it was built from, or the file that it was opened from.
+  std::shared_ptr<const void> owner_;
+  Flat<char> row_bytes_;
+  Flat<uint64_t> row_offsets_;
+  Flat<RecordKey> keys_;
+  Lists<uint32_t> members_;
+  Lists<uint32_t> records_;
+  Vocabulary vocabulary_;
+  Lists<RecordId> postings_;
+  Flat<Signature> signatures_;
+
+  float unique_rarity_ = 0;
+  std::vector<uint64_t> array_sizes_;
+  std::vector<std::span<const std::byte>> image_;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_TOKENS_TOKEN_INDEX_H_

@@ -1,0 +1,102 @@
+#include "index/tune/tune.h"
+
+#include <array>
+#include <string_view>
+
+#include "absl/container/flat_hash_map.h"
+#include "base/status.h"
+#include "index/tune/training.h"
+
+namespace akin {
+namespace {
+
+// The fitted weights count for about as much as a few dozen reviewed inputs.
+constexpr double kStiffness = 1.5;
+constexpr size_t kFolds = 5;
+
+absl::StatusOr<std::vector<std::vector<uint32_t>>> RowsOfKeys(
+    const Index& index, const std::vector<std::string>& keys) {
+  const Definition& definition = index.definition();
+  if (definition.key.empty()) return Invalid("only an index with a key column can be tuned.");
+  const size_t column =
+      std::ranges::find(definition.header, definition.key) - definition.header.begin();
+  absl::flat_hash_map<std::string_view, std::vector<uint32_t>> found;
+  for (const std::string& key : keys) {
+    if (!key.empty()) found[key];
+  }
+  std::vector<std::string_view> cells;
+  for (uint32_t row = 0; row < index.size(); ++row) {
+    index.row(row).Unpack(cells);
+    if (const auto entry = found.find(cells[column]); entry != found.end()) {
+      entry->second.push_back(row);
+    }
+  }
+  std::vector<std::vector<uint32_t>> rows;
+  for (const std::string& key : keys) {
+    if (rows.emplace_back(found[key]).empty() && !key.empty()) {
+      return Invalid(
+          "input row {}: no row of the index has this {}. Correct it, or leave it blank for no "
+          "match.",
+          rows.size(), definition.key);
+    }
+  }
+  return rows;
+}
+
+// From the trials that are not in fold `left_out`.
+Calibration Refit(std::span<const Trial> trials, size_t left_out) {
+  const ConfidenceModel fitted;
+  std::vector<Decision> decisions;
+  for (size_t i = 0; i < trials.size(); ++i) {
+    if (i % kFolds != left_out) trials[i].TeachRank(1, decisions);
+  }
+  Calibration calibration = FitStage("rank", decisions, fitted.rank, kStiffness);
+  const ConfidenceModel ranked(calibration);
+  decisions.clear();
+  for (size_t i = 0; i < trials.size(); ++i) {
+    if (i % kFolds != left_out) trials[i].TeachMatch(ranked, 1, decisions);
+  }
+  calibration.merge(FitStage("match", decisions, fitted.match, kStiffness));
+  return calibration;
+}
+
+// Trial `i` is judged by model `i`, counting round.
+Tuning::Figures Measure(std::span<const Trial> trials, std::span<const ConfidenceModel> models) {
+  std::vector<JudgedAnswer> answers;
+  answers.reserve(trials.size());
+  for (size_t i = 0; i < trials.size(); ++i) {
+    answers.push_back(trials[i].Judge(models[i % models.size()]));
+  }
+  const size_t matchable = std::ranges::count_if(trials, &Trial::matchable);
+  Tuning::Figures figures{.calibration_error = MeasureLookup(answers, matchable).calibration_error};
+  for (const double accept : {0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99}) {
+    const Accuracy accuracy = AccuracyAt(accept, answers, matchable);
+    figures.levels.push_back({accept, accuracy.precision, accuracy.recall});
+  }
+  return figures;
+}
+
+}  // namespace
+
+absl::StatusOr<Tuning> Tune(const Index& index, const Rows& inputs,
+                            const std::vector<std::string>& keys, const Work& work) {
+  if (keys.size() != inputs.size()) {
+    return Invalid("the sample has {} inputs and {} keys.", inputs.size(), keys.size());
+  }
+  if (inputs.size() < kMinTuningInputs || inputs.size() > kMaxTuningInputs) {
+    return Invalid("the sample has {} inputs. Give {} to {}.", inputs.size(), kMinTuningInputs,
+                   kMaxTuningInputs);
+  }
+  AKIN_ASSIGN_OR_RETURN(const auto right_rows, RowsOfKeys(index, keys));
+  AKIN_ASSIGN_OR_RETURN(const auto trials, Trial::Hold(index, inputs, right_rows, work));
+
+  std::array<Calibration, kFolds + 1> fits;  // The last leaves nothing out.
+  AKIN_RETURN_IF_ERROR(ParallelFor(fits.size(), 1, work, [&](size_t, size_t fold, size_t) {
+    fits[fold] = Refit(trials, fold);
+  }));
+  const std::vector<ConfidenceModel> held_out(fits.begin(), fits.begin() + kFolds);
+  const std::array present = {ConfidenceModel(index.definition().calibration)};
+  return Tuning{fits.back(), Measure(trials, present), Measure(trials, held_out)};
+}
+
+}  // namespace akin

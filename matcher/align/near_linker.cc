@@ -1,0 +1,177 @@
+#include "matcher/align/near_linker.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace akin {
+namespace {
+
+// What is left of a number may be its letter or its mark.
+Script ScriptOfPart(std::u16string_view text, Script of_word) {
+  if (of_word != Script::kNumber || std::ranges::any_of(text, IsDigit)) return of_word;
+  return text.front() < 0x1100 ? Script::kAlphabet : Script::kHangul;
+}
+
+}  // namespace
+
+void NearLinker::Gather(const Wording& row, size_t begin, size_t end, std::span<const Cover> covers,
+                        std::vector<Part>& parts) {
+  parts.clear();
+  for (size_t i = begin; i < end && parts.size() < kMostWords; ++i) {
+    if (covers[i].open() && row.words[i].spelling.script != Script::kHan) {
+      parts.push_back({.spelling = row.words[i].spelling, .word = static_cast<uint32_t>(i)});
+    }
+  }
+}
+
+void NearLinker::Consider(uint32_t a, uint32_t b, const Alignment& alignment) {
+  const Part& x = a_[a];
+  const Part& y = b_[b];
+  if (!x.open || !y.open) return;
+  // Words may change places, but the pieces of one word may not.
+  const bool crosses = x.is_tail != y.is_tail && alignment.AreLinked(x.word, y.word);
+  if (crosses && x.spelling.script == Script::kAlphabet) return;
+  const Likeness likeness = Compare(x.spelling, y.spelling);
+  if (!likeness) return;
+  const bool is_piece = likeness.relation == Relation::kPiece;
+  const size_t length = is_piece ? likeness.length : std::min(x.spelling.length, y.spelling.length);
+  const bool in_step = alignment.AreLinked(x.word, y.word) ||
+                       alignment.AreLinked(x.word - size_t{1}, y.word - size_t{1}) ||
+                       alignment.AreLinked(x.word + 1, y.word + 1) ||
+                       alignment.AreLinked(x.word - size_t{1}, y.word) ||
+                       alignment.AreLinked(x.word, y.word - size_t{1});
+  // A syllable from inside a word says nothing, unless it carries on where a link left off.
+  const size_t scrap_length = x.spelling.script == Script::kHangul ? 3 : 2;
+  const bool is_scrap =
+      length <= scrap_length && (x.offset > 0 || y.offset > 0 ||
+                                 (is_piece && likeness.a_begin + likeness.b_begin > 0 &&
+                                  x.spelling.script == Script::kHangul));
+  if (is_scrap && (!in_step || likeness.relation == Relation::kTypo)) return;
+  const float gain = static_cast<float>(length) * likeness.trust * (is_piece ? 0.95F : 1);
+  offers_.push_back({gain + (in_step ? 0.3F : 0), a, b, likeness});
+}
+
+const NearLinker::Offer* NearLinker::BestOffer() {
+  std::erase_if(offers_,
+                [&](const Offer& offer) { return !a_[offer.a].open || !b_[offer.b].open; });
+  return offers_.empty() ? nullptr : &*std::ranges::max_element(offers_, {}, &Offer::gain);
+}
+
+// Closes a part, and opens what lies before and after the text that is taken from it.
+Link::End NearLinker::Take(uint32_t index, size_t begin, size_t length, std::vector<Part>& parts) {
+  parts[index].open = false;
+  const Part whole = parts[index];
+  const std::u16string_view text = whole.spelling.text();
+  Link::End end{whole.word, whole.word, static_cast<uint8_t>(whole.offset + begin), whole.share};
+  const auto reopen = [&](size_t from, size_t to) {
+    if (whole.spelling.script == Script::kNumber && from < to) {
+      if (text[from] == u'-' || text[from] == u'.') ++from;
+      if (from < to && (text[to - 1] == u'-' || text[to - 1] == u'.')) --to;
+    }
+    if (from >= to) return;
+    const std::u16string_view rest = text.substr(from, to - from);
+    const float share =
+        whole.share * static_cast<float>(rest.size()) / static_cast<float>(text.size());
+    parts.push_back({Spelling::Of(rest, ScriptOfPart(rest, whole.spelling.script)), whole.word,
+                     static_cast<uint8_t>(whole.offset + from), share, from > 0});
+    end.share -= share;
+  };
+  reopen(0, begin);
+  reopen(begin + length, text.size());
+  return end;
+}
+
+void NearLinker::Accept(Offer offer, Alignment& alignment) {
+  const Likeness& likeness = offer.likeness;
+  const bool is_piece = likeness.relation == Relation::kPiece;
+  const auto old_a = static_cast<uint32_t>(a_.size());
+  const auto old_b = static_cast<uint32_t>(b_.size());
+  Link link{.a = Take(offer.a, likeness.a_begin, is_piece ? likeness.length : kMaxWordLength, a_),
+            .b = Take(offer.b, likeness.b_begin, is_piece ? likeness.length : kMaxWordLength, b_),
+            .relation = likeness.relation,
+            .quality = likeness.quality,
+            .trust = likeness.trust};
+  if (link.relation == Relation::kEqual) link.relation = Relation::kPiece;
+  alignment.Add(link);
+  for (uint32_t a = 0; a < a_.size(); ++a) {
+    for (uint32_t b = a < old_a ? old_b : 0; b < b_.size(); ++b) Consider(a, b, alignment);
+  }
+}
+
+// Gives `end`, which starts its word, the rest of that word, if all of the rest is open.
+bool NearLinker::TakeTail(Link::End& end, std::vector<Part>& parts) {
+  const auto tail = std::ranges::find_if(
+      parts, [&](const Part& part) { return part.open && part.word == end.first; });
+  if (end.offset > 0 || tail == parts.end() || end.share + tail->share < 0.999F) return false;
+  tail->open = false;
+  end.share = 1;
+  return true;
+}
+
+void NearLinker::ReadPiecesAsPrefixes(size_t first_link, const Wording& a, const Wording& b,
+                                      Alignment& alignment) {
+  for (Link& link : std::span(alignment.links).subspan(first_link)) {
+    if (link.relation != Relation::kPiece || a.words[link.a.first].is_number() ||
+        b.words[link.b.first].is_number()) {
+      continue;
+    }
+    Cover& in_a = alignment.a[link.a.first];
+    Cover& in_b = alignment.b[link.b.first];
+    if (in_a.whole() == in_b.whole()) continue;
+    const bool a_is_longer = in_b.whole();
+    Link::End& end = a_is_longer ? link.a : link.b;
+    const size_t length = (a_is_longer ? a : b).words[end.first].spelling.length;
+    const auto kept = static_cast<size_t>(std::lround(end.share * static_cast<float>(length)));
+    if (!TakeTail(end, a_is_longer ? a_ : b_)) continue;
+
+    const Likeness prefix = PrefixLikeness(kept, length);
+    link.relation = in_a.relation = in_b.relation = prefix.relation;
+    link.quality = prefix.quality;
+    link.trust = prefix.trust;
+    Cover& longer = a_is_longer ? in_a : in_b;
+    longer.share = 1;
+    longer.trust = prefix.trust;
+    (a_is_longer ? in_b : in_a).trust -= (a_is_longer ? link.b : link.a).share * (1 - prefix.trust);
+  }
+}
+
+void NearLinker::LinkWithin(size_t column, const Wording& a, const Wording& b,
+                            Alignment& alignment) {
+  Gather(a, a.fields[column].begin, a.fields[column].end, alignment.a, a_);
+  if (a_.empty()) return;
+  Gather(b, b.fields[column].begin, b.fields[column].end, alignment.b, b_);
+  offers_.clear();
+  for (uint32_t i = 0; i < a_.size(); ++i) {
+    for (uint32_t j = 0; j < b_.size(); ++j) Consider(i, j, alignment);
+  }
+  const size_t first_link = alignment.links.size();
+  while (const Offer* offer = BestOffer()) Accept(*offer, alignment);
+  ReadPiecesAsPrefixes(first_link, a, b, alignment);
+}
+
+void NearLinker::LinkAcross(const Wording& a, const Wording& b, Alignment& alignment) {
+  constexpr size_t kShortest = 4;
+  constexpr float kLeastTrust = 0.6F;
+  Gather(a, 0, a.words.size(), alignment.a, a_);
+  if (a_.empty()) return;
+  Gather(b, 0, b.words.size(), alignment.b, b_);
+  for (const Part& x : a_) {
+    if (x.spelling.length < kShortest) continue;
+    for (Part& y : b_) {
+      const bool could_be_typo = CountBits(x.spelling.symbols ^ y.spelling.symbols) <= 2;
+      if (!could_be_typo || !y.open || a.words[x.word].column == b.words[y.word].column) continue;
+      const Likeness likeness = Compare(x.spelling, y.spelling);
+      if (likeness.relation != Relation::kTypo || likeness.trust < kLeastTrust) continue;
+      alignment.Add({.a = {x.word, x.word},
+                     .b = {y.word, y.word},
+                     .relation = likeness.relation,
+                     .quality = likeness.quality,
+                     .trust = likeness.trust,
+                     .moved = true});
+      y.open = false;
+      break;
+    }
+  }
+}
+
+}  // namespace akin

@@ -1,0 +1,1 @@
+akin_folder(PRIVATE absl::strings ICU::i18n ICU::uc)

@@ -1,0 +1,58 @@
+// What a table does not say about itself.
+
+#ifndef AKIN_TABLE_CORE_OPTIONS_H_
+#define AKIN_TABLE_CORE_OPTIONS_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace akin {
+
+namespace sql {
+class Transactions;
+}  // namespace sql
+
+struct ReadOptions {
+  // Of text without a byte order mark. Empty means UTF-8.
+  std::string encoding;
+  // Between the values of a row. Unset: the file shows which.
+  std::optional<char> separator;
+  // How many lines come before the table. Unset: a title is recognised and skipped.
+  std::optional<uint64_t> skip_rows;
+  // The first row is data, and the columns are named column1, column2 and so on.
+  bool no_header = false;
+  // Columns that the caller will ask for. They tell the header from a title, and the separator from
+  // other punctuation.
+  std::vector<std::string> expected;
+  // Messages name the option that settles a doubt, such as --reference-encoding. This is its start.
+  std::string flag_prefix = "--";
+  // For a database, in place of a #table. With "sqlite::memory:" it needs no database at all.
+  std::string query;
+  // Columns that never leave the reader, and from a database's table are not even selected. A name
+  // that the table lacks is an error.
+  std::vector<std::string> excluded;
+};
+
+// What the cells of a column hold. All arrive as text. A count is any integer of 64 bits.
+enum class CellType : uint8_t { kText, kCount, kScore, kNumber };
+
+struct WriteOptions {
+  // Empty means UTF-8.
+  std::string encoding;
+  // Unset: a tab in a .tsv file, and otherwise a comma.
+  std::optional<char> separator;
+  // Starts a file in the default encoding with a byte order mark, without which Excel garbles it.
+  bool byte_order_mark = false;
+  // For each column. Empty if all are text.
+  std::vector<CellType> types;
+  // Adds to the rows of a table that exists. It must have the header's columns, in any order.
+  bool append = false;
+  // If set, a database is written in these, and they commit in place of the writer.
+  sql::Transactions* transactions = nullptr;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_TABLE_CORE_OPTIONS_H_

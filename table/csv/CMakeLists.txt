@@ -1,0 +1,1 @@
+akin_folder(USES table/core PRIVATE absl::strings ICU::uc)

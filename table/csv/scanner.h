@@ -1,0 +1,86 @@
+// Cuts delimited text into rows and cells, as in RFC 4180.
+
+#ifndef AKIN_TABLE_CSV_SCANNER_H_
+#define AKIN_TABLE_CSV_SCANNER_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "table/core/grid.h"
+
+namespace akin {
+
+// UTF-8, a piece at a time.
+class TextSource {
+ public:
+  virtual ~TextSource() = default;
+
+  // Valid until the next call, and empty at the end. An error leaves the place to the caller.
+  virtual absl::StatusOr<std::string_view> Read() = 0;
+  virtual std::optional<double> fraction_read() const { return std::nullopt; }
+};
+
+struct Dialect {
+  char separator = ',';
+  // A space after the separator is a part of it.
+  bool padded = false;
+  uint64_t skipped_lines = 0;
+};
+
+// Accepts what has only one reading: any line ends, and a quote inside an unquoted value (5" pipe).
+// Refuses the rest, naming the line. No library that we know draws the line there: libcsv either
+// rejects the pipe or reads on through a broken quote.
+//
+// A row of blank cells is skipped, unless just one is quoted: that is how a writer says it means
+// it.
+class CsvScanner final : public Grid {
+ public:
+  CsvScanner(std::unique_ptr<TextSource> text, std::string name, Dialect dialect)
+      : source_(std::move(text)), name_(std::move(name)), dialect_(dialect) {}
+
+  absl::StatusOr<bool> Next() override;
+  std::span<const std::string_view> cells() const override { return cells_; }
+  uint64_t line() const override { return row_line_; }
+  std::optional<double> fraction_read() const override { return source_->fraction_read(); }
+
+  // In a padded dialect: whether a value has come straight after a separator.
+  bool missed_padding() const { return missed_padding_; }
+
+ private:
+  int Peek();
+  bool Take(char byte);
+  std::string_view TakeLineEnd();
+  bool TakeSeparator();
+  bool AtCellEnd();
+  bool CopyUntil(char stop);
+  absl::Status ReadCell();
+  absl::Status ReadRow();
+  absl::Status Broken(std::string_view problem) const;
+  absl::Status TooLong() const;
+
+  const std::unique_ptr<TextSource> source_;
+  const std::string name_;
+  const Dialect dialect_;
+
+  std::string_view unread_;
+  bool ended_ = false;
+  absl::Status source_status_;
+  uint64_t line_ = 1;
+  bool missed_padding_ = false;
+
+  uint64_t row_line_ = 1;
+  std::string text_;
+  std::vector<size_t> ends_;
+  size_t quoted_cells_ = 0;
+  std::vector<std::string_view> cells_;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_TABLE_CSV_SCANNER_H_

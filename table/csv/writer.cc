@@ -1,0 +1,142 @@
+#include <algorithm>
+#include <fstream>
+
+#include "absl/strings/match.h"
+#include "base/status.h"
+#include "table/core/encoding.h"
+#include "table/core/grid.h"
+#include "table/core/output_file.h"
+#include "table/csv/csv.h"
+
+namespace akin {
+namespace {
+
+constexpr size_t kBufferBytes = 1 << 16;
+constexpr std::string_view kByteOrderMark = "\uFEFF";
+
+class CsvWriter final : public TableWriter {
+ public:
+  explicit CsvWriter(const WriteOptions& options)
+      : separator_(1, options.separator.value_or(',')), encoding_(options.encoding) {}
+
+  absl::Status Open(const std::string& path, bool marked) {
+    if (encoding_.empty() ? marked && path != "-"
+                          : absl::EqualsIgnoreCase(encoding_, "utf-8-sig")) {
+      buffer_ = kByteOrderMark;
+    } else if (!encoding_.empty()) {
+      auto encoder = Transcoder::Open("UTF-8", encoding_);
+      if (!encoder.ok()) return At("--output-encoding", encoder.status());
+      encoder_ = *std::move(encoder);
+    }
+    return file_.Open(path);
+  }
+
+  // Starts with the bytes of the file that is there, and goes on in their manner.
+  absl::Status Continue(const std::string& path, const Origin& old) {
+    separator_ = old.separator;
+    encoding_ = old.encoding;
+    for (size_t i = 0; i < old.margin; ++i) margin_ += separator_;
+    AKIN_ASSIGN_OR_RETURN(encoder_, Transcoder::Open("UTF-8", encoding_));
+    AKIN_RETURN_IF_ERROR(file_.Open(path));
+    const auto encoded = [&](std::string_view text) {
+      std::string bytes;
+      encoder_->Convert(text, /*last=*/false, bytes);
+      return bytes;
+    };
+    encoded(" ");  // Some encodings start with a byte order mark, which the file has already.
+    std::ifstream in(path, std::ios::binary);
+    std::string block(kBufferBytes, '\0');
+    while (in.read(block.data(), block.size()).gcount() > 0) {
+      AKIN_RETURN_IF_ERROR(Flush());
+      buffer_.assign(block, 0, in.gcount());
+      if (buffer_.find(encoded("\r\n")) != std::string::npos) line_end_ = "\r\n";
+    }
+    if (!in.eof()) return SystemError("read", path);
+    if (!buffer_.ends_with(encoded("\n"))) buffer_ += encoded(line_end_);
+    return absl::OkStatus();
+  }
+
+  absl::Status Write(std::span<const std::string_view> row) override {
+    ++rows_;
+    if (encoder_ == nullptr) {
+      Append(row, buffer_);
+    } else {
+      line_.clear();
+      Append(row, line_);
+      if (!encoder_->Convert(line_, /*last=*/false, buffer_)) {
+        return Invalid("{}, row {}: {} has no \"{}\". Leave out --output-encoding to write UTF-8.",
+                       file_.name(), rows_, encoding_, encoder_->Lacking());
+      }
+    }
+    return buffer_.size() < kBufferBytes ? absl::OkStatus() : Flush();
+  }
+
+  absl::Status Prepare() override {
+    AKIN_RETURN_IF_ERROR(Flush());
+    return file_.Prepare();
+  }
+
+  absl::Status Commit() override {
+    AKIN_RETURN_IF_ERROR(Flush());
+    return file_.Commit();
+  }
+
+ private:
+  void Append(std::span<const std::string_view> row, std::string& text) const {
+    const bool blank = std::ranges::all_of(row, IsBlank);  // Readers would skip it.
+    text += margin_;
+    for (size_t i = 0; i < row.size(); ++i) {
+      if (i > 0) text += separator_;
+      Append(row[i], /*quoted=*/blank && i == 0, text);
+    }
+    text += line_end_;
+  }
+
+  void Append(std::string_view cell, bool quoted, std::string& text) const {
+    const auto special = [&](char c) {
+      return c == separator_[0] || c == '"' || c == '\n' || c == '\r';
+    };
+    if (!quoted && std::ranges::none_of(cell, special)) {
+      text += cell;
+      return;
+    }
+    text += '"';
+    for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
+    text += '"';
+  }
+
+  absl::Status Flush() {
+    absl::Status written = file_.Write(buffer_);
+    buffer_.clear();
+    return written;
+  }
+
+  std::string separator_;
+  std::string encoding_;
+  std::string margin_;
+  std::string_view line_end_ = "\n";
+  // Null for a new file in UTF-8.
+  std::unique_ptr<Transcoder> encoder_;
+  OutputFile file_;
+  uint64_t rows_ = 0;
+  std::string line_;
+  std::string buffer_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<TableWriter>> OpenCsvWriter(const std::string& path,
+                                                           const WriteOptions& options) {
+  auto writer = std::make_unique<CsvWriter>(options);
+  AKIN_RETURN_IF_ERROR(writer->Open(path, options.byte_order_mark));
+  return writer;
+}
+
+absl::StatusOr<std::unique_ptr<TableWriter>> ContinueCsv(const std::string& path,
+                                                         const Origin& old) {
+  auto writer = std::make_unique<CsvWriter>(WriteOptions{});
+  AKIN_RETURN_IF_ERROR(writer->Continue(path, old));
+  return writer;
+}
+
+}  // namespace akin

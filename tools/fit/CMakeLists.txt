@@ -1,0 +1,1 @@
+akin_folder(PROGRAM akin_fit USES tools/synthetic PRIVATE absl::flags absl::flags_parse)

@@ -1,0 +1,46 @@
+// Fits the "pair" and "link" weights.
+
+#ifndef AKIN_TOOLS_FIT_FIT_GROUPING_H_
+#define AKIN_TOOLS_FIT_FIT_GROUPING_H_
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "index/grouping/graph.h"
+#include "index/tune/regression.h"
+#include "matcher/model/confidence.h"
+#include "tools/synthetic/task.h"
+
+namespace akin {
+
+// A table to group, with its pairs compared once so that any weights can be tried on it.
+class GroupingStudy {
+ public:
+  static constexpr std::string_view kFigures = "prec recall f1";
+
+  static absl::StatusOr<GroupingStudy> Of(const Task& task);
+  static NamedWeights Fit(std::span<const GroupingStudy* const> studies);
+
+  std::vector<double> Measure(const NamedWeights& weights) const;
+
+  const Task* task = nullptr;
+
+ private:
+  // The graph after `rounds` of learning with these weights.
+  Graph Learnt(const NamedWeights& weights, int rounds) const;
+
+  // Adds a decision for each of a sample of the edges, with the signals that `signals_of` gives.
+  template <typename SignalsOf>
+  void Teach(SignalsOf signals_of, std::vector<Decision>& decisions) const;
+
+  Graph graph_;
+  std::vector<Signals> evidence_;
+  std::vector<bool> duplicate_;
+  double duplicates_ = 0;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_TOOLS_FIT_FIT_GROUPING_H_

@@ -1,0 +1,35 @@
+// Fits the "rank" and "match" weights.
+
+#ifndef AKIN_TOOLS_FIT_FIT_LOOKUP_H_
+#define AKIN_TOOLS_FIT_FIT_LOOKUP_H_
+
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "index/tune/training.h"
+#include "matcher/model/confidence.h"
+#include "tools/synthetic/task.h"
+
+namespace akin {
+
+// A lookup task, searched once so that any weights can be tried on it.
+class LookupStudy {
+ public:
+  static constexpr std::string_view kFigures = "top1 ap f1 sure_p sure_r ece";
+
+  static absl::StatusOr<LookupStudy> Of(const Task& task);
+  static NamedWeights Fit(std::span<const LookupStudy* const> studies);
+
+  std::vector<double> Measure(const NamedWeights& weights) const;
+
+  const Task* task = nullptr;
+
+ private:
+  std::vector<Trial> trials_;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_TOOLS_FIT_FIT_LOOKUP_H_

@@ -1,0 +1,1 @@
+akin_folder(USES index/grouping index/tune table PRIVATE yaml-cpp)

@@ -1,0 +1,35 @@
+// Labelled tasks of invented rows.
+
+#ifndef AKIN_TOOLS_SYNTHETIC_INVENTED_TASK_H_
+#define AKIN_TOOLS_SYNTHETIC_INVENTED_TASK_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tools/synthetic/invented.h"
+#include "tools/synthetic/task.h"
+
+namespace akin {
+
+struct Recipe {
+  Shape shape = Shape::kCustomers;
+  size_t rows = 0;
+  // 0 for a table to group, in which about a third of the rows are dirty copies.
+  size_t inputs = 0;
+  // The shares of the inputs that have no match, and of the things that are another's relative.
+  double unmatched = 0.1;
+  double relatives = 0;
+  uint64_t seed = 1;
+  bool local = false;
+};
+
+TaskTables Invent(const Recipe& recipe);
+
+// What public tasks lack: households, chains and neighbours, tables of a few rows, and large ones.
+absl::StatusOr<std::vector<Task>> InventedTasks();
+
+}  // namespace akin
+
+#endif  // AKIN_TOOLS_SYNTHETIC_INVENTED_TASK_H_
