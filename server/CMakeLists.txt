@@ -15,3 +15,4 @@ akin_embed(akin_server ${lists})
 
 add_subdirectory(admin)
 akin_unity(akin_server)
+set_target_properties(akin_server PROPERTIES UNITY_BUILD_BATCH_SIZE 18)

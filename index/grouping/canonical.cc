@@ -80,7 +80,8 @@ float Fullness(const TokenIndex& index, RecordId record) {
 
 }  // namespace
 
-Preference::Preference(const TokenIndex& index, Canonical rule, size_t column) : index_(index) {
+CanonicalOrder::CanonicalOrder(const TokenIndex& index, Canonical rule, size_t column)
+    : index_(index) {
   const std::vector<uint32_t> of_rows = RanksOfRows(index, rule, column);
   for (RecordId record = 0; record < index.record_count(); ++record) {
     const std::span<const uint32_t> rows = index.RowsOf(record);
@@ -90,7 +91,7 @@ Preference::Preference(const TokenIndex& index, Canonical rule, size_t column) :
   }
 }
 
-void Preference::MeasureTypicality(const Graph& graph, const Labels* labels) {
+void CanonicalOrder::MeasureTypicality(const Graph& graph, const Labels* labels) {
   constexpr float kWorthOfFullness = 0.35F;
   const auto copies = [&](RecordId of) { return static_cast<float>(index_.RowsOf(of).size()); };
   typicality_.resize(rows_.size());
@@ -107,7 +108,7 @@ void Preference::MeasureTypicality(const Graph& graph, const Labels* labels) {
   }
 }
 
-bool Preference::Prefers(RecordId a, RecordId b) const {
+bool CanonicalOrder::Prefers(RecordId a, RecordId b) const {
   if (ranks_[a] != ranks_[b]) return ranks_[a] > ranks_[b];
   if (typicality_[a] != typicality_[b]) return typicality_[a] > typicality_[b];
   return index_.row(rows_[a]).Precedes(index_.row(rows_[b]));

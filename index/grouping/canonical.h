@@ -17,10 +17,10 @@ namespace akin {
 using Labels = std::vector<RecordId>;
 
 // A total order of records, by the user's rule, then by how typical they are, then by content.
-class Preference {
+class CanonicalOrder {
  public:
   // `column` is the position of the column that kHighest and kLowest go by.
-  Preference(const TokenIndex& index, Canonical rule, size_t column);
+  CanonicalOrder(const TokenIndex& index, Canonical rule, size_t column);
 
   // Typical means like its neighbours: the allowed ones or, given `labels`, those of its group.
   void MeasureTypicality(const Graph& graph, const Labels* labels);

@@ -19,14 +19,14 @@ Comparer::Comparer(const TokenIndex& index, std::span<const FuzzyColumn> columns
 void Comparer::Load(RecordId record, Side& side) const {
   if (side.record == record) return;
   side.record = record;
-  index_.Unpack(record, side.wording);
-  auto word = side.wording.words.begin();
+  index_.Unpack(record, side.tokenized);
+  auto word = side.tokenized.words.begin();
   PackedRecord::ForEachTerm(index_.Packed(record), [&](TermId term) {
     const size_t count = index_.vocabulary()[term].records;
     if (count < rarities_.size()) word->rarity = rarities_[count];
     (word++)->known = count > 1;
   });
-  WeighWords(side.wording, columns_, side.weights);
+  WeighWords(side.tokenized, columns_, side.weights);
   side.weight = std::accumulate(side.weights.begin(), side.weights.end(), 0.0F);
 }
 

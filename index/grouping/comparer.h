@@ -24,13 +24,13 @@ class Comparer {
 
   // Of the last two records. Row `a` is the one that says less.
   Signals Evidence() const;
-  const Wording& a() const { return a_->wording; }
-  const Wording& b() const { return b_->wording; }
+  const TokenizedRow& a() const { return a_->tokenized; }
+  const TokenizedRow& b() const { return b_->tokenized; }
 
  private:
   struct Side {
     RecordId record = UINT32_MAX;
-    Wording wording;
+    TokenizedRow tokenized;
     std::vector<float> weights;
     float weight = 0;
   };

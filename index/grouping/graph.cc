@@ -60,18 +60,18 @@ absl::StatusOr<Graph> ComparePairs(const TokenIndex& index, std::span<const Fuzz
 }
 
 // Two dirty copies of one record can be too far apart for a search, so they are introduced.
-std::vector<Pair> FriendsOfFriends(const Graph& graph) {
+std::vector<Pair> SecondNeighbours(const Graph& graph) {
   constexpr float kLeastPrior = -1;
-  constexpr size_t kMostFriends = 8;
+  constexpr size_t kMostNear = 8;
   std::vector<Pair> pairs;
-  std::vector<RecordId> friends;
+  std::vector<RecordId> near;
   for (RecordId record = 0; record < graph.incident.size(); ++record) {
-    friends.clear();
+    near.clear();
     for (const uint32_t i : graph.incident[record]) {
-      if (graph.edges[i].prior >= kLeastPrior) friends.push_back(graph.edges[i].Other(record));
+      if (graph.edges[i].prior >= kLeastPrior) near.push_back(graph.edges[i].Other(record));
     }
-    for (size_t i = 0; i < friends.size() && friends.size() <= kMostFriends; ++i) {
-      for (size_t j = 0; j < i; ++j) pairs.push_back(Pair::Of(friends[i], friends[j]));
+    for (size_t i = 0; i < near.size() && near.size() <= kMostNear; ++i) {
+      for (size_t j = 0; j < i; ++j) pairs.push_back(Pair::Of(near[i], near[j]));
     }
   }
   SortDistinct(pairs);
@@ -120,7 +120,7 @@ absl::StatusOr<Graph> Graph::Of(const TokenIndex& index, std::span<const FuzzyCo
   AKIN_ASSIGN_OR_RETURN(Graph first, ComparePairs(index, columns, neighbours, limits, work));
   first.Connect(index.record_count());
   AKIN_ASSIGN_OR_RETURN(const Graph second,
-                        ComparePairs(index, columns, FriendsOfFriends(first), limits, work));
+                        ComparePairs(index, columns, SecondNeighbours(first), limits, work));
   Graph graph = Union(first, second);
   graph.Connect(index.record_count());
   return graph;

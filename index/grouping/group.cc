@@ -49,12 +49,12 @@ double ConfidenceOf(RecordId record, const Graph& graph, const Labels& labels) {
   return RoundScore(best);
 }
 
-// Renames each group after the record that `preference` puts first.
-void NameByPreference(const Preference& preference, Labels& labels) {
+// Renames each group after the record that `order` puts first.
+void NameByCanonical(const CanonicalOrder& order, Labels& labels) {
   Labels best(labels.size());
   std::iota(best.begin(), best.end(), 0);
   for (RecordId record = 0; record < labels.size(); ++record) {
-    if (preference.Prefers(record, best[labels[record]])) best[labels[record]] = record;
+    if (order.Prefers(record, best[labels[record]])) best[labels[record]] = record;
   }
   for (RecordId& label : labels) label = best[label];
 }
@@ -62,13 +62,13 @@ void NameByPreference(const Preference& preference, Labels& labels) {
 struct Report {
   // A record that fails the user's limits against its canonical record stands alone.
   void Describe(RecordId record, Comparer& comparer, Grouping& grouping) const {
-    Grouping::Member member{.canonical = preference.RowOf(record)};
+    Grouping::Member member{.canonical = order.RowOf(record)};
     const Alignment* alignment = nullptr;
     if (labels[record] != record) {
       const Alignment& found = comparer.Align(record, labels[record]);
       const double confidence = ConfidenceOf(record, graph, labels);
       if (limits.Allow(found) && confidence >= min_confidence) {
-        member = {preference.RowOf(labels[record]), RoundScore(found.similarity), confidence};
+        member = {order.RowOf(labels[record]), RoundScore(found.similarity), confidence};
         alignment = &found;
       }
     }
@@ -84,7 +84,7 @@ struct Report {
   const TokenIndex& index;
   const Graph& graph;
   const Labels& labels;
-  const Preference& preference;
+  const CanonicalOrder& order;
   const Limits& limits;
   double min_confidence = 0;
 };
@@ -105,24 +105,23 @@ absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, 
   AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(index, columns, search, limits, work));
   AKIN_RETURN_IF_ERROR(LearnProbabilities(StageWeights("link"), kLearningRounds, work, graph));
 
-  Preference preference(index, options.canonical, canonical_column);
+  CanonicalOrder order(index, options.canonical, canonical_column);
   Labels labels;
   if (options.threshold) {
-    AKIN_ASSIGN_OR_RETURN(labels, GroupIntoStars(index, columns, graph, limits, preference, work));
+    AKIN_ASSIGN_OR_RETURN(labels, GroupIntoStars(index, columns, graph, limits, order, work));
   } else {
     NumberGuard guard(index, columns, limits);
     labels = LinkByAverage(graph, guard);
-    preference.MeasureTypicality(graph, &labels);
-    NameByPreference(preference, labels);
+    order.MeasureTypicality(graph, &labels);
+    NameByCanonical(order, labels);
   }
 
   Grouping grouping{.members = std::vector<Grouping::Member>(table.size()),
                     .fuzzy_columns = columns.size(),
                     .column_similarities = std::vector<double>(table.size() * columns.size(), 1)};
   for (uint32_t row = 0; row < table.size(); ++row) grouping.members[row].canonical = row;
-  const Report report{index,  graph,
-                      labels, preference,
-                      limits, options.threshold ? 0 : options.min_confidence.value_or(0)};
+  const Report report{index, graph,  labels,
+                      order, limits, options.threshold ? 0 : options.min_confidence.value_or(0)};
   const auto describe = [&](size_t /*worker*/, size_t begin, size_t end) {
     Comparer comparer(index, columns);
     for (size_t record = begin; record < end; ++record) report.Describe(record, comparer, grouping);

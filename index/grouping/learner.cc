@@ -18,7 +18,7 @@ float Likelihood(const Edge& edge) {
 
 }  // namespace
 
-Lessons::Lessons(const Graph& graph) : graph_(graph), records_(graph.incident.size()) {
+EmParameters::EmParameters(const Graph& graph) : graph_(graph), records_(graph.incident.size()) {
   for (const Edge& edge : graph.edges) {
     for (const RecordId id : {edge.pair.a, edge.pair.b}) {
       records_[id].best_prior = std::max(records_[id].best_prior, edge.prior);
@@ -43,7 +43,7 @@ Lessons::Lessons(const Graph& graph) : graph_(graph), records_(graph.incident.si
   LearnColumns();
 }
 
-void Lessons::LearnColumns() {
+void EmParameters::LearnColumns() {
   using Counts = std::array<double, Agreement::kLevels>;
   std::vector<Counts> of_duplicates(graph_.columns, {0, 0.5, 0.5, 1, 3});
   std::vector<Counts> of_others(graph_.columns);
@@ -81,7 +81,7 @@ void Lessons::LearnColumns() {
 }
 
 // The expected number of records that are duplicates of both.
-float Lessons::CommonNeighbours(Pair pair) const {
+float EmParameters::CommonNeighbours(Pair pair) const {
   if (likely_[pair.a].size() > likely_[pair.b].size()) std::swap(pair.a, pair.b);
   std::span<const uint32_t> theirs = likely_[pair.b];
   const auto other_of_b = [&](uint32_t i) { return graph_.edges[i].Other(pair.b); };
@@ -97,13 +97,13 @@ float Lessons::CommonNeighbours(Pair pair) const {
   return common;
 }
 
-void Lessons::Prefetch(size_t edge) const {
+void EmParameters::Prefetch(size_t edge) const {
   const RecordId b = graph_.edges[edge].pair.b;
   __builtin_prefetch(&records_[b]);
   __builtin_prefetch(&likely_.starts[b]);
 }
 
-Signals Lessons::SignalsOf(size_t edge) const {
+Signals EmParameters::SignalsOf(size_t edge) const {
   constexpr float kDecisive = 12;
   const Edge& pair = graph_.edges[edge];
   const Record& a = records_[pair.pair.a];
@@ -144,12 +144,12 @@ absl::Status LearnProbabilities(const Signals& weights, int rounds, const Work& 
   for (Edge& edge : graph.edges) edge.probability = static_cast<float>(Logistic(edge.prior));
   std::vector<float> next(graph.edges.size());
   for (int round = 0; round < rounds; ++round) {
-    const Lessons lessons(graph);
+    const EmParameters parameters(graph);
     AKIN_RETURN_IF_ERROR(
         ParallelFor(next.size(), 8192, work, [&](size_t, size_t begin, size_t end) {
           for (size_t i = begin; i < end; ++i) {
-            lessons.Prefetch(std::min(i + kAhead, end - 1));
-            next[i] = static_cast<float>(Logistic(weights.Dot(lessons.SignalsOf(i))));
+            parameters.Prefetch(std::min(i + kAhead, end - 1));
+            next[i] = static_cast<float>(Logistic(weights.Dot(parameters.SignalsOf(i))));
           }
         }));
     for (size_t i = 0; i < next.size(); ++i) graph.edges[i].probability = next[i];

@@ -17,10 +17,10 @@ namespace akin {
 // What the present probabilities of a graph's edges say about its table: how duplicates and other
 // pairs agree in each column (the weights of Fellegi and Sunter), how common duplicates are, and
 // which records have them. Each estimate starts from a prior, which is what a tiny table keeps.
-class Lessons {
+class EmParameters {
  public:
-  // `graph` outlives the lessons.
-  explicit Lessons(const Graph& graph);
+  // `graph` outlives the parameters.
+  explicit EmParameters(const Graph& graph);
 
   Signals SignalsOf(size_t edge) const;
   // Starts on what that will read.
@@ -52,7 +52,7 @@ class Lessons {
 inline constexpr int kLearningRounds = 2;
 
 // Expectation and maximisation: starts each edge's probability from its prior, then for each round
-// draws the lessons of those probabilities and weighs them with `weights` into new ones.
+// draws the parameters of those probabilities and weighs them with `weights` into new ones.
 absl::Status LearnProbabilities(const Signals& weights, int rounds, const Work& work, Graph& graph);
 
 }  // namespace akin

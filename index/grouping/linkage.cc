@@ -17,7 +17,7 @@ constexpr float kLeastForTwo = 0.5F;
 constexpr float kLeastAverage = 0.38F;
 
 // The compared pairs between two groups.
-struct Bond {
+struct ClusterLink {
   float sum = 0;
   float count = 0;
 };
@@ -25,27 +25,27 @@ struct Bond {
 class Linker {
  public:
   Linker(const Graph& graph, NumberGuard& guard)
-      : guard_(guard), groups_(graph.incident.size()), bonds_(graph.incident.size()) {}
+      : guard_(guard), groups_(graph.incident.size()), links_(graph.incident.size()) {}
 
   void Add(const Edge& edge) {
     // Two houses stay apart even when a row with no number is like both.
     constexpr float kWeightOfNextDoor = 4;
     const bool next_door = edge.only_numbers_differ > 0.5F && edge.probability < kLeastAverage;
-    const Bond bond{edge.allowed ? edge.probability : 0, next_door ? kWeightOfNextDoor : 1};
-    bonds_[edge.pair.a][edge.pair.b] = bonds_[edge.pair.b][edge.pair.a] = bond;
-    Propose(edge.pair.a, edge.pair.b, bond);
+    const ClusterLink link{edge.allowed ? edge.probability : 0, next_door ? kWeightOfNextDoor : 1};
+    links_[edge.pair.a][edge.pair.b] = links_[edge.pair.b][edge.pair.a] = link;
+    Propose(edge.pair.a, edge.pair.b, link);
   }
 
   void Link() {
     while (!proposals_.empty()) {
       auto [promised, a, b] = proposals_.top();
       proposals_.pop();
-      const auto bond = bonds_[a].find(b);
-      if (bond == bonds_[a].end()) continue;
-      if (Average(a, b, bond->second) < promised) {
-        Propose(a, b, bond->second);
+      const auto link = links_[a].find(b);
+      if (link == links_[a].end()) continue;
+      if (Average(a, b, link->second) < promised) {
+        Propose(a, b, link->second);
       } else if (guard_.Allows(a, b)) {
-        bonds_[a].size() >= bonds_[b].size() ? Join(a, b) : Join(b, a);
+        links_[a].size() >= links_[b].size() ? Join(a, b) : Join(b, a);
       }
     }
   }
@@ -55,17 +55,17 @@ class Linker {
  private:
   // A pair that was not compared is probably no duplicate, but in a large group most pairs are not
   // compared simply because each record has only so many neighbours.
-  float Average(RecordId a, RecordId b, Bond bond) const {
+  float Average(RecordId a, RecordId b, ClusterLink link) const {
     constexpr float kWeightOfMissing = 0.3F;
     constexpr float kExpectedNeighbours = 6;
     const auto [few, many] = std::minmax({groups_.SizeOf(a), groups_.SizeOf(b)});
     const float expected =
         static_cast<float>(few) * std::min(static_cast<float>(many), kExpectedNeighbours);
-    return bond.sum / (bond.count + kWeightOfMissing * std::max(0.0F, expected - bond.count));
+    return link.sum / (link.count + kWeightOfMissing * std::max(0.0F, expected - link.count));
   }
 
-  void Propose(RecordId a, RecordId b, Bond bond) {
-    const float average = Average(a, b, bond);
+  void Propose(RecordId a, RecordId b, ClusterLink link) {
+    const float average = Average(a, b, link);
     const bool two = groups_.SizeOf(a) + groups_.SizeOf(b) == 2;
     if (average >= (two ? kLeastForTwo : kLeastAverage))
       proposals_.emplace(average, std::min(a, b), std::max(a, b));
@@ -74,26 +74,27 @@ class Linker {
   void Join(RecordId head, RecordId other) {
     guard_.Join(head, other);
     groups_.Join(head, other);
-    for (const auto& [third, bond] : std::exchange(bonds_[other], {})) {
-      bonds_[third].erase(other);
+    for (const auto& [third, link] : std::exchange(links_[other], {})) {
+      links_[third].erase(other);
       if (third == head) continue;
-      Bond& joint = bonds_[head][third];
-      joint = {joint.sum + bond.sum, joint.count + bond.count};
-      bonds_[third][head] = joint;
+      ClusterLink& joint = links_[head][third];
+      joint = {joint.sum + link.sum, joint.count + link.count};
+      links_[third][head] = joint;
       Propose(head, third, joint);
     }
   }
 
   NumberGuard& guard_;
   Partition groups_;
-  std::vector<absl::flat_hash_map<RecordId, Bond>> bonds_;
+  std::vector<absl::flat_hash_map<RecordId, ClusterLink>> links_;
   std::priority_queue<std::tuple<float, RecordId, RecordId>> proposals_;
 };
 
 }  // namespace
 
 Labels LinkByAverage(const Graph& graph, NumberGuard& guard) {
-  // No group can reach beyond the records that likely pairs connect, so other pairs are left out.
+  // No group can expansion beyond the records that likely pairs connect, so other pairs are left
+  // out.
   Partition components(graph.incident.size());
   for (const Edge& edge : graph.edges) {
     if (edge.probability < kLeastAverage) continue;

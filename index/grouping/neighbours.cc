@@ -56,16 +56,16 @@ class NeighbourFinder {
   }
 
   void Search(RecordId record, RecordRange range) {
-    const Clues& clues = reader_.CluesOf(record, /*doubtful=*/1, Reach::kFar);
+    const QueryTerms& query = reader_.QueryOf(record, /*doubtful=*/1, Expansion::kFar);
     const SearchLimits limits = {.candidates = kNeighbours,
                                  .floor = 0.2F,
-                                 .margin = clues.weight,
+                                 .margin = query.weight,
                                  .postings = 20'000,
                                  .visits = 300,
                                  .postings_for_rivals = 20'000,
                                  .merged_postings = 3'000,
                                  .except = {&record, 1}};
-    for (const Candidate& other : retriever_.Find(clues, range, limits))
+    for (const Candidate& other : retriever_.Find(query, range, limits))
       pairs.push_back(Pair::Of(record, other.record));
   }
 

@@ -6,7 +6,7 @@ namespace akin {
 namespace {
 
 // Rows that are numbered in so many ways are compared on a sample.
-constexpr size_t kMostWitnesses = 16;
+constexpr size_t kMostSamples = 16;
 
 }  // namespace
 
@@ -20,8 +20,8 @@ NumberGuard::NumberGuard(const TokenIndex& index, std::span<const FuzzyColumn> c
                 return column.numerals != Numerals::kUnset && column.numerals != Numerals::kNeither;
               })) {}
 
-NumberGuard::Witnesses NumberGuard::WitnessesOf(RecordId head) const {
-  if (const auto found = witnesses_.find(head); found != witnesses_.end()) return found->second;
+NumberGuard::Samples NumberGuard::SamplesOf(RecordId head) const {
+  if (const auto found = samples_.find(head); found != samples_.end()) return found->second;
   uint64_t numbers = 0;
   uint64_t place = 0;
   PackedRecord::ForEachField(index_.Packed(head), [&](uint32_t, std::span<const uint32_t> cells) {
@@ -32,14 +32,14 @@ NumberGuard::Witnesses NumberGuard::WitnessesOf(RecordId head) const {
     }
     place += 4;
   });
-  return numbers == 0 ? Witnesses() : Witnesses{{head, numbers}};
+  return numbers == 0 ? Samples() : Samples{{head, numbers}};
 }
 
 bool NumberGuard::Allows(RecordId head, RecordId other) {
   if (!active_) return true;
-  const Witnesses theirs = WitnessesOf(other);
-  return std::ranges::all_of(WitnessesOf(head), [&](const Witness& a) {
-    return std::ranges::all_of(theirs, [&](const Witness& b) {
+  const Samples theirs = SamplesOf(other);
+  return std::ranges::all_of(SamplesOf(head), [&](const Sample& a) {
+    return std::ranges::all_of(theirs, [&](const Sample& b) {
       return a.numbers == b.numbers || limits_.AllowNumbers(comparer_.Align(a.record, b.record));
     });
   });
@@ -47,13 +47,13 @@ bool NumberGuard::Allows(RecordId head, RecordId other) {
 
 void NumberGuard::Join(RecordId head, RecordId other) {
   if (!active_) return;
-  Witnesses all = WitnessesOf(head);
-  for (const Witness& witness : WitnessesOf(other)) {
-    const bool is_new = std::ranges::count(all, witness.numbers, &Witness::numbers) == 0;
-    if (is_new && all.size() < kMostWitnesses) all.push_back(witness);
+  Samples all = SamplesOf(head);
+  for (const Sample& sample : SamplesOf(other)) {
+    const bool is_new = std::ranges::count(all, sample.numbers, &Sample::numbers) == 0;
+    if (is_new && all.size() < kMostSamples) all.push_back(sample);
   }
-  witnesses_.erase(other);
-  witnesses_[head] = std::move(all);
+  samples_.erase(other);
+  samples_[head] = std::move(all);
 }
 
 }  // namespace akin

@@ -25,20 +25,20 @@ class NumberGuard {
   void Join(RecordId head, RecordId other);
 
  private:
-  struct Witness {
+  struct Sample {
     RecordId record = 0;
     uint64_t numbers = 0;
   };
-  using Witnesses = absl::InlinedVector<Witness, 2>;
+  using Samples = absl::InlinedVector<Sample, 2>;
 
-  Witnesses WitnessesOf(RecordId head) const;
+  Samples SamplesOf(RecordId head) const;
 
   const TokenIndex& index_;
   const Limits& limits_;
   Comparer comparer_;
   bool active_;
   // Of the groups that have several records.
-  absl::flat_hash_map<RecordId, Witnesses> witnesses_;
+  absl::flat_hash_map<RecordId, Samples> samples_;
 };
 
 }  // namespace akin

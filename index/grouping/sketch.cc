@@ -54,28 +54,28 @@ std::vector<Rank> RankTerms(const Vocabulary& vocabulary) {
   return ranks;
 }
 
-const Clues& RecordReader::CluesOf(RecordId record, size_t doubtful, Reach reach) {
-  index_.Unpack(record, wording_);
-  WeighWords(wording_, columns_, weights_);
+const QueryTerms& RecordReader::QueryOf(RecordId record, size_t doubtful, Expansion expansion) {
+  index_.Unpack(record, tokenized_);
+  WeighWords(tokenized_, columns_, weights_);
   terms_.clear();
   PackedRecord::ForEachTerm(index_.Packed(record), [&](TermId term) {
     const size_t count = index_.vocabulary()[term].records;
-    wording_.words[terms_.size()].known = count > doubtful;
+    tokenized_.words[terms_.size()].known = count > doubtful;
     terms_.push_back(count > 1 ? term : kNoTerm);
   });
-  return clue_finder_.Find(wording_, terms_, weights_, reach);
+  return query_builder_.Find(tokenized_, terms_, weights_, expansion);
 }
 
 // As many as a sketch holds, in its order. The likeliest reading of each word goes before others.
-void RecordReader::ChooseReadings(const Clues& clues, std::span<const Rank> ranks) {
-  constexpr uint32_t kMostForOneClue = 4;
+void RecordReader::ChooseReadings(const QueryTerms& query, std::span<const Rank> ranks) {
+  constexpr uint32_t kMostForOneClause = 4;
   readings_.clear();
-  for (const Clues::Lead& lead : clues.leads) {
-    const bool follows = !readings_.empty() && readings_.back().clue == lead.clue;
+  for (const QueryTerms::Entry& entry : query.entries) {
+    const bool follows = !readings_.empty() && readings_.back().clause == entry.clause;
     const uint32_t place = follows ? readings_.back().place + 1 : 0;
-    const Rank rank = ranks[lead.term];
-    if (place < kMostForOneClue && std::ranges::count(readings_, rank, &Reading::rank) == 0) {
-      readings_.push_back({rank, lead.clue, place, lead.gain});
+    const Rank rank = ranks[entry.term];
+    if (place < kMostForOneClause && std::ranges::count(readings_, rank, &Reading::rank) == 0) {
+      readings_.push_back({rank, entry.clause, place, entry.gain});
     }
   }
   if (readings_.size() > Sketch::kTerms) {
@@ -88,8 +88,8 @@ void RecordReader::ChooseReadings(const Clues& clues, std::span<const Rank> rank
 }
 
 Sketch RecordReader::SketchOf(RecordId record, size_t doubtful, std::span<const Rank> ranks) {
-  const Clues& clues = CluesOf(record, doubtful, Reach::kNear);
-  ChooseReadings(clues, ranks);
+  const QueryTerms& query = QueryOf(record, doubtful, Expansion::kNear);
+  ChooseReadings(query, ranks);
   Sketch sketch{};
   sketch.ranks.fill(Sketch::kNoRank);
   std::array<float, Sketch::kTerms> best{};
@@ -97,10 +97,10 @@ Sketch RecordReader::SketchOf(RecordId record, size_t doubtful, std::span<const 
     const Reading& reading = readings_[i];
     sketch.ranks[i] = reading.rank;
     sketch.words[i] =
-        std::ranges::find(readings_, reading.clue, &Reading::clue) - readings_.begin();
+        std::ranges::find(readings_, reading.clause, &Reading::clause) - readings_.begin();
     best[sketch.words[i]] = std::max(best[sketch.words[i]], reading.gain);
   }
-  const float whole = std::min(std::accumulate(best.begin(), best.end(), 0.0F), clues.weight);
+  const float whole = std::min(std::accumulate(best.begin(), best.end(), 0.0F), query.weight);
   for (size_t i = 0; i < readings_.size(); ++i) {
     sketch.shares[i] = std::lround(Sketch::kWhole * std::min(1.0F, readings_[i].gain / whole));
   }

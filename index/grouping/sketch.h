@@ -45,28 +45,28 @@ class RecordReader {
  public:
   // Both outlive it.
   RecordReader(const TokenIndex& index, std::span<const FuzzyColumn> columns)
-      : index_(index), columns_(columns), clue_finder_(index.vocabulary(), columns) {}
+      : index_(index), columns_(columns), query_builder_(index.vocabulary(), columns) {}
 
   // Valid until the next call.
-  const Clues& CluesOf(RecordId record, size_t doubtful, Reach reach);
+  const QueryTerms& QueryOf(RecordId record, size_t doubtful, Expansion expansion);
 
   Sketch SketchOf(RecordId record, size_t doubtful, std::span<const Rank> ranks);
 
  private:
   struct Reading {
     Rank rank = 0;
-    uint32_t clue = 0;
-    // Among the readings of its clue, from the likeliest.
+    uint32_t clause = 0;
+    // Among the readings of its clause, from the likeliest.
     uint32_t place = 0;
     float gain = 0;
   };
 
-  void ChooseReadings(const Clues& clues, std::span<const Rank> ranks);
+  void ChooseReadings(const QueryTerms& clues, std::span<const Rank> ranks);
 
   const TokenIndex& index_;
   std::span<const FuzzyColumn> columns_;
-  ClueFinder clue_finder_;
-  Wording wording_;
+  QueryBuilder query_builder_;
+  TokenizedRow tokenized_;
   std::vector<float> weights_;
   std::vector<TermId> terms_;
   std::vector<Reading> readings_;

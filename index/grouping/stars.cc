@@ -15,9 +15,9 @@ namespace {
 class Stars {
  public:
   Stars(const TokenIndex& index, std::span<const FuzzyColumn> columns, const Limits& limits,
-        const Preference& preference)
+        const CanonicalOrder& order)
       : limits_(limits),
-        preference_(preference),
+        order_(order),
         comparer_(index, columns),
         guard_(index, columns, limits),
         groups_(index.record_count()) {}
@@ -26,9 +26,9 @@ class Stars {
     RecordId better = groups_.HeadOf(pair.a);
     RecordId worse = groups_.HeadOf(pair.b);
     if (better == worse) return;
-    if (preference_.Prefers(worse, better)) std::swap(better, worse);
+    if (order_.Prefers(worse, better)) std::swap(better, worse);
     // Moving a large group to a new head costs its size. Typicality alone is not worth that.
-    const bool either = preference_.Ties(better, worse);
+    const bool either = order_.Ties(better, worse);
     if (either && groups_.SizeOf(worse) > kMostMoved + groups_.SizeOf(better)) {
       std::swap(better, worse);
     }
@@ -48,7 +48,7 @@ class Stars {
       if (groups_.HeadOf(head) != head) continue;
       members.clear();
       groups_.All(head, [&](RecordId member) { return members.push_back(member), true; });
-      std::ranges::sort(members, [&](auto a, auto b) { return preference_.Prefers(a, b); });
+      std::ranges::sort(members, [&](auto a, auto b) { return order_.Prefers(a, b); });
       for (const RecordId rival : std::span(members).first(std::min(kMostTried, members.size()))) {
         if (rival == head) break;
         if (!CanHead(rival, head)) continue;
@@ -77,7 +77,7 @@ class Stars {
   }
 
   const Limits& limits_;
-  const Preference& preference_;
+  const CanonicalOrder& order_;
   Comparer comparer_;
   NumberGuard guard_;
   Partition groups_;
@@ -88,20 +88,20 @@ class Stars {
 
 absl::StatusOr<Labels> GroupIntoStars(const TokenIndex& index, std::span<const FuzzyColumn> columns,
                                       const Graph& graph, const Limits& limits,
-                                      Preference& preference, const Work& work) {
+                                      CanonicalOrder& order, const Work& work) {
   std::vector<Edge> edges;
   std::ranges::copy_if(graph.edges, std::back_inserter(edges), &Edge::allowed);
   std::ranges::stable_sort(edges, std::greater(), &Edge::similarity);
 
-  preference.MeasureTypicality(graph, nullptr);
-  Stars stars(index, columns, limits, preference);
+  order.MeasureTypicality(graph, nullptr);
+  Stars stars(index, columns, limits, order);
   AKIN_RETURN_IF_ERROR(ParallelFor(edges.size(), 1024, {1, work.cancelled},
                                    [&](size_t /*worker*/, size_t begin, size_t end) {
                                      for (size_t i = begin; i < end; ++i)
                                        stars.Connect(edges[i].pair);
                                    }));
   Labels labels = stars.Heads();
-  preference.MeasureTypicality(graph, &labels);
+  order.MeasureTypicality(graph, &labels);
   stars.ChooseHeads(labels);
   return labels;
 }

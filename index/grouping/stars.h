@@ -17,7 +17,7 @@ namespace akin {
 // `limits` with every other. So groups cannot chain. Each label is that canonical record.
 absl::StatusOr<Labels> GroupIntoStars(const TokenIndex& index, std::span<const FuzzyColumn> columns,
                                       const Graph& graph, const Limits& limits,
-                                      Preference& preference, const Work& work);
+                                      CanonicalOrder& order, const Work& work);
 
 }  // namespace akin
 

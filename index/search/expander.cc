@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "matcher/align/likeness.h"
+#include "matcher/align/word_match.h"
 #include "matcher/model/rarity.h"
 #include "matcher/text/numbers.h"
 
@@ -20,15 +20,15 @@ size_t NextBoundary(Text text, size_t at) {
 
 // How much of `term` a word like `text` would confirm.
 float Strength(const Spelling& text, const Spelling& term) {
-  const Likeness likeness = Compare(text, term);
-  if (likeness.relation != Relation::kPiece) return likeness.trust;
+  const WordMatch match = Compare(text, term);
+  if (match.relation != Relation::kPiece) return match.trust;
   const size_t longer = std::max(text.length, term.length);
-  const bool is_prefix = likeness.a_begin + likeness.b_begin == 0 &&
-                         likeness.length == std::min(text.length, term.length);
+  const bool is_prefix =
+      match.a_begin + match.b_begin == 0 && match.length == std::min(text.length, term.length);
   if (is_prefix && text.script != Script::kNumber) {
-    return PrefixLikeness(likeness.length, longer).trust;
+    return PrefixMatch(match.length, longer).trust;
   }
-  return static_cast<float>(likeness.length) / static_cast<float>(longer);
+  return static_cast<float>(match.length) / static_cast<float>(longer);
 }
 
 }  // namespace
@@ -45,7 +45,7 @@ void Expander::FindCompletions(Text start) {
 }
 
 // Terms with the same start, which the word could shorten or be shortened to.
-void Expander::FindKin(const Spelling& word) {
+void Expander::FindSameStart(const Spelling& word) {
   constexpr TermId kMostScanned = 1500;
   const Text text = word.text();
   for (size_t end = NextBoundary(text, 0); end <= text.size(); end = NextBoundary(text, end)) {
@@ -61,7 +61,7 @@ void Expander::FindKin(const Spelling& word) {
 }
 
 // There are only ten digits, so trying every slip is cheaper than storing them.
-void Expander::FindNumberSlips(Text number) {
+void Expander::FindNumberTypos(Text number) {
   const auto edit = [&](size_t at, size_t removed, Text added) {
     variant_.clear();
     FindExactly(
@@ -115,7 +115,7 @@ bool Expander::Keep(const Spelling& text, const Word& word, size_t slot, size_t 
 }
 
 // The terms that were run together to make `word`.
-void Expander::AddParts(const Word& word, Reach reach) {
+void Expander::AddParts(const Word& word, Expansion expansion) {
   constexpr size_t kLongestPart = 24;
   constexpr size_t kMostForEachPart = 4;
   const Text text = word.text();
@@ -132,9 +132,9 @@ void Expander::AddParts(const Word& word, Reach reach) {
       FindExactly(part);
       if (unspaced && !word.known) {
         const bool is_first = end == NextBoundary(text, begin + shortest - 1);
-        if (is_first && reach == Reach::kFar) FindCompletions(part);
-        if (end == text.size() || reach == Reach::kFar) {
-          if (found_.empty() && part.size() > 6) vocabulary_.AppendSlips(part, found_);
+        if (is_first && expansion == Expansion::kFar) FindCompletions(part);
+        if (end == text.size() || expansion == Expansion::kFar) {
+          if (found_.empty() && part.size() > 6) vocabulary_.AppendOneEditVariants(part, found_);
         }
       }
       if (!found_.empty()) Keep(Spelling::Of(part, script), word, 1 + begin, kMostForEachPart);
@@ -142,18 +142,18 @@ void Expander::AddParts(const Word& word, Reach reach) {
   }
 }
 
-void Expander::ExpandLetters(const Word& word, Reach reach) {
+void Expander::ExpandLetters(const Word& word, Expansion expansion) {
   constexpr size_t kMostNear = 6;
   constexpr size_t kMostFar = 10;
   constexpr size_t kMostIfKnown = 4;
   constexpr size_t kShortestCompound = 10;
-  constexpr size_t kLookalikes = 24;
+  constexpr size_t kByTrigrams = 24;
   const Spelling& spelling = word.spelling;
   if (spelling.length < 2) return;
-  vocabulary_.AppendSlips(word.text(), found_);
-  if (reach == Reach::kFar) {
-    FindKin(spelling);
-    if (spelling.length > 3) vocabulary_.AppendLookalikes(word.text(), kLookalikes, found_);
+  vocabulary_.AppendOneEditVariants(word.text(), found_);
+  if (expansion == Expansion::kFar) {
+    FindSameStart(spelling);
+    if (spelling.length > 3) vocabulary_.AppendByTrigrams(word.text(), kByTrigrams, found_);
     Keep(spelling, word, 0, word.known ? kMostIfKnown : kMostFar);
     if (word.known && spelling.length < kShortestCompound) return;
   } else if (spelling.script == Script::kAlphabet) {
@@ -161,22 +161,23 @@ void Expander::ExpandLetters(const Word& word, Reach reach) {
     FindCompletions(word.text());
     Keep(spelling, word, 0, kMostNear);
   } else {
-    FindKin(spelling);
+    FindSameStart(spelling);
     Keep(spelling, word, 0, kMostNear);
   }
-  AddParts(word, reach);
+  AddParts(word, expansion);
 }
 
-void Expander::ExpandNumber(const Word& word, Reach reach) {
+void Expander::ExpandNumber(const Word& word, Expansion expansion) {
   constexpr size_t kMost = 8;
-  constexpr size_t kLongestWithSlips = 20;
+  constexpr size_t kLongestWithVariants = 20;
   const Text text = word.text();
-  if (reach == Reach::kFar) {
+  if (expansion == Expansion::kFar) {
     if (!word.known) {
       for (const Text more : {u"-", u"."}) FindCompletions(variant_.assign(text).append(more));
     }
     if (text.size() >= 3) FindCompletions(text);
-    if (!word.known && text.size() >= 4 && text.size() <= kLongestWithSlips) FindNumberSlips(text);
+    if (!word.known && text.size() >= 4 && text.size() <= kLongestWithVariants)
+      FindNumberTypos(text);
   }
   vocabulary_.AppendRespellings(text, found_);
   Keep(word.spelling, word, 0, word.known ? kMost / 2 : kMost);
@@ -193,9 +194,9 @@ void Expander::ExpandNumber(const Word& word, Reach reach) {
   }
 }
 
-std::span<const Expander::Alternative> Expander::Expand(const Word& word, Reach reach) {
+std::span<const Expander::Alternative> Expander::Expand(const Word& word, Expansion expansion) {
   constexpr size_t kMostRemembered = 1 << 16;
-  if (reach == Reach::kNone || (reach == Reach::kNear && word.known)) return {};
+  if (expansion == Expansion::kNone || (expansion == Expansion::kNear && word.known)) return {};
   if (word.spelling.script == Script::kHan) return {};
   if (known_.size() == kMostRemembered || alternatives_.size() > 16 * kMostRemembered) {
     known_.clear();
@@ -203,13 +204,13 @@ std::span<const Expander::Alternative> Expander::Expand(const Word& word, Reach 
   }
   // As an index takes changes, a word can become known, or commoner.
   const uint64_t circumstances = uint64_t{std::bit_cast<uint32_t>(word.rarity)} << 4 |
-                                 static_cast<uint64_t>(reach) << 2 | (word.known ? 2 : 0) |
+                                 static_cast<uint64_t>(expansion) << 2 | (word.known ? 2 : 0) |
                                  (word.is_number() ? 1 : 0);
   const auto [entry, is_new] = known_.try_emplace(word.hash + circumstances);
   auto& [begin, end] = entry->second;
   if (is_new) {
     begin = first_kept_ = alternatives_.size();
-    word.is_number() ? ExpandNumber(word, reach) : ExpandLetters(word, reach);
+    word.is_number() ? ExpandNumber(word, expansion) : ExpandLetters(word, expansion);
     end = alternatives_.size();
   }
   return std::span(alternatives_).subspan(begin, end - begin);

@@ -17,7 +17,7 @@
 
 namespace akin {
 
-enum class Reach : uint8_t {
+enum class Expansion : uint8_t {
   kNone,
   kNear,  // One slip, a cut or a missing space, in words that the table lacks.
   kFar,   // Whatever the aligner could pair, in any word.
@@ -37,15 +37,15 @@ class Expander {
   explicit Expander(const Vocabulary& vocabulary) : vocabulary_(vocabulary) {}
 
   // In the order of their slots, and without the word itself. Valid until the next call.
-  std::span<const Alternative> Expand(const Word& word, Reach reach);
+  std::span<const Alternative> Expand(const Word& word, Expansion expansion);
 
  private:
-  void ExpandLetters(const Word& word, Reach reach);
-  void ExpandNumber(const Word& word, Reach reach);
-  void AddParts(const Word& word, Reach reach);
-  void FindKin(const Spelling& word);
+  void ExpandLetters(const Word& word, Expansion expansion);
+  void ExpandNumber(const Word& word, Expansion expansion);
+  void AddParts(const Word& word, Expansion expansion);
+  void FindSameStart(const Spelling& word);
   void FindCompletions(std::u16string_view start);
-  void FindNumberSlips(std::u16string_view number);
+  void FindNumberTypos(std::u16string_view number);
   void FindExactly(std::u16string_view text);
   bool Keep(const Spelling& text, const Word& word, size_t slot, size_t most);
 

@@ -9,12 +9,12 @@ namespace akin {
 namespace {
 
 // Better a word too many in the rest than a detail lost.
-bool IsAccountedFor(size_t i, const Wording& input, const Wording& row,
+bool IsAccountedFor(size_t i, const TokenizedRow& input, const TokenizedRow& row,
                     const Alignment& alignment) {
   constexpr float kLeastTrust = 0.5F;
   constexpr int kLongestEnding = 3;
   const Word& word = input.words[i];
-  const Cover& cover = alignment.a[i];
+  const Coverage& cover = alignment.a[i];
   if (!cover.whole() || cover.trust < kLeastTrust || IsUnconfirmedNumber(word, cover)) return false;
   if (cover.relation != Relation::kPrefix && cover.relation != Relation::kAbbreviation) return true;
   // The L of "Flat L" is no initial, and what runs on after 역삼동 is no ending.
@@ -29,8 +29,8 @@ bool IsAccountedFor(size_t i, const Wording& input, const Wording& row,
 
 // Calls `visit(first, last)` for each run of words, within a column, that `belongs`.
 template <typename Belongs, typename Visit>
-void ForEachRun(const Wording& row, Belongs belongs, Visit visit) {
-  for (const Wording::Field& field : row.fields) {
+void ForEachRun(const TokenizedRow& row, Belongs belongs, Visit visit) {
+  for (const TokenizedRow::Field& field : row.fields) {
     for (size_t first = field.begin; first < field.end; ++first) {
       if (!belongs(first)) continue;
       size_t last = first;
@@ -67,13 +67,13 @@ std::vector<Explanation::Pair> PairsOf(Searcher& searcher, RecordId record) {
          std::string(NameOf(link.relation)), RoundScore(link.quality)});
   }
   ForEachRun(
-      input.wording(), [&](size_t i) { return alignment.a[i].open(); },
+      input.tokenized(), [&](size_t i) { return alignment.a[i].open(); },
       [&](size_t first, size_t last) {
         pairs.push_back({.input_column = input.ColumnName(first),
                          .input = std::string(input.Source(first, last))});
       });
   ForEachRun(
-      row.wording(), [&](size_t i) { return alignment.b[i].open(); },
+      row.tokenized(), [&](size_t i) { return alignment.b[i].open(); },
       [&](size_t first, size_t last) {
         pairs.push_back({.reference_column = row.ColumnName(first),
                          .reference = std::string(row.Source(first, last))});
@@ -108,13 +108,13 @@ std::vector<Explanation::Contribution> ContributionsOf(const Signals& signals, d
 
 std::vector<std::string> RestOf(Searcher& searcher, RecordId record) {
   const RowReader& input = searcher.reader();
-  const std::vector<Word>& words = input.wording().words;
+  const std::vector<Word>& words = input.tokenized().words;
   const Alignment& alignment = searcher.AlignWith(record);
-  std::vector<std::string> rest(input.wording().fields.size());
+  std::vector<std::string> rest(input.tokenized().fields.size());
   ForEachRun(
-      input.wording(),
+      input.tokenized(),
       [&](size_t i) {
-        return !IsAccountedFor(i, input.wording(), searcher.aligned_row(), alignment);
+        return !IsAccountedFor(i, input.tokenized(), searcher.aligned_row(), alignment);
       },
       [&](size_t first, size_t last) {
         std::string run(input.Source(first, last));
@@ -125,29 +125,30 @@ std::vector<std::string> RestOf(Searcher& searcher, RecordId record) {
   return rest;
 }
 
-Explanation Explain(Searcher& searcher, const Finding& finding, std::span<const Finding> findings) {
+Explanation Explain(Searcher& searcher, const ScoredCandidate& scored,
+                    std::span<const ScoredCandidate> candidates) {
   const Layers& layers = searcher.layers();
-  const auto share = [&](const Finding& of) {
+  const auto share = [&](const ScoredCandidate& of) {
     return of.confidence / static_cast<double>(layers.CountRows(of.record));
   };
-  Explanation explanation{.pairs = PairsOf(searcher, finding.record)};
-  if (finding.record != searcher.exact_copy()) {
+  Explanation explanation{.pairs = PairsOf(searcher, scored.record)};
+  if (scored.record != searcher.exact_copy()) {
     explanation.contributions =
-        ContributionsOf(finding.signals, share(finding), searcher.model().match);
+        ContributionsOf(scored.signals, share(scored), searcher.model().match);
   }
 
-  const Finding* rival = nullptr;
-  for (const Finding& other : findings) {
-    if (other.record == finding.record || other.similarity == 0) continue;
+  const ScoredCandidate* rival = nullptr;
+  for (const ScoredCandidate& other : candidates) {
+    if (other.record == scored.record || other.similarity == 0) continue;
     if (rival == nullptr ||
         std::pair(share(other), other.similarity) > std::pair(share(*rival), rival->similarity)) {
       rival = &other;
     }
   }
-  const bool has_twin = layers.CountRows(finding.record) > 1;
-  if (has_twin && (rival == nullptr || share(*rival) <= share(finding))) rival = &finding;
+  const bool has_twin = layers.CountRows(scored.record) > 1;
+  if (has_twin && (rival == nullptr || share(*rival) <= share(scored))) rival = &scored;
   if (rival != nullptr) {
-    explanation.rival = {layers.RowOf(rival->record, rival == &finding ? 1 : 0),
+    explanation.rival = {layers.RowOf(rival->record, rival == &scored ? 1 : 0),
                          RoundScore(rival->similarity), RoundScore(share(*rival))};
   }
   return explanation;

@@ -15,8 +15,9 @@ namespace akin {
 // Match::rest, for the input that `searcher` has read.
 std::vector<std::string> RestOf(Searcher& searcher, RecordId record);
 
-// `finding` is one of `findings`.
-Explanation Explain(Searcher& searcher, const Finding& finding, std::span<const Finding> findings);
+// `scored` is one of `candidates`.
+Explanation Explain(Searcher& searcher, const ScoredCandidate& scored,
+                    std::span<const ScoredCandidate> candidates);
 
 }  // namespace akin
 

@@ -16,43 +16,44 @@
 
 namespace akin {
 
-// A clue is a word, or a part of one. A row earns, for each clue, the best gain among its leads.
-struct Clues {
-  struct Lead {
+// A clause is a word, or a part of one. A row earns, for each clause, the best gain among its
+// entries.
+struct QueryTerms {
+  struct Entry {
     TermId term = kNoTerm;
-    uint32_t clue = 0;
+    uint32_t clause = 0;
     float gain = 0;
   };
 
-  // In the order of their clues.
-  std::vector<Lead> leads;
+  // In the order of their query.
+  std::vector<Entry> entries;
   size_t count = 0;
   // Of all of the input's words.
   float weight = 0;
 };
 
 // Not thread-safe.
-class ClueFinder {
+class QueryBuilder {
  public:
   // Both outlive the finder.
-  ClueFinder(const Vocabulary& vocabulary, std::span<const FuzzyColumn> columns)
+  QueryBuilder(const Vocabulary& vocabulary, std::span<const FuzzyColumn> columns)
       : vocabulary_(vocabulary), columns_(columns), expander_(vocabulary) {}
 
   // `terms` and `weights` are those of the input's words. Valid until the next call.
-  const Clues& Find(const Wording& input, std::span<const TermId> terms,
-                    std::span<const float> weights, Reach reach);
+  const QueryTerms& Find(const TokenizedRow& input, std::span<const TermId> terms,
+                         std::span<const float> weights, Expansion expansion);
 
  private:
-  void AddWord(const Word& word, TermId term, float weight, Reach reach);
-  void AddJoins(std::span<const Word> words, float scale, Reach reach);
+  void AddWord(const Word& word, TermId term, float weight, Expansion expansion);
+  void AddJoins(std::span<const Word> words, float scale, Expansion expansion);
   void AddAcronym(std::span<const Word> words);
   void AddSynonyms(std::span<const Word> words, float scale);
-  void AddClue(uint64_t hash, float scale);
+  void AddClause(uint64_t hash, float scale);
 
   const Vocabulary& vocabulary_;
   std::span<const FuzzyColumn> columns_;
   Expander expander_;
-  Clues clues_;
+  QueryTerms query_;
   std::vector<uint32_t> chosen_;
   std::u16string joined_;
   std::vector<TermId> respellings_;

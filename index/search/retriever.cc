@@ -14,7 +14,7 @@
 namespace akin {
 namespace {
 
-constexpr uint32_t kNoLead = UINT32_MAX;
+constexpr uint32_t kNoEntry = UINT32_MAX;
 constexpr size_t kBlock = 128;
 constexpr size_t kRecordsInCacheLine = 64 / sizeof(RecordId);
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
@@ -24,16 +24,18 @@ constexpr auto kBetter = [](const Candidate& a, const Candidate& b) {
 };
 
 // A bound and a record, as one number that sorts by the bound.
-uint64_t TicketOf(RecordId record, float bound) {
+uint64_t WithBound(RecordId record, float bound) {
   return uint64_t{std::bit_cast<uint32_t>(bound)} << 32 | ~record;
 }
-RecordId RecordOf(uint64_t ticket) { return ~static_cast<RecordId>(ticket); }
-float BoundOf(uint64_t ticket) { return std::bit_cast<float>(static_cast<uint32_t>(ticket >> 32)); }
+RecordId RecordOf(uint64_t bounded) { return ~static_cast<RecordId>(bounded); }
+float BoundOf(uint64_t bounded) {
+  return std::bit_cast<float>(static_cast<uint32_t>(bounded >> 32));
+}
 
 // Adds what each record could still earn, and says whether any reaches `bar`. This is the hottest
 // loop of a search.
 AKIN_VECTORISED bool Bound(std::span<const Signature> signatures,
-                           std::span<const Retriever::Prospect> prospects, float bar,
+                           std::span<const Retriever::ClauseBound> clauses, float bar,
                            float* __restrict bounds) {
   constexpr size_t kLanes = 8;
   std::array<uint32_t, kBlock> low;
@@ -44,11 +46,11 @@ AKIN_VECTORISED bool Bound(std::span<const Signature> signatures,
   }
   const size_t count = (signatures.size() + kLanes - 1) / kLanes * kLanes;
   for (size_t i = signatures.size(); i < count; ++i) bounds[i] = low[i] = high[i] = 0;
-  for (const Retriever::Prospect prospect : prospects) {
-    if (prospect.terms == 0) continue;
-    const auto low_terms = static_cast<uint32_t>(prospect.terms);
-    const auto high_terms = static_cast<uint32_t>(prospect.terms >> 32);
-    const auto bits = std::bit_cast<uint32_t>(prospect.gain);
+  for (const Retriever::ClauseBound clause : clauses) {
+    if (clause.terms == 0) continue;
+    const auto low_terms = static_cast<uint32_t>(clause.terms);
+    const auto high_terms = static_cast<uint32_t>(clause.terms >> 32);
+    const auto bits = std::bit_cast<uint32_t>(clause.gain);
     for (size_t i = 0; i < count; ++i) {
       const uint32_t met = (low[i] & low_terms) | (high[i] & high_terms);
       bounds[i] += std::bit_cast<float>(bits & (met != 0 ? ~0U : 0));
@@ -71,23 +73,23 @@ size_t Retriever::SlotOf(TermId term) const {
   return i;
 }
 
-void Retriever::Prepare(const Clues& clues, RecordRange range) {
-  clues_ = &clues;
+void Retriever::Prepare(const QueryTerms& query, RecordRange range) {
+  query_ = &query;
   lists_.clear();
-  slots_.assign(std::bit_ceil(4 * clues.leads.size() + 1), {kNoTerm, kNoLead});
-  next_leads_.resize(clues.leads.size());
-  retired_.assign(clues.leads.size(), 0);
-  prospects_.assign(clues.count, {});
-  earned_.resize(clues.count);
-  for (uint32_t i = 0; i < clues.leads.size(); ++i) {
-    const Clues::Lead& lead = clues.leads[i];
-    Slot& slot = slots_[SlotOf(lead.term)];
-    if (slot.term == kNoTerm) lists_.push_back({lead.term, index_.PostingsOf(lead.term, range)});
-    slot.term = lead.term;
-    next_leads_[i] = std::exchange(slot.lead, i);
-    Prospect& prospect = prospects_[lead.clue];
-    prospect.terms |= SignatureOf(lead.term);
-    prospect.gain = std::max(prospect.gain, lead.gain);
+  slots_.assign(std::bit_ceil(4 * query.entries.size() + 1), {kNoTerm, kNoEntry});
+  next_entries_.resize(query.entries.size());
+  retired_.assign(query.entries.size(), 0);
+  clause_bounds_.assign(query.count, {});
+  earned_.resize(query.count);
+  for (uint32_t i = 0; i < query.entries.size(); ++i) {
+    const QueryTerms::Entry& entry = query.entries[i];
+    Slot& slot = slots_[SlotOf(entry.term)];
+    if (slot.term == kNoTerm) lists_.push_back({entry.term, index_.PostingsOf(entry.term, range)});
+    slot.term = entry.term;
+    next_entries_[i] = std::exchange(slot.entry, i);
+    ClauseBound& clause = clause_bounds_[entry.clause];
+    clause.terms |= SignatureOf(entry.term);
+    clause.gain = std::max(clause.gain, entry.gain);
   }
   for (const List& list : lists_) {
     __builtin_prefetch(list.postings.records.data());
@@ -98,20 +100,20 @@ void Retriever::Prepare(const Clues& clues, RecordRange range) {
   });
 }
 
-// Takes `term` out of the prospects. Gives what it adds to a record's bound.
+// Takes `term` out of the clauses. Gives what it adds to a record's bound.
 float Retriever::Retire(TermId term) {
-  const std::vector<Clues::Lead>& leads = clues_->leads;
+  const std::vector<QueryTerms::Entry>& entries = query_->entries;
   float gain = 0;
-  for (uint32_t i = slots_[SlotOf(term)].lead; i != kNoLead; i = next_leads_[i]) {
+  for (uint32_t i = slots_[SlotOf(term)].entry; i != kNoEntry; i = next_entries_[i]) {
     retired_[i] = 1;
-    gain += leads[i].gain;
-    Prospect& prospect = prospects_[leads[i].clue] = {};
+    gain += entries[i].gain;
+    ClauseBound& clause = clause_bounds_[entries[i].clause] = {};
     size_t other = i;
-    while (other > 0 && leads[other - 1].clue == leads[i].clue) --other;
-    for (; other < leads.size() && leads[other].clue == leads[i].clue; ++other) {
+    while (other > 0 && entries[other - 1].clause == entries[i].clause) --other;
+    for (; other < entries.size() && entries[other].clause == entries[i].clause; ++other) {
       if (retired_[other] != 0) continue;
-      prospect.terms |= SignatureOf(leads[other].term);
-      prospect.gain = std::max(prospect.gain, leads[other].gain);
+      clause.terms |= SignatureOf(entries[other].term);
+      clause.gain = std::max(clause.gain, entries[other].gain);
     }
   }
   return gain;
@@ -122,7 +124,7 @@ float Retriever::Retire(TermId term) {
 void Retriever::Read(TokenIndex::Postings postings, std::span<const float> gains) {
   std::array<float, kBlock> bounds;
   std::array<uint8_t, kBlock> passing;
-  Ticket best = 0;
+  BoundedCandidate best = 0;
   for (size_t begin = 0; begin < postings.records.size(); begin += kBlock) {
     const size_t count = std::min(kBlock, postings.records.size() - begin);
     const float bar = std::max(bar_, queue_bar_);
@@ -133,14 +135,15 @@ void Retriever::Read(TokenIndex::Postings postings, std::span<const float> gains
     } else {
       std::ranges::copy(gains.subspan(begin, count), bounds.begin());
     }
-    if (!Bound(postings.signatures.subspan(begin, count), prospects_, bar, bounds.data())) continue;
+    if (!Bound(postings.signatures.subspan(begin, count), clause_bounds_, bar, bounds.data()))
+      continue;
     size_t passed = 0;
     for (size_t i = 0; i < count; ++i) {
       passing[passed] = i;
       passed += bounds[i] >= bar ? 1 : 0;
     }
     for (const uint8_t i : std::span(passing).first(passed)) {
-      best = std::max(best, queue_.emplace_back(TicketOf(postings.records[begin + i], bounds[i])));
+      best = std::max(best, queue_.emplace_back(WithBound(postings.records[begin + i], bounds[i])));
     }
   }
   // One visit now may raise the bar, and spare the rest.
@@ -149,7 +152,9 @@ void Retriever::Read(TokenIndex::Postings postings, std::span<const float> gains
 }
 
 void Retriever::TrimQueue() {
-  std::erase_if(queue_, [bar = TicketOf(UINT32_MAX, bar_)](Ticket ticket) { return ticket < bar; });
+  std::erase_if(queue_, [bar = WithBound(UINT32_MAX, bar_)](BoundedCandidate bounded) {
+    return bounded < bar;
+  });
   if (queue_.size() <= limits_.visits) return;
   std::ranges::nth_element(
       queue_, queue_.begin() + std::ssize(std::span(queue_).first(limits_.visits)), std::greater());
@@ -167,11 +172,11 @@ float Retriever::Score(RecordId record) {
     const float scale = damping < 1 ? std::sqrt(damping) : 1;
     words += cells.size();
     for (const uint32_t cell : cells) {
-      uint32_t i = slots_[SlotOf(PackedRecord::TermOf(cell))].lead;
-      matched += i != kNoLead ? 1 : 0;
-      for (; i != kNoLead; i = next_leads_[i]) {
-        const Clues::Lead& lead = clues_->leads[i];
-        earned_[lead.clue] = std::max(earned_[lead.clue], scale * lead.gain);
+      uint32_t i = slots_[SlotOf(PackedRecord::TermOf(cell))].entry;
+      matched += i != kNoEntry ? 1 : 0;
+      for (; i != kNoEntry; i = next_entries_[i]) {
+        const QueryTerms::Entry& entry = query_->entries[i];
+        earned_[entry.clause] = std::max(earned_[entry.clause], scale * entry.gain);
       }
     }
   });
@@ -184,15 +189,15 @@ void Retriever::Admit(Candidate candidate) {
   if (candidate.score < bar_) return;
   best_.insert(std::ranges::upper_bound(best_, candidate, kBetter), candidate);
   const float top = best_.front().score;
-  const float left = std::max(0.0F, clues_->weight - top);
+  const float left = std::max(0.0F, query_->weight - top);
   bar_ = std::max(bar_, top - limits_.margin - limits_.slack * left);
   while (best_.size() > limits_.candidates || best_.back().score < bar_) best_.pop_back();
   if (best_.size() == limits_.candidates) bar_ = best_.back().score;
 }
 
-void Retriever::Visit(Ticket ticket) {
-  const RecordId record = RecordOf(ticket);
-  if (BoundOf(ticket) < bar_) return;
+void Retriever::Visit(BoundedCandidate bounded) {
+  const RecordId record = RecordOf(bounded);
+  if (BoundOf(bounded) < bar_) return;
   index_.PrefetchPlace(record);
   if (!MarkSeen(record)) return;
   if (!std::ranges::binary_search(limits_.except, record)) Admit({record, Score(record)});
@@ -204,14 +209,15 @@ void Retriever::VisitQueue() {
   TrimQueue();
   for (size_t batch = kFirstBatch; !queue_.empty(); batch *= 3) {
     const size_t kept = queue_.size() - std::min(batch, queue_.size());
-    const std::span<Ticket> tickets = std::span(queue_).subspan(kept);
-    if (kept > 0) std::ranges::nth_element(queue_, queue_.end() - std::ssize(tickets));
-    for (const Ticket ticket : tickets) {
-      index_.PrefetchPlace(RecordOf(ticket));
-      __builtin_prefetch(&seen_[RecordOf(ticket) / 64]);
+    const std::span<BoundedCandidate> batch_of_candidates = std::span(queue_).subspan(kept);
+    if (kept > 0) std::ranges::nth_element(queue_, queue_.end() - std::ssize(batch_of_candidates));
+    for (const BoundedCandidate bounded : batch_of_candidates) {
+      index_.PrefetchPlace(RecordOf(bounded));
+      __builtin_prefetch(&seen_[RecordOf(bounded) / 64]);
     }
-    for (const Ticket ticket : tickets) index_.PrefetchWords(RecordOf(ticket));
-    for (const Ticket ticket : tickets) Visit(ticket);
+    for (const BoundedCandidate bounded : batch_of_candidates)
+      index_.PrefetchWords(RecordOf(bounded));
+    for (const BoundedCandidate bounded : batch_of_candidates) Visit(bounded);
     queue_.resize(kept);
     TrimQueue();
   }
@@ -227,7 +233,7 @@ bool Retriever::MarkSeen(RecordId record) {
 
 float Retriever::Unread() const {
   float unread = 0;
-  for (const Prospect& prospect : prospects_) unread += prospect.gain;
+  for (const ClauseBound& clause : clause_bounds_) unread += clause.gain;
   return unread;
 }
 
@@ -239,18 +245,18 @@ float Retriever::ReadingBar(size_t postings_read) const {
   return std::max({bar_, kPlausibleShare * attainable_, best_.empty() ? 0 : best_.front().score});
 }
 
-std::span<const Candidate> Retriever::Find(const Clues& clues, RecordRange range,
+std::span<const Candidate> Retriever::Find(const QueryTerms& query, RecordRange range,
                                            const SearchLimits& limits) {
   // Long lists are read a stretch at a time, so that the bar can rise as they are.
   constexpr size_t kStretch = 1024;
-  Prepare(clues, range);
+  Prepare(query, range);
   limits_ = limits;
-  attainable_ = std::min(Unread(), clues.weight);
+  attainable_ = std::min(Unread(), query.weight);
   bar_ = limits.floor * attainable_;
   queue_bar_ = 0;
   queue_.clear();
   if (limits.resume) {
-    for (const Candidate& found : best_) queue_.push_back(TicketOf(found.record, kInfinity));
+    for (const Candidate& found : best_) queue_.push_back(WithBound(found.record, kInfinity));
   }
   best_.clear();
   for (const RecordId record : touched_) seen_[record / 64] = 0;

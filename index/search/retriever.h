@@ -1,4 +1,4 @@
-// Finds the records that earn the most from an input's clues, without reading them all.
+// Finds the records that earn the most from an input's query, without reading them all.
 
 #ifndef AKIN_INDEX_SEARCH_RETRIEVER_H_
 #define AKIN_INDEX_SEARCH_RETRIEVER_H_
@@ -52,62 +52,62 @@ class Retriever {
   explicit Retriever(const TokenIndex& index);
 
   // Best first, among `range`. Valid until the next call.
-  std::span<const Candidate> Find(const Clues& clues, RecordRange range,
+  std::span<const Candidate> Find(const QueryTerms& query, RecordRange range,
                                   const SearchLimits& limits);
 
   // What a record had to earn, at the end of the last Find(), to be of interest.
   float bar() const { return bar_; }
 
-  // What `record` earns from the clues of the last Find(), less for its own other words.
+  // What `record` earns from the query of the last Find(), less for its own other words.
   float Score(RecordId record);
 
-  // What the unread lists of one clue can still add to a record whose signature meets `terms`.
-  struct Prospect {
+  // What the unread lists of one clause can still add to a record whose signature meets `terms`.
+  struct ClauseBound {
     Signature terms = 0;
     float gain = 0;
   };
 
  private:
-  using Ticket = uint64_t;
+  using BoundedCandidate = uint64_t;
   struct List {
     TermId term = kNoTerm;
     TokenIndex::Postings postings;
   };
   struct Slot {
     TermId term = kNoTerm;
-    uint32_t lead = 0;
+    uint32_t entry = 0;
   };
 
-  void Prepare(const Clues& clues, RecordRange range);
+  void Prepare(const QueryTerms& query, RecordRange range);
   size_t SlotOf(TermId term) const;
   float Retire(TermId term);
   void Read(TokenIndex::Postings postings, std::span<const float> gains);
   float ReadingBar(size_t postings_read) const;
   float Unread() const;
   void TrimQueue();
-  void Visit(Ticket ticket);
+  void Visit(BoundedCandidate bounded);
   void VisitQueue();
   bool MarkSeen(RecordId record);
   void Admit(Candidate candidate);
 
   const TokenIndex& index_;
-  const Clues* clues_ = nullptr;
+  const QueryTerms* query_ = nullptr;
   SearchLimits limits_;
   float attainable_ = 0;
   float bar_ = 0;
   std::vector<Candidate> best_;
 
   std::vector<List> lists_;
-  // A hash table from a term to its first lead, and for each lead the next of the same term.
+  // A hash table from a term to its first entry, and for each entry the next of the same term.
   std::vector<Slot> slots_;
-  std::vector<uint32_t> next_leads_;
+  std::vector<uint32_t> next_entries_;
   std::vector<uint8_t> retired_;
-  std::vector<Prospect> prospects_;
+  std::vector<ClauseBound> clause_bounds_;
   std::vector<float> earned_;
   Accumulator accumulator_;
 
   // Records whose bound was over the bar, and a bit for each that has been queued.
-  std::vector<Ticket> queue_;
+  std::vector<BoundedCandidate> queue_;
   float queue_bar_ = 0;
   std::vector<uint64_t> seen_;
   std::vector<RecordId> touched_;

@@ -9,12 +9,12 @@
 namespace akin {
 namespace {
 
-constexpr size_t kContestants = 12;
+constexpr size_t kRanked = 12;
 constexpr size_t kMostPostings = 200'000;
 
 // The first search is for a row that explains most of the input, and for its close rivals.
 SearchLimits FirstLimits(float unique_rarity) {
-  return {.candidates = kContestants,
+  return {.candidates = kRanked,
           .floor = 0.45F,
           .margin = 0.6F * unique_rarity,
           .slack = 0.25F,
@@ -25,11 +25,11 @@ SearchLimits FirstLimits(float unique_rarity) {
 }
 
 // The second takes the best that there is, however poor.
-SearchLimits SecondLimits(size_t clues, float unique_rarity) {
+SearchLimits SecondLimits(size_t clauses, float unique_rarity) {
   // So many words fill every signature, which then says nothing.
-  constexpr size_t kManyClues = 24;
-  const bool many = clues > kManyClues;
-  return {.candidates = kContestants,
+  constexpr size_t kManyClauses = 24;
+  const bool many = clauses > kManyClauses;
+  return {.candidates = kRanked,
           .margin = 0.6F * unique_rarity,
           .slack = 0.5F,
           .postings = kMostPostings,
@@ -41,15 +41,15 @@ SearchLimits SecondLimits(size_t clues, float unique_rarity) {
 
 }  // namespace
 
-bool PassesThresholds(const Finding& finding, const Definition& definition,
+bool PassesThresholds(const ScoredCandidate& scored, const Definition& definition,
                       const LookupOptions& options) {
   size_t fuzzy = 0;
   for (size_t i = 0; i < options.column_thresholds.size(); ++i) {
     if (definition.columns[i].exact) continue;
-    if (RoundScore(finding.column_similarities[fuzzy++]) < options.column_thresholds[i])
+    if (RoundScore(scored.column_similarities[fuzzy++]) < options.column_thresholds[i])
       return false;
   }
-  return RoundScore(finding.similarity) >= options.threshold.value_or(0);
+  return RoundScore(scored.similarity) >= options.threshold.value_or(0);
 }
 
 Searcher::Searcher(const Definition& definition, const Layers& layers,
@@ -59,51 +59,52 @@ Searcher::Searcher(const Definition& definition, const Layers& layers,
       columns_(columns),
       model_(definition.calibration),
       reader_(definition, RowReader::Cells::kComparedOnly),
-      shortlister_(layers, columns),
+      finder_(layers, columns),
       aligner_(columns) {}
 
 absl::Status Searcher::Read(Row input, size_t number) {
   AKIN_RETURN_IF_ERROR(reader_.Read(input, number));
-  shortlister_.Take(reader_);
+  finder_.Take(reader_);
   return absl::OkStatus();
 }
 
 const Alignment& Searcher::AlignWith(RecordId record) {
   layers().Unpack(record, row_);
-  return aligner_.Align(reader_.wording(), row_);
+  return aligner_.Align(reader_.tokenized(), row_);
 }
 
-Finding Searcher::Describe(RecordId record, const Alignment& alignment) {
+ScoredCandidate Searcher::Describe(RecordId record, const Alignment& alignment) {
   WeighWords(row_, columns_, row_weights_);
-  Finding finding{.record = record,
-                  .similarity = alignment.similarity,
-                  .signals = GatherEvidence({reader_.wording(), shortlister_.weights()},
-                                            {row_, row_weights_}, alignment, unique_rarity())};
+  ScoredCandidate scored{
+      .record = record,
+      .similarity = alignment.similarity,
+      .signals = GatherEvidence({reader_.tokenized(), finder_.weights()}, {row_, row_weights_},
+                                alignment, unique_rarity())};
   for (const Alignment::Column& column : alignment.columns) {
-    finding.column_similarities.push_back(column.similarity);
+    scored.column_similarities.push_back(column.similarity);
   }
-  return finding;
+  return scored;
 }
 
 // In a large table a far search is costly. It is also needless for a row of several short columns
 // with so many known words: a match would share some of those.
 bool Searcher::IsRichInKnownWords() const {
   constexpr float kRich = 2;
-  const std::vector<Word>& words = reader_.wording().words;
-  if (shortlister_.CountPassing() <= kSmallTable || columns_.size() < 3 ||
+  const std::vector<Word>& words = reader_.tokenized().words;
+  if (finder_.CountPassing() <= kSmallTable || columns_.size() < 3 ||
       words.size() > 2 * kLongestName) {
     return false;
   }
   float known = 0;
-  for (size_t i = 0; i < words.size(); ++i) known += words[i].known ? shortlister_.weights()[i] : 0;
+  for (size_t i = 0; i < words.size(); ++i) known += words[i].known ? finder_.weights()[i] : 0;
   return known >= kRich * unique_rarity();
 }
 
 void Searcher::Search() {
-  constexpr size_t kFewContestants = 3;
+  constexpr size_t kFewRanked = 3;
   const float unique = unique_rarity();
-  shortlister_.Expand(Reach::kNear);
-  HoldContest(shortlister_.Find(FirstLimits(unique)));
+  finder_.Expand(Expansion::kNear);
+  Rank(finder_.Find(FirstLimits(unique)));
   if (IsSettled()) return;
   if (IsRichInKnownWords()) {
     SearchLimits limits = FirstLimits(unique);
@@ -111,13 +112,13 @@ void Searcher::Search() {
     limits.visits *= 3;
     limits.postings_for_rivals *= 4;
     limits.merged_postings *= 5;
-    limits.candidates = std::max(kFewContestants, findings_.size());
+    limits.candidates = std::max(kFewRanked, scored_.size());
     limits.resume = true;
-    HoldContest(shortlister_.Find(limits));
+    Rank(finder_.Find(limits));
     return;
   }
-  const size_t clues = shortlister_.Expand(Reach::kFar);
-  HoldContest(shortlister_.Find(SecondLimits(clues, unique)));
+  const size_t clauses = finder_.Expand(Expansion::kFar);
+  Rank(finder_.Find(SecondLimits(clauses, unique)));
 }
 
 // The best of all records. With `options`, of those that pass its thresholds.
@@ -127,83 +128,83 @@ std::span<const Candidate> Searcher::Scan(size_t wanted, const LookupOptions* op
     std::ranges::stable_sort(scanned_, std::greater(), &Candidate::score);
     scanned_.resize(std::min(scanned_.size(), wanted));
   };
-  shortlister_.ForEachPassing([&](RecordId record) {
+  finder_.ForEachPassing([&](RecordId record) {
     const Alignment& alignment = AlignWith(record);
     if (alignment.forbidden || (options == nullptr && alignment.links.empty())) return;
-    const Finding finding = Describe(record, alignment);
-    if (options != nullptr && !PassesThresholds(finding, definition_, *options)) return;
-    scanned_.push_back({record, model_.rank.Dot(finding.signals)});
+    const ScoredCandidate scored = Describe(record, alignment);
+    if (options != nullptr && !PassesThresholds(scored, definition_, *options)) return;
+    scanned_.push_back({record, model_.rank.Dot(scored.signals)});
     if (scanned_.size() > 4 * wanted) keep_best();
   });
   keep_best();
   return scanned_;
 }
 
-void Searcher::HoldContest(std::span<const Candidate> candidates) {
-  findings_.clear();
-  contest_.Reset(shortlister_.weights(), unique_rarity());
+void Searcher::Rank(std::span<const Candidate> candidates) {
+  scored_.clear();
+  ranker_.Reset(finder_.weights(), unique_rarity());
 
   for (const Candidate& candidate : candidates) {
     const Alignment& alignment = AlignWith(candidate.record);
     if (alignment.forbidden || alignment.links.empty()) continue;
-    findings_.push_back(Describe(candidate.record, alignment));
-    contest_.Enter(findings_.back().signals, alignment.a);
+    scored_.push_back(Describe(candidate.record, alignment));
+    ranker_.Enter(scored_.back().signals, alignment.a);
   }
-  contest_.Decide(model_);
-  for (size_t i = 0; i < findings_.size(); ++i) {
-    findings_[i].signals = contest_.entries()[i].signals;
-    findings_[i].confidence = contest_.entries()[i].confidence;
+  ranker_.Decide(model_);
+  for (size_t i = 0; i < scored_.size(); ++i) {
+    scored_[i].signals = ranker_.entries()[i].signals;
+    scored_[i].confidence = ranker_.entries()[i].confidence;
   }
 }
 
 // Whether the winner explains so much that no farther search could find a better one.
 bool Searcher::IsSettled() const {
-  if (findings_.empty()) return false;
-  const Signals& winner = findings_[contest_.winner()].signals;
+  if (scored_.empty()) return false;
+  const Signals& winner = scored_[ranker_.winner()].signals;
   return winner["input_covered"] >= 0.7F && winner["row_covered"] >= 0.7F &&
          winner["uniqueness"] >= 1.3F;
 }
 
-const std::vector<Finding>& Searcher::Judge(bool exhaustive) {
+const std::vector<ScoredCandidate>& Searcher::Judge(bool exhaustive) {
   if (const std::optional<RecordId> record = exact_copy()) {
-    HoldContest({});
-    Finding& copy = findings_.emplace_back();
+    Rank({});
+    ScoredCandidate& copy = scored_.emplace_back();
     copy.record = *record;
     copy.similarity = copy.confidence = 1;
     copy.column_similarities.assign(columns_.size(), 1);
   } else if (exhaustive) {
-    HoldContest(Scan(kContestants, nullptr));
+    Rank(Scan(kRanked, nullptr));
   } else {
     Search();
   }
-  return findings_;
+  return scored_;
 }
 
-const std::vector<Finding>& Searcher::JudgeMore(size_t wanted, const LookupOptions& options) {
+const std::vector<ScoredCandidate>& Searcher::JudgeMore(size_t wanted,
+                                                        const LookupOptions& options) {
   // So few records are quicker to compare than to search, and then none can be missed.
   constexpr size_t kFewRecords = 32;
-  const size_t candidates = 4 * kContestants + 2 * wanted;
+  const size_t candidates = 4 * kRanked + 2 * wanted;
   const SearchLimits limits = {.candidates = candidates,
                                .margin = std::numeric_limits<float>::infinity(),
                                .postings = kMostPostings,
                                .visits = 20 * candidates,
                                .postings_for_rivals = kMostPostings,
                                .merged_postings = 20'000};
-  const size_t judged = findings_.size();
-  const bool scans = options.exhaustive || shortlister_.CountPassing() <= kFewRecords;
-  if (!scans) shortlister_.Expand(Reach::kFar);
-  for (const Candidate& candidate :
-       scans ? Scan(candidates, &options) : shortlister_.Find(limits)) {
-    const auto earlier = std::span(findings_).first(judged);
-    if (std::ranges::count(earlier, candidate.record, &Finding::record) > 0) continue;
+  const size_t judged = scored_.size();
+  const bool scans = options.exhaustive || finder_.CountPassing() <= kFewRecords;
+  if (!scans) finder_.Expand(Expansion::kFar);
+  for (const Candidate& candidate : scans ? Scan(candidates, &options) : finder_.Find(limits)) {
+    const auto earlier = std::span(scored_).first(judged);
+    if (std::ranges::count(earlier, candidate.record, &ScoredCandidate::record) > 0) continue;
     const Alignment& alignment = AlignWith(candidate.record);
     if (alignment.forbidden) continue;
-    Finding& finding = findings_.emplace_back(Describe(candidate.record, alignment));
-    const Contest::Entry entry = contest_.JudgeLate(finding.signals, alignment.a, model_);
-    finding.signals = entry.signals;
-    finding.confidence = entry.confidence;
+    ScoredCandidate& scored = scored_.emplace_back(Describe(candidate.record, alignment));
+    const Ranker::Entry entry = ranker_.JudgeLate(scored.signals, alignment.a, model_);
+    scored.signals = entry.signals;
+    scored.confidence = entry.confidence;
   }
-  return findings_;
+  return scored_;
 }
 
 }  // namespace akin

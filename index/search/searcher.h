@@ -11,7 +11,7 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/status/status.h"
 #include "index/search/answer.h"
-#include "index/search/shortlister.h"
+#include "index/search/candidate_finder.h"
 #include "index/tokens/definition.h"
 #include "index/tokens/layers.h"
 #include "index/tokens/row_reader.h"
@@ -21,7 +21,7 @@
 namespace akin {
 
 // A record, as one input sees it.
-struct Finding {
+struct ScoredCandidate {
   RecordId record = 0;
   double similarity = 0;
   // Of all of the record's rows together.
@@ -37,57 +37,57 @@ class Searcher {
   Searcher(const Definition& definition, const Layers& layers,
            std::span<const FuzzyColumn> columns);
 
-  // See Shortlister::Follow().
-  void Follow(const Layers& layers) { shortlister_.Follow(layers); }
+  // See CandidateFinder::Follow().
+  void Follow(const Layers& layers) { finder_.Follow(layers); }
 
   // Makes `input`, whose cells are the compared ones, the subject of the calls below.
   absl::Status Read(Row input, size_t number);
 
   // The record that the input is a copy of. That is a sure match, with no search.
-  std::optional<RecordId> exact_copy() const { return shortlister_.exact_copy(); }
+  std::optional<RecordId> exact_copy() const { return finder_.exact_copy(); }
 
   // The input's serious candidates, in no order. Their confidence depends on no option but
   // `exhaustive`.
-  const std::vector<Finding>& Judge(bool exhaustive);
+  const std::vector<ScoredCandidate>& Judge(bool exhaustive);
 
   // After Judge(): adds further records, so that `wanted` or more can be chosen from.
-  const std::vector<Finding>& JudgeMore(size_t wanted, const LookupOptions& options);
+  const std::vector<ScoredCandidate>& JudgeMore(size_t wanted, const LookupOptions& options);
 
   // Valid until the next call of any kind.
   const Alignment& AlignWith(RecordId record);
-  const Wording& aligned_row() const { return row_; }
+  const TokenizedRow& aligned_row() const { return row_; }
 
   const Definition& definition() const { return definition_; }
-  const Layers& layers() const { return shortlister_.layers(); }
+  const Layers& layers() const { return finder_.layers(); }
   const RowReader& reader() const { return reader_; }
-  const Contest& contest() const { return contest_; }
+  const Ranker& ranker() const { return ranker_; }
   const ConfidenceModel& model() const { return model_; }
 
  private:
   float unique_rarity() const { return layers().built().unique_rarity(); }
   void Search();
   std::span<const Candidate> Scan(size_t wanted, const LookupOptions* options);
-  void HoldContest(std::span<const Candidate> candidates);
+  void Rank(std::span<const Candidate> candidates);
   bool IsSettled() const;
   bool IsRichInKnownWords() const;
-  Finding Describe(RecordId record, const Alignment& alignment);
+  ScoredCandidate Describe(RecordId record, const Alignment& alignment);
 
   const Definition& definition_;
   std::span<const FuzzyColumn> columns_;
   ConfidenceModel model_;
 
   RowReader reader_;
-  Shortlister shortlister_;
+  CandidateFinder finder_;
   Aligner aligner_;
-  Contest contest_;
-  Wording row_;
+  Ranker ranker_;
+  TokenizedRow row_;
   std::vector<float> row_weights_;
   std::vector<Candidate> scanned_;
-  std::vector<Finding> findings_;
+  std::vector<ScoredCandidate> scored_;
 };
 
-// Whether the similarities of `finding` pass the thresholds of `options`.
-bool PassesThresholds(const Finding& finding, const Definition& definition,
+// Whether the similarities of `scored` pass the thresholds of `options`.
+bool PassesThresholds(const ScoredCandidate& scored, const Definition& definition,
                       const LookupOptions& options);
 
 }  // namespace akin

@@ -18,7 +18,7 @@ namespace akin {
 // An empty vector with room for `capacity` elements that will be read at random. Huge pages, where
 // the system grants them, spare such reads most misses in the address cache.
 template <typename T>
-std::vector<T> RoomFor(size_t capacity) {
+std::vector<T> ReserveHuge(size_t capacity) {
   constexpr size_t kHugePage = size_t{2} << 20;
   std::vector<T> vector;
   vector.reserve(capacity);
@@ -32,23 +32,23 @@ std::vector<T> RoomFor(size_t capacity) {
 
 template <typename T>
 std::vector<T> ArrayOf(size_t size) {
-  std::vector<T> vector = RoomFor<T>(size);
+  std::vector<T> vector = ReserveHuge<T>(size);
   vector.resize(size);
   return vector;
 }
 
 // Owns its elements when it was built, and views them when it was mapped.
 template <typename T>
-class Flat {
+class FlatArray {
  public:
-  Flat() = default;
-  Flat(std::vector<T> owned)  // NOLINT(google-explicit-constructor)
+  FlatArray() = default;
+  FlatArray(std::vector<T> owned)  // NOLINT(google-explicit-constructor)
       : owned_(std::move(owned)), view_(owned_) {}
-  Flat(const Flat&) = delete;
-  Flat& operator=(const Flat&) = delete;
-  Flat(Flat&&) noexcept = default;
-  Flat& operator=(Flat&&) noexcept = default;
-  ~Flat() = default;
+  FlatArray(const FlatArray&) = delete;
+  FlatArray& operator=(const FlatArray&) = delete;
+  FlatArray(FlatArray&&) noexcept = default;
+  FlatArray& operator=(FlatArray&&) noexcept = default;
+  ~FlatArray() = default;
 
   const T& operator[](size_t i) const { return view_[i]; }
   size_t size() const { return view_.size(); }
@@ -93,8 +93,8 @@ struct Lists {
     visit(items);
   }
 
-  Flat<uint32_t> starts;
-  Flat<T> items;
+  FlatArray<uint32_t> starts;
+  FlatArray<T> items;
 };
 
 }  // namespace akin

@@ -52,9 +52,9 @@ class Layers {
     const auto [layer, id] = Locate(record);
     return layer.row(layer.RowsOf(id)[i]);
   }
-  void Unpack(RecordId record, Wording& wording) const {
+  void Unpack(RecordId record, TokenizedRow& tokenized) const {
     const auto [layer, id] = Locate(record);
-    layer.Unpack(id, wording);
+    layer.Unpack(id, tokenized);
   }
 
  private:

@@ -41,7 +41,7 @@ absl::Status RowReader::Read(Row row, size_t number) {
     return absl::InvalidArgumentError(
         absl::StrCat("row ", number, " has ", cells_.size(), " values, not ", width_, "."));
   }
-  wording_.Clear();
+  tokenized_.Clear();
   unused_.Clear();
   key_ = {};
   blank_ = true;
@@ -56,11 +56,11 @@ absl::Status RowReader::Read(Row row, size_t number) {
       return refuse("has ", value.size(), " bytes, and at most ", kMaxValueBytes,
                     " can be compared. Shorten it, or leave the column out.");
     }
-    if (!tokenizers_[i].Append(value, column.exact ? unused_ : wording_)) {
+    if (!tokenizers_[i].Append(value, column.exact ? unused_ : tokenized_)) {
       return refuse("is not UTF-8.");
     }
     std::u16string_view text = tokenizers_[i].normalised();
-    if (!column.exact && wording_.fields.back().blank()) text = {};
+    if (!column.exact && tokenized_.fields.back().blank()) text = {};
     uint64_t& hash = column.exact ? key_.exact : key_.fuzzy;
     hash = HashOf(text, hash + 1);
     blank_ = blank_ && text.empty();
@@ -69,8 +69,8 @@ absl::Status RowReader::Read(Row row, size_t number) {
 }
 
 std::string_view RowReader::Source(size_t first, size_t last) const {
-  const size_t column = wording_.words[first].column;
-  const size_t begin = wording_.fields[column].begin;
+  const size_t column = tokenized_.words[first].column;
+  const size_t begin = tokenized_.fields[column].begin;
   return tokenizers_[fuzzy_[column]].Source(first - begin, last - begin);
 }
 

@@ -41,8 +41,8 @@ class RowReader {
   // `number` counts from 1, and is for the message. What the reader gives lasts until the next row.
   absl::Status Read(Row row, size_t number);
 
-  Wording& wording() { return wording_; }
-  const Wording& wording() const { return wording_; }
+  TokenizedRow& tokenized() { return tokenized_; }
+  const TokenizedRow& tokenized() const { return tokenized_; }
   RecordKey key() const { return key_; }
   bool blank() const { return blank_; }
 
@@ -51,7 +51,7 @@ class RowReader {
 
   // Of the column that a word is in.
   const std::string& ColumnName(size_t word) const {
-    return definition_.columns[fuzzy_[wording_.words[word].column]].name;
+    return definition_.columns[fuzzy_[tokenized_.words[word].column]].name;
   }
 
  private:
@@ -61,8 +61,8 @@ class RowReader {
   std::vector<Tokenizer> tokenizers_;
   std::vector<size_t> fuzzy_;
   std::vector<std::string_view> cells_;
-  Wording wording_;
-  Wording unused_;
+  TokenizedRow tokenized_;
+  TokenizedRow unused_;
   RecordKey key_;
   bool blank_ = true;
 };

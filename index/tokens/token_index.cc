@@ -39,7 +39,7 @@ absl::StatusOr<std::shared_ptr<const TokenIndex>> TokenIndex::Open(
   };
   size_t arrays = 0;
   index->ForEachArray([&](const auto&) { ++arrays; });
-  Flat<uint64_t> sizes;
+  FlatArray<uint64_t> sizes;
   sizes.View(take(arrays * sizeof(uint64_t)));
   size_t next = 0;
   if (fits) index->ForEachArray([&](auto& array) { array.View(take(sizes[next++])); });
@@ -82,21 +82,21 @@ std::optional<RecordId> TokenIndex::Find(RecordKey key, RecordRange passing) con
   return std::nullopt;
 }
 
-void TokenIndex::Unpack(RecordId record, Wording& wording) const {
-  wording.Clear();
+void TokenIndex::Unpack(RecordId record, TokenizedRow& tokenized) const {
+  tokenized.Clear();
   PackedRecord::ForEachField(Packed(record), [&](uint32_t hash, std::span<const uint32_t> cells) {
-    const auto begin = static_cast<uint32_t>(wording.words.size());
+    const auto begin = static_cast<uint32_t>(tokenized.words.size());
     for (const uint32_t cell : cells) {
       const TermId term = PackedRecord::TermOf(cell);
-      wording.words.push_back({.spelling = vocabulary_.SpellingOf(term),
-                               .hash = vocabulary_[term].hash,
-                               .rarity = vocabulary_[term].rarity,
-                               .known = true,
-                               .flags = PackedRecord::FlagsOf(cell),
-                               .column = static_cast<uint8_t>(wording.fields.size())});
-      __builtin_prefetch(wording.words.back().spelling.data);  // For any near comparison.
+      tokenized.words.push_back({.spelling = vocabulary_.SpellingOf(term),
+                                 .hash = vocabulary_[term].hash,
+                                 .rarity = vocabulary_[term].rarity,
+                                 .known = true,
+                                 .flags = PackedRecord::FlagsOf(cell),
+                                 .column = static_cast<uint8_t>(tokenized.fields.size())});
+      __builtin_prefetch(tokenized.words.back().spelling.data);  // For any near comparison.
     }
-    wording.fields.push_back({begin, static_cast<uint32_t>(wording.words.size()), hash});
+    tokenized.fields.push_back({begin, static_cast<uint32_t>(tokenized.words.size()), hash});
   });
 }
 
@@ -110,16 +110,16 @@ TokenIndex::Postings TokenIndex::PostingsOf(TermId term, RecordRange range) cons
   return {records, signatures_.all().subspan(offset, records.size())};
 }
 
-void TokenIndex::Annotate(Wording& wording, std::vector<TermId>& terms) const {
+void TokenIndex::Annotate(TokenizedRow& tokenized, std::vector<TermId>& terms) const {
   terms.clear();
-  for (const Word& word : wording.words) vocabulary_.Prefetch(word.hash);
-  for (Word& word : wording.words) {
+  for (const Word& word : tokenized.words) vocabulary_.Prefetch(word.hash);
+  for (Word& word : tokenized.words) {
     const TermId term = terms.emplace_back(vocabulary_.Find(word.hash));
     word.known = term != kNoTerm;
     if (word.known) PrefetchPostings(term);
     word.rarity = word.known ? vocabulary_[term].rarity : unique_rarity_;
   }
-  for (Wording::Field& field : wording.fields) {
+  for (TokenizedRow::Field& field : tokenized.fields) {
     field.hash = PackedRecord::Head(field) >> PackedRecord::kCountBits;
   }
 }

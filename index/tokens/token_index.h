@@ -41,10 +41,10 @@ inline Signature SignatureOf(TermId term) { return Signature{1} << (term * 0x9E3
 // A record's words, in 32-bit cells. For each fuzzy column there is a head, then a cell a word.
 struct PackedRecord {
   static constexpr int kFlagBits = 4;
-  static constexpr int kCountBits = 17;  // The rest of a head is from Wording::Field::hash.
+  static constexpr int kCountBits = 17;  // The rest of a head is from TokenizedRow::Field::hash.
   static constexpr size_t kMostTerms = size_t{1} << (32 - kFlagBits);
 
-  static uint32_t Head(const Wording::Field& field) {
+  static uint32_t Head(const TokenizedRow::Field& field) {
     return field.hash << kCountBits | static_cast<uint32_t>(field.size());
   }
   static uint32_t Cell(TermId term, uint8_t flags) { return term << kFlagBits | flags; }
@@ -101,7 +101,7 @@ class TokenIndex {
   std::optional<RecordId> Find(RecordKey key, RecordRange passing) const;
 
   std::span<const uint32_t> Packed(RecordId record) const { return records_[record]; }
-  void Unpack(RecordId record, Wording& wording) const;
+  void Unpack(RecordId record, TokenizedRow& tokenized) const;
   // A record is two cache misses away. These start the first and the second.
   void PrefetchPlace(RecordId record) const { __builtin_prefetch(&records_.starts[record]); }
   void PrefetchWords(RecordId record) const {
@@ -124,7 +124,7 @@ class TokenIndex {
 
   // Gives the words of an input their rarity, and its fields the short hashes that records have.
   // `terms` gets each word's term, or kNoTerm.
-  void Annotate(Wording& wording, std::vector<TermId>& terms) const;
+  void Annotate(TokenizedRow& tokenized, std::vector<TermId>& terms) const;
 
  private:
   friend class TokenIndexBuilder;
@@ -146,14 +146,14 @@ class TokenIndex {
 
   // The rows that it was built from, or the file that it was opened from.
   std::shared_ptr<const void> owner_;
-  Flat<char> row_bytes_;
-  Flat<uint64_t> row_offsets_;
-  Flat<RecordKey> keys_;
+  FlatArray<char> row_bytes_;
+  FlatArray<uint64_t> row_offsets_;
+  FlatArray<RecordKey> keys_;
   Lists<uint32_t> members_;
   Lists<uint32_t> records_;
   Vocabulary vocabulary_;
   Lists<RecordId> postings_;
-  Flat<Signature> signatures_;
+  FlatArray<Signature> signatures_;
 
   float unique_rarity_ = 0;
   std::vector<uint64_t> array_sizes_;

@@ -112,12 +112,12 @@ class TokenIndexBuilder {
     Dictionary& dictionary = dictionaries_[chunk.worker];
     for (size_t row = begin; row < end; ++row) {
       AKIN_RETURN_IF_ERROR(reader.Read(index_->row(row), row + 1));
-      const Wording& wording = reader.wording();
+      const TokenizedRow& tokenized = reader.tokenized();
       if (!reader.blank()) keyed_[row] = {reader.key(), static_cast<uint32_t>(row)};
-      for (const Word& word : wording.words) dictionary.Prefetch(word.hash);
-      for (size_t column = 0; column < wording.fields.size(); ++column) {
-        chunk.cells.push_back(PackedRecord::Head(wording.fields[column]));
-        for (const Word& word : wording.WordsOf(column)) {
+      for (const Word& word : tokenized.words) dictionary.Prefetch(word.hash);
+      for (size_t column = 0; column < tokenized.fields.size(); ++column) {
+        chunk.cells.push_back(PackedRecord::Head(tokenized.fields[column]));
+        for (const Word& word : tokenized.WordsOf(column)) {
           chunk.cells.push_back(
               PackedRecord::Cell(dictionary.Add(word.hash, word.spelling), word.flags));
         }
@@ -170,7 +170,7 @@ class TokenIndexBuilder {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::sort(order, {}, [&](TermId id) { return all.SpellingOf(id).text(); });
     std::vector<TermId> rank(all.size());
-    terms_ = RoomFor<Vocabulary::Term>(all.size());
+    terms_ = ReserveHuge<Vocabulary::Term>(all.size());
     symbols_.reserve(all.symbol_count());
     for (const TermId id : order) {
       rank[id] = terms_.size();
@@ -254,7 +254,7 @@ class TokenIndexBuilder {
         });
       }
     });
-    auto signatures = RoomFor<Signature>(index_->postings_.items.size());
+    auto signatures = ReserveHuge<Signature>(index_->postings_.items.size());
     for (const RecordId record : index_->postings_.items.all()) {
       signatures.push_back(of_record[record]);
     }

@@ -14,7 +14,7 @@ using Text = std::u16string_view;
 
 constexpr uint64_t kMultiplier = 0x9E3779B97F4A7C15;
 // A longer word has enough trigrams to be found by those.
-constexpr size_t kLongestWithSlips = 20;
+constexpr size_t kLongestWithVariants = 20;
 
 uint64_t Scatter(uint64_t key) { return (key ^ key >> 29) * kMultiplier; }
 size_t BucketOf(uint64_t key, size_t buckets) { return (key >> 32) * buckets >> 32; }
@@ -22,8 +22,8 @@ size_t BucketOf(uint64_t key, size_t buckets) { return (key >> 32) * buckets >> 
 // A polynomial hash of `text`, and of `text` less each symbol, each in constant time.
 template <typename Visit>
 void ForEachDeletionKey(Text text, Visit visit) {
-  if (text.size() < 2 || text.size() > kLongestWithSlips) return;
-  std::array<uint64_t, kLongestWithSlips + 1> prefixes;
+  if (text.size() < 2 || text.size() > kLongestWithVariants) return;
+  std::array<uint64_t, kLongestWithVariants + 1> prefixes;
   prefixes[0] = 1;
   for (size_t i = 0; i < text.size(); ++i) prefixes[i + 1] = prefixes[i] * kMultiplier + text[i];
   visit(Scatter(prefixes[text.size()]));
@@ -103,9 +103,9 @@ std::pair<TermId, TermId> Vocabulary::StartingWith(Text prefix) const {
   return {first, first + range.size()};
 }
 
-void Vocabulary::AppendSlips(Text text, std::vector<TermId>& out) const {
+void Vocabulary::AppendOneEditVariants(Text text, std::vector<TermId>& out) const {
   // Each step is a cache miss, so each is taken for all keys before the next.
-  absl::InlinedVector<uint64_t, kLongestWithSlips + 1> keys;
+  absl::InlinedVector<uint64_t, kLongestWithVariants + 1> keys;
   const auto bucket = [&](uint64_t key) { return BucketOf(key, by_variant_.size()); };
   ForEachDeletionKey(text, [&](uint64_t key) {
     keys.push_back(key);
@@ -130,7 +130,7 @@ void Vocabulary::AppendRespellings(Text number, std::vector<TermId>& out) const 
   }
 }
 
-void Vocabulary::AppendLookalikes(Text text, size_t most, std::vector<TermId>& out) const {
+void Vocabulary::AppendByTrigrams(Text text, size_t most, std::vector<TermId>& out) const {
   constexpr size_t kMostRead = 600;
   absl::InlinedVector<std::span<const TermId>, kMaxWordLength> lists;
   ForEachTrigramKey(

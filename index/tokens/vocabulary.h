@@ -62,13 +62,13 @@ class Vocabulary {
 
   // Appends every term that is one edit from `text`, some that are two, and a few by chance.
   // Numbers are left out, as there are so many.
-  void AppendSlips(std::u16string_view text, std::vector<TermId>& out) const;
+  void AppendOneEditVariants(std::u16string_view text, std::vector<TermId>& out) const;
 
   // Appends the numbers that have the digits of `number`, but for zeros and separators.
   void AppendRespellings(std::u16string_view number, std::vector<TermId>& out) const;
 
   // Appends the terms, at most `most`, that share the most of the rarer trigrams of `text`.
-  void AppendLookalikes(std::u16string_view text, size_t most, std::vector<TermId>& out) const;
+  void AppendByTrigrams(std::u16string_view text, size_t most, std::vector<TermId>& out) const;
 
   template <typename Visit>
   void ForEachArray(Visit visit) {
@@ -85,9 +85,9 @@ class Vocabulary {
     TermId term = kNoTerm;
   };
 
-  Flat<Term> terms_;
-  Flat<char16_t> symbols_;
-  Flat<Slot> slots_;
+  FlatArray<Term> terms_;
+  FlatArray<char16_t> symbols_;
+  FlatArray<Slot> slots_;
   // Hash buckets. A word is filed under itself and under itself less each one symbol, and a number
   // under its digits.
   Lists<Slot> by_variant_;

@@ -16,10 +16,10 @@
 
 namespace akin {
 
-class Trial {
+class LabelledQuery {
  public:
   // `right_rows[i]` are the positions of the rows that `inputs[i]` may mean; none if it means none.
-  static absl::StatusOr<std::vector<Trial>> Hold(
+  static absl::StatusOr<std::vector<LabelledQuery>> Search(
       const Index& index, const Rows& inputs, const std::vector<std::vector<uint32_t>>& right_rows,
       const Work& work);
 
@@ -29,9 +29,9 @@ class Trial {
   JudgedAnswer Judge(const ConfidenceModel& model) const;
 
   // Append what this input teaches each stage, if anything.
-  void TeachRank(double weight, std::vector<Decision>& decisions) const;
-  void TeachMatch(const ConfidenceModel& model, double weight,
-                  std::vector<Decision>& decisions) const;
+  void AddRankExample(double weight, std::vector<Decision>& decisions) const;
+  void AddMatchExample(const ConfidenceModel& model, double weight,
+                       std::vector<Decision>& decisions) const;
 
  private:
   struct Truth {
@@ -42,8 +42,8 @@ class Trial {
 
   bool matchable_ = false;
   bool exact_copy_ = false;
-  Contest contest_;
-  // For each entry of the contest, or for the exact copy.
+  Ranker ranker_;
+  // For each entry of the ranker, or for the exact copy.
   std::vector<Truth> truths_;
 };
 

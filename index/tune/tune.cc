@@ -43,31 +43,32 @@ absl::StatusOr<std::vector<std::vector<uint32_t>>> RowsOfKeys(
   return rows;
 }
 
-// From the trials that are not in fold `left_out`.
-Calibration Refit(std::span<const Trial> trials, size_t left_out) {
+// From the queries that are not in fold `left_out`.
+Calibration Refit(std::span<const LabelledQuery> queries, size_t left_out) {
   const ConfidenceModel fitted;
   std::vector<Decision> decisions;
-  for (size_t i = 0; i < trials.size(); ++i) {
-    if (i % kFolds != left_out) trials[i].TeachRank(1, decisions);
+  for (size_t i = 0; i < queries.size(); ++i) {
+    if (i % kFolds != left_out) queries[i].AddRankExample(1, decisions);
   }
   Calibration calibration = FitStage("rank", decisions, fitted.rank, kStiffness);
   const ConfidenceModel ranked(calibration);
   decisions.clear();
-  for (size_t i = 0; i < trials.size(); ++i) {
-    if (i % kFolds != left_out) trials[i].TeachMatch(ranked, 1, decisions);
+  for (size_t i = 0; i < queries.size(); ++i) {
+    if (i % kFolds != left_out) queries[i].AddMatchExample(ranked, 1, decisions);
   }
   calibration.merge(FitStage("match", decisions, fitted.match, kStiffness));
   return calibration;
 }
 
-// Trial `i` is judged by model `i`, counting round.
-Tuning::Figures Measure(std::span<const Trial> trials, std::span<const ConfidenceModel> models) {
+// LabelledQuery `i` is judged by model `i`, counting round.
+Tuning::Figures Measure(std::span<const LabelledQuery> queries,
+                        std::span<const ConfidenceModel> models) {
   std::vector<JudgedAnswer> answers;
-  answers.reserve(trials.size());
-  for (size_t i = 0; i < trials.size(); ++i) {
-    answers.push_back(trials[i].Judge(models[i % models.size()]));
+  answers.reserve(queries.size());
+  for (size_t i = 0; i < queries.size(); ++i) {
+    answers.push_back(queries[i].Judge(models[i % models.size()]));
   }
-  const size_t matchable = std::ranges::count_if(trials, &Trial::matchable);
+  const size_t matchable = std::ranges::count_if(queries, &LabelledQuery::matchable);
   Tuning::Figures figures{.calibration_error = MeasureLookup(answers, matchable).calibration_error};
   for (const double accept : {0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99}) {
     const Accuracy accuracy = AccuracyAt(accept, answers, matchable);
@@ -88,15 +89,15 @@ absl::StatusOr<Tuning> Tune(const Index& index, const Rows& inputs,
                    kMaxTuningInputs);
   }
   AKIN_ASSIGN_OR_RETURN(const auto right_rows, RowsOfKeys(index, keys));
-  AKIN_ASSIGN_OR_RETURN(const auto trials, Trial::Hold(index, inputs, right_rows, work));
+  AKIN_ASSIGN_OR_RETURN(const auto queries, LabelledQuery::Search(index, inputs, right_rows, work));
 
   std::array<Calibration, kFolds + 1> fits;  // The last leaves nothing out.
   AKIN_RETURN_IF_ERROR(ParallelFor(fits.size(), 1, work, [&](size_t, size_t fold, size_t) {
-    fits[fold] = Refit(trials, fold);
+    fits[fold] = Refit(queries, fold);
   }));
   const std::vector<ConfidenceModel> held_out(fits.begin(), fits.begin() + kFolds);
   const std::array present = {ConfidenceModel(index.definition().calibration)};
-  return Tuning{fits.back(), Measure(trials, present), Measure(trials, held_out)};
+  return Tuning{fits.back(), Measure(queries, present), Measure(queries, held_out)};
 }
 
 }  // namespace akin

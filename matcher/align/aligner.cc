@@ -9,18 +9,18 @@
 namespace akin {
 namespace {
 
-bool AllOpen(std::span<const Cover> covers, size_t begin, size_t count) {
-  return std::ranges::all_of(covers.subspan(begin, count), &Cover::open);
+bool AllOpen(std::span<const Coverage> covers, size_t begin, size_t count) {
+  return std::ranges::all_of(covers.subspan(begin, count), &Coverage::open);
 }
 
-bool HasOpen(std::span<const Cover> covers, const Wording::Field& field) {
-  return std::ranges::any_of(covers.subspan(field.begin, field.size()), &Cover::open);
+bool HasOpen(std::span<const Coverage> covers, const TokenizedRow::Field& field) {
+  return std::ranges::any_of(covers.subspan(field.begin, field.size()), &Coverage::open);
 }
 
 // How many of `words` spell `acronym` with their initials; 0 if they do not. Short words between
 // them ("of", "and") may be passed over.
 size_t WordsOfAcronym(std::u16string_view acronym, std::span<const Word> words,
-                      std::span<const Cover> covers) {
+                      std::span<const Coverage> covers) {
   constexpr size_t kLongestFiller = 3;
   size_t spelt = 0;
   size_t letters = 0;
@@ -48,7 +48,7 @@ void Aligner::WordFinder::Reset(std::span<const Word> words, uint32_t begin, uin
 }
 
 template <typename Suits>
-uint32_t Aligner::WordFinder::Find(uint64_t hash, std::span<const Cover> covers, Suits suits) {
+uint32_t Aligner::WordFinder::Find(uint64_t hash, std::span<const Coverage> covers, Suits suits) {
   constexpr int kMostTries = 16;
   uint32_t* link = &heads_[hash & (heads_.size() - 1)];
   for (int tries = 0; *link != kNone && tries < kMostTries;) {
@@ -65,9 +65,9 @@ uint32_t Aligner::WordFinder::Find(uint64_t hash, std::span<const Cover> covers,
 }
 
 // A word that is there twice goes to the one with the same neighbours.
-void Aligner::LinkEqualWords(size_t column, const Wording& a, const Wording& b) {
-  const Wording::Field& x = a.fields[column];
-  const Wording::Field& y = b.fields[column];
+void Aligner::LinkEqualWords(size_t column, const TokenizedRow& a, const TokenizedRow& b) {
+  const TokenizedRow::Field& x = a.fields[column];
+  const TokenizedRow::Field& y = b.fields[column];
   const auto same_before = [&](uint32_t i, uint32_t j) {
     if (i == x.begin || j == y.begin) return i == x.begin && j == y.begin;
     return a.words[i - 1].hash == b.words[j - 1].hash;
@@ -88,11 +88,12 @@ void Aligner::LinkEqualWords(size_t column, const Wording& a, const Wording& b) 
 }
 
 // Phrases go before equal words, which would break them up. Single words go after.
-void Aligner::LinkSynonyms(size_t column, bool phrases, const Wording& a, const Wording& b) {
+void Aligner::LinkSynonyms(size_t column, bool phrases, const TokenizedRow& a,
+                           const TokenizedRow& b) {
   const Synonyms& synonyms = columns_[column].synonyms;
   if (synonyms.empty()) return;
-  const Wording::Field& x = a.fields[column];
-  const Wording::Field& y = b.fields[column];
+  const TokenizedRow::Field& x = a.fields[column];
+  const TokenizedRow::Field& y = b.fields[column];
   finder_.Reset(b.words, y.begin, y.end);
   for (uint32_t i = x.begin; i < x.end; ++i) {
     const auto link = [&](size_t length, const Synonyms::Phrase& other) {
@@ -111,15 +112,15 @@ void Aligner::LinkSynonyms(size_t column, bool phrases, const Wording& a, const 
   }
 }
 
-void Aligner::LinkAcronyms(size_t column, bool in_a, const Wording& a, const Wording& b) {
+void Aligner::LinkAcronyms(size_t column, bool in_a, const TokenizedRow& a, const TokenizedRow& b) {
   constexpr size_t kLongest = 8;
   constexpr float kBelievable = 0.6F;
-  const Wording& brief = in_a ? a : b;
-  const Wording& full = in_a ? b : a;
-  const std::span<const Cover> brief_covers = in_a ? alignment_.a : alignment_.b;
-  const std::span<const Cover> full_covers = in_a ? alignment_.b : alignment_.a;
-  const Wording::Field& x = brief.fields[column];
-  const Wording::Field& y = full.fields[column];
+  const TokenizedRow& brief = in_a ? a : b;
+  const TokenizedRow& full = in_a ? b : a;
+  const std::span<const Coverage> brief_covers = in_a ? alignment_.a : alignment_.b;
+  const std::span<const Coverage> full_covers = in_a ? alignment_.b : alignment_.a;
+  const TokenizedRow::Field& x = brief.fields[column];
+  const TokenizedRow::Field& y = full.fields[column];
   if (y.size() < 2 || std::max(x.size(), y.size()) > NearLinker::kMostWords) return;
   for (uint32_t i = x.begin; i < x.end; ++i) {
     const Spelling& word = brief.words[i].spelling;
@@ -140,9 +141,9 @@ void Aligner::LinkAcronyms(size_t column, bool in_a, const Wording& a, const Wor
   }
 }
 
-void Aligner::AlignColumn(size_t column, const Wording& a, const Wording& b) {
-  const Wording::Field& x = a.fields[column];
-  const Wording::Field& y = b.fields[column];
+void Aligner::AlignColumn(size_t column, const TokenizedRow& a, const TokenizedRow& b) {
+  const TokenizedRow::Field& x = a.fields[column];
+  const TokenizedRow::Field& y = b.fields[column];
   if (x.hash == y.hash &&
       std::ranges::equal(a.WordsOf(column), b.WordsOf(column), {}, &Word::hash, &Word::hash)) {
     for (uint32_t i = x.begin, j = y.begin; i < x.end; ++i, ++j) {
@@ -166,9 +167,9 @@ void Aligner::AlignColumn(size_t column, const Wording& a, const Wording& b) {
   alignment_.forbidden |= NumeralsForbid(columns_[column].numerals, column, a, b);
 }
 
-void Aligner::LinkMovedWords(const Wording& a, const Wording& b) {
-  if (std::ranges::none_of(alignment_.a, &Cover::open) ||
-      std::ranges::none_of(alignment_.b, &Cover::open)) {
+void Aligner::LinkMovedWords(const TokenizedRow& a, const TokenizedRow& b) {
+  if (std::ranges::none_of(alignment_.a, &Coverage::open) ||
+      std::ranges::none_of(alignment_.b, &Coverage::open)) {
     return;
   }
   finder_.Reset(b.words, 0, b.words.size());
@@ -180,7 +181,7 @@ void Aligner::LinkMovedWords(const Wording& a, const Wording& b) {
   near_.LinkAcross(a, b, alignment_);
 }
 
-const Alignment& Aligner::Align(const Wording& a, const Wording& b) {
+const Alignment& Aligner::Align(const TokenizedRow& a, const TokenizedRow& b) {
   alignment_.links.clear();
   alignment_.a.assign(a.words.size(), {});
   alignment_.b.assign(b.words.size(), {});

@@ -29,7 +29,7 @@ class Aligner {
   explicit Aligner(std::span<const FuzzyColumn> columns) : columns_(columns) {}
 
   // Depends on the texts and the columns' options alone. Valid until the next call.
-  const Alignment& Align(const Wording& a, const Wording& b);
+  const Alignment& Align(const TokenizedRow& a, const TokenizedRow& b);
 
  private:
   // Finds the words of a row that have a given hash.
@@ -41,7 +41,7 @@ class Aligner {
 
     // The first of a few open words with this hash that `suits`.
     template <typename Suits>
-    uint32_t Find(uint64_t hash, std::span<const Cover> covers, Suits suits);
+    uint32_t Find(uint64_t hash, std::span<const Coverage> covers, Suits suits);
 
    private:
     std::span<const Word> words_;
@@ -49,11 +49,11 @@ class Aligner {
     std::vector<uint32_t> next_;
   };
 
-  void AlignColumn(size_t column, const Wording& a, const Wording& b);
-  void LinkEqualWords(size_t column, const Wording& a, const Wording& b);
-  void LinkSynonyms(size_t column, bool phrases, const Wording& a, const Wording& b);
-  void LinkAcronyms(size_t column, bool in_a, const Wording& a, const Wording& b);
-  void LinkMovedWords(const Wording& a, const Wording& b);
+  void AlignColumn(size_t column, const TokenizedRow& a, const TokenizedRow& b);
+  void LinkEqualWords(size_t column, const TokenizedRow& a, const TokenizedRow& b);
+  void LinkSynonyms(size_t column, bool phrases, const TokenizedRow& a, const TokenizedRow& b);
+  void LinkAcronyms(size_t column, bool in_a, const TokenizedRow& a, const TokenizedRow& b);
+  void LinkMovedWords(const TokenizedRow& a, const TokenizedRow& b);
 
   std::span<const FuzzyColumn> columns_;
   Alignment alignment_;

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "matcher/align/likeness.h"
+#include "matcher/align/word_match.h"
 
 namespace akin {
 
@@ -32,9 +32,9 @@ struct Link {
 };
 
 // What the links leave of one word.
-struct Cover {
+struct Coverage {
   bool open() const { return share == 0; }
-  bool strange() const { return trust < 0.4F; }
+  bool unmatched() const { return trust < 0.4F; }
   bool whole() const { return share > 0.999F; }
 
   // The share of the word that is linked, and the same weighted by the links' trust.
@@ -69,8 +69,8 @@ struct Alignment {
 
   std::vector<Link> links;
   // For each word.
-  std::vector<Cover> a;
-  std::vector<Cover> b;
+  std::vector<Coverage> a;
+  std::vector<Coverage> b;
   // For each fuzzy column.
   std::vector<Column> columns;
   // The weighted mean of the columns that are not blank on both sides.
@@ -80,8 +80,8 @@ struct Alignment {
 
  private:
   static void Apply(const Link& link, const Link::End& end, uint32_t partner,
-                    std::vector<Cover>& covers) {
-    for (Cover& cover : std::span(covers).subspan(end.first, end.last - end.first + 1)) {
+                    std::vector<Coverage>& covers) {
+    for (Coverage& cover : std::span(covers).subspan(end.first, end.last - end.first + 1)) {
       cover = {.share = cover.share + end.share,
                .trust = cover.trust + end.share * link.trust,
                .relation = link.relation,

@@ -14,8 +14,8 @@ Script ScriptOfPart(std::u16string_view text, Script of_word) {
 
 }  // namespace
 
-void NearLinker::Gather(const Wording& row, size_t begin, size_t end, std::span<const Cover> covers,
-                        std::vector<Part>& parts) {
+void NearLinker::Gather(const TokenizedRow& row, size_t begin, size_t end,
+                        std::span<const Coverage> covers, std::vector<Part>& parts) {
   parts.clear();
   for (size_t i = begin; i < end && parts.size() < kMostWords; ++i) {
     if (covers[i].open() && row.words[i].spelling.script != Script::kHan) {
@@ -31,10 +31,10 @@ void NearLinker::Consider(uint32_t a, uint32_t b, const Alignment& alignment) {
   // Words may change places, but the pieces of one word may not.
   const bool crosses = x.is_tail != y.is_tail && alignment.AreLinked(x.word, y.word);
   if (crosses && x.spelling.script == Script::kAlphabet) return;
-  const Likeness likeness = Compare(x.spelling, y.spelling);
-  if (!likeness) return;
-  const bool is_piece = likeness.relation == Relation::kPiece;
-  const size_t length = is_piece ? likeness.length : std::min(x.spelling.length, y.spelling.length);
+  const WordMatch match = Compare(x.spelling, y.spelling);
+  if (!match) return;
+  const bool is_piece = match.relation == Relation::kPiece;
+  const size_t length = is_piece ? match.length : std::min(x.spelling.length, y.spelling.length);
   const bool in_step = alignment.AreLinked(x.word, y.word) ||
                        alignment.AreLinked(x.word - size_t{1}, y.word - size_t{1}) ||
                        alignment.AreLinked(x.word + 1, y.word + 1) ||
@@ -43,12 +43,12 @@ void NearLinker::Consider(uint32_t a, uint32_t b, const Alignment& alignment) {
   // A syllable from inside a word says nothing, unless it carries on where a link left off.
   const size_t scrap_length = x.spelling.script == Script::kHangul ? 3 : 2;
   const bool is_scrap =
-      length <= scrap_length && (x.offset > 0 || y.offset > 0 ||
-                                 (is_piece && likeness.a_begin + likeness.b_begin > 0 &&
-                                  x.spelling.script == Script::kHangul));
-  if (is_scrap && (!in_step || likeness.relation == Relation::kTypo)) return;
-  const float gain = static_cast<float>(length) * likeness.trust * (is_piece ? 0.95F : 1);
-  offers_.push_back({gain + (in_step ? 0.3F : 0), a, b, likeness});
+      length <= scrap_length &&
+      (x.offset > 0 || y.offset > 0 ||
+       (is_piece && match.a_begin + match.b_begin > 0 && x.spelling.script == Script::kHangul));
+  if (is_scrap && (!in_step || match.relation == Relation::kTypo)) return;
+  const float gain = static_cast<float>(length) * match.trust * (is_piece ? 0.95F : 1);
+  offers_.push_back({gain + (in_step ? 0.3F : 0), a, b, match});
 }
 
 const NearLinker::Offer* NearLinker::BestOffer() {
@@ -82,15 +82,15 @@ Link::End NearLinker::Take(uint32_t index, size_t begin, size_t length, std::vec
 }
 
 void NearLinker::Accept(Offer offer, Alignment& alignment) {
-  const Likeness& likeness = offer.likeness;
-  const bool is_piece = likeness.relation == Relation::kPiece;
+  const WordMatch& match = offer.match;
+  const bool is_piece = match.relation == Relation::kPiece;
   const auto old_a = static_cast<uint32_t>(a_.size());
   const auto old_b = static_cast<uint32_t>(b_.size());
-  Link link{.a = Take(offer.a, likeness.a_begin, is_piece ? likeness.length : kMaxWordLength, a_),
-            .b = Take(offer.b, likeness.b_begin, is_piece ? likeness.length : kMaxWordLength, b_),
-            .relation = likeness.relation,
-            .quality = likeness.quality,
-            .trust = likeness.trust};
+  Link link{.a = Take(offer.a, match.a_begin, is_piece ? match.length : kMaxWordLength, a_),
+            .b = Take(offer.b, match.b_begin, is_piece ? match.length : kMaxWordLength, b_),
+            .relation = match.relation,
+            .quality = match.quality,
+            .trust = match.trust};
   if (link.relation == Relation::kEqual) link.relation = Relation::kPiece;
   alignment.Add(link);
   for (uint32_t a = 0; a < a_.size(); ++a) {
@@ -108,15 +108,15 @@ bool NearLinker::TakeTail(Link::End& end, std::vector<Part>& parts) {
   return true;
 }
 
-void NearLinker::ReadPiecesAsPrefixes(size_t first_link, const Wording& a, const Wording& b,
-                                      Alignment& alignment) {
+void NearLinker::ReadPiecesAsPrefixes(size_t first_link, const TokenizedRow& a,
+                                      const TokenizedRow& b, Alignment& alignment) {
   for (Link& link : std::span(alignment.links).subspan(first_link)) {
     if (link.relation != Relation::kPiece || a.words[link.a.first].is_number() ||
         b.words[link.b.first].is_number()) {
       continue;
     }
-    Cover& in_a = alignment.a[link.a.first];
-    Cover& in_b = alignment.b[link.b.first];
+    Coverage& in_a = alignment.a[link.a.first];
+    Coverage& in_b = alignment.b[link.b.first];
     if (in_a.whole() == in_b.whole()) continue;
     const bool a_is_longer = in_b.whole();
     Link::End& end = a_is_longer ? link.a : link.b;
@@ -124,18 +124,18 @@ void NearLinker::ReadPiecesAsPrefixes(size_t first_link, const Wording& a, const
     const auto kept = static_cast<size_t>(std::lround(end.share * static_cast<float>(length)));
     if (!TakeTail(end, a_is_longer ? a_ : b_)) continue;
 
-    const Likeness prefix = PrefixLikeness(kept, length);
+    const WordMatch prefix = PrefixMatch(kept, length);
     link.relation = in_a.relation = in_b.relation = prefix.relation;
     link.quality = prefix.quality;
     link.trust = prefix.trust;
-    Cover& longer = a_is_longer ? in_a : in_b;
+    Coverage& longer = a_is_longer ? in_a : in_b;
     longer.share = 1;
     longer.trust = prefix.trust;
     (a_is_longer ? in_b : in_a).trust -= (a_is_longer ? link.b : link.a).share * (1 - prefix.trust);
   }
 }
 
-void NearLinker::LinkWithin(size_t column, const Wording& a, const Wording& b,
+void NearLinker::LinkWithin(size_t column, const TokenizedRow& a, const TokenizedRow& b,
                             Alignment& alignment) {
   Gather(a, a.fields[column].begin, a.fields[column].end, alignment.a, a_);
   if (a_.empty()) return;
@@ -149,7 +149,7 @@ void NearLinker::LinkWithin(size_t column, const Wording& a, const Wording& b,
   ReadPiecesAsPrefixes(first_link, a, b, alignment);
 }
 
-void NearLinker::LinkAcross(const Wording& a, const Wording& b, Alignment& alignment) {
+void NearLinker::LinkAcross(const TokenizedRow& a, const TokenizedRow& b, Alignment& alignment) {
   constexpr size_t kShortest = 4;
   constexpr float kLeastTrust = 0.6F;
   Gather(a, 0, a.words.size(), alignment.a, a_);
@@ -160,13 +160,13 @@ void NearLinker::LinkAcross(const Wording& a, const Wording& b, Alignment& align
     for (Part& y : b_) {
       const bool could_be_typo = CountBits(x.spelling.symbols ^ y.spelling.symbols) <= 2;
       if (!could_be_typo || !y.open || a.words[x.word].column == b.words[y.word].column) continue;
-      const Likeness likeness = Compare(x.spelling, y.spelling);
-      if (likeness.relation != Relation::kTypo || likeness.trust < kLeastTrust) continue;
+      const WordMatch match = Compare(x.spelling, y.spelling);
+      if (match.relation != Relation::kTypo || match.trust < kLeastTrust) continue;
       alignment.Add({.a = {x.word, x.word},
                      .b = {y.word, y.word},
-                     .relation = likeness.relation,
-                     .quality = likeness.quality,
-                     .trust = likeness.trust,
+                     .relation = match.relation,
+                     .quality = match.quality,
+                     .trust = match.trust,
                      .moved = true});
       y.open = false;
       break;

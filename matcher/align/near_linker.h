@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "matcher/align/alignment.h"
-#include "matcher/align/likeness.h"
+#include "matcher/align/word_match.h"
 #include "matcher/text/word.h"
 
 namespace akin {
@@ -22,10 +22,11 @@ class NearLinker {
   static constexpr size_t kMostWords = 32;
 
   // Links the open words of one column.
-  void LinkWithin(size_t column, const Wording& a, const Wording& b, Alignment& alignment);
+  void LinkWithin(size_t column, const TokenizedRow& a, const TokenizedRow& b,
+                  Alignment& alignment);
 
   // Links open words of different columns, where they are very alike.
-  void LinkAcross(const Wording& a, const Wording& b, Alignment& alignment);
+  void LinkAcross(const TokenizedRow& a, const TokenizedRow& b, Alignment& alignment);
 
  private:
   struct Part {
@@ -41,18 +42,18 @@ class NearLinker {
     float gain = 0;
     uint32_t a = 0;
     uint32_t b = 0;
-    Likeness likeness;
+    WordMatch match;
   };
 
-  static void Gather(const Wording& row, size_t begin, size_t end, std::span<const Cover> covers,
-                     std::vector<Part>& parts);
+  static void Gather(const TokenizedRow& row, size_t begin, size_t end,
+                     std::span<const Coverage> covers, std::vector<Part>& parts);
   static Link::End Take(uint32_t index, size_t begin, size_t length, std::vector<Part>& parts);
   static bool TakeTail(Link::End& end, std::vector<Part>& parts);
 
   void Consider(uint32_t a, uint32_t b, const Alignment& alignment);
   const Offer* BestOffer();
   void Accept(Offer offer, Alignment& alignment);
-  void ReadPiecesAsPrefixes(size_t first_link, const Wording& a, const Wording& b,
+  void ReadPiecesAsPrefixes(size_t first_link, const TokenizedRow& a, const TokenizedRow& b,
                             Alignment& alignment);
 
   std::vector<Part> a_;

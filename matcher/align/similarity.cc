@@ -4,7 +4,7 @@
 #include <span>
 #include <utility>
 
-#include "matcher/align/likeness.h"
+#include "matcher/align/word_match.h"
 #include "matcher/text/numbers.h"
 
 namespace akin {
@@ -21,7 +21,7 @@ float Mass(std::span<const Word> words) {
   return mass;
 }
 
-float Mass(const Wording& row, const Link::End& end) {
+float Mass(const TokenizedRow& row, const Link::End& end) {
   return end.share * Mass(std::span(row.words).subspan(end.first, end.last - end.first + 1));
 }
 
@@ -32,7 +32,7 @@ struct Numbers {
   bool partly_confirmed = false;
 };
 
-Numbers NumbersOf(size_t column, const Wording& row, std::span<const Cover> covers) {
+Numbers NumbersOf(size_t column, const TokenizedRow& row, std::span<const Coverage> covers) {
   Numbers numbers;
   for (size_t i = row.fields[column].begin; i < row.fields[column].end; ++i) {
     if (!IsUnconfirmedNumber(row.words[i], covers[i])) continue;
@@ -45,12 +45,12 @@ Numbers NumbersOf(size_t column, const Wording& row, std::span<const Cover> cove
 // Whether `clash(anchor, i, j)` for some words `i` of `a` and `j` of `b` that are in one place: on
 // the same side of the linked word `anchor` and of its partner.
 template <typename Clash>
-bool AnyInPlace(size_t column, const Wording& a, const Wording& b, const Alignment& alignment,
-                Clash clash) {
-  const Wording::Field& x = a.fields[column];
-  const Wording::Field& y = b.fields[column];
+bool AnyInPlace(size_t column, const TokenizedRow& a, const TokenizedRow& b,
+                const Alignment& alignment, Clash clash) {
+  const TokenizedRow::Field& x = a.fields[column];
+  const TokenizedRow::Field& y = b.fields[column];
   for (size_t i = x.begin; i < x.end; ++i) {
-    if (alignment.a[i].strange()) continue;
+    if (alignment.a[i].unmatched()) continue;
     const size_t j = alignment.a[i].partner;
     if (i > x.begin && j > y.begin && clash(i, i - 1, j - 1)) return true;
     if (i + 1 < x.end && j + 1 < y.end && clash(i, i + 1, j + 1)) return true;
@@ -61,7 +61,7 @@ bool AnyInPlace(size_t column, const Wording& a, const Wording& b, const Alignme
 // A remark in brackets does not move the end of a value.
 const Word& LastOf(std::span<const Word> words) {
   size_t last = words.size() - 1;
-  while (last > 0 && words[last].has(Word::kAside) && !words[last].is_number()) --last;
+  while (last > 0 && words[last].has(Word::kBracketed) && !words[last].is_number()) --last;
   return words[last];
 }
 
@@ -72,7 +72,7 @@ bool IsLabel(const Word& word) {
 
 // Whether the halves of a number in `whole` are linked to two words that stand the other way round:
 // 12-3 is not 3 12. The three parts of a date may come in any order.
-bool TurnsNumberRound(const Wording& whole, const Link::End& half, const Link::End& other_half,
+bool TurnsNumberRound(const TokenizedRow& whole, const Link::End& half, const Link::End& other_half,
                       const Link::End& part, const Link::End& other_part) {
   const Word& word = whole.words[half.first];
   return half.first == other_half.first && word.is_number() &&
@@ -86,8 +86,8 @@ bool Differ(const Word& a, const Word& b) {
 
 }  // namespace
 
-Alignment::Column ScoreColumn(size_t column, size_t first_link, const Wording& a, const Wording& b,
-                              Alignment& alignment) {
+Alignment::Column ScoreColumn(size_t column, size_t first_link, const TokenizedRow& a,
+                              const TokenizedRow& b, Alignment& alignment) {
   constexpr float kCostOfDisorder = 0.08F;
   constexpr float kCostOfPunctuation = 0.01F;
   const std::span<Link> links = std::span(alignment.links).subspan(first_link);
@@ -118,12 +118,13 @@ Alignment::Column ScoreColumn(size_t column, size_t first_link, const Wording& a
       });
   const bool swapped =
       AnyInPlace(column, a, b, alignment, [&](size_t /*anchor*/, size_t i, size_t j) {
-        return alignment.a[i].strange() && alignment.b[j].strange() && !a.words[i].is_number() &&
-               !b.words[j].is_number() && !a.words[i].has(Word::kAside);
+        return alignment.a[i].unmatched() && alignment.b[j].unmatched() &&
+               !a.words[i].is_number() && !b.words[j].is_number() &&
+               !a.words[i].has(Word::kBracketed);
       });
   const bool relabelled =
       swapped && AnyInPlace(column, a, b, alignment, [&](size_t /*anchor*/, size_t i, size_t j) {
-        return alignment.a[i].strange() && alignment.b[j].strange() && IsLabel(a.words[i]) &&
+        return alignment.a[i].unmatched() && alignment.b[j].unmatched() && IsLabel(a.words[i]) &&
                IsLabel(b.words[j]);
       });
   return {.similarity = std::min(share * (1 - kCostOfDisorder * disorder), 1 - kCostOfPunctuation),
@@ -133,7 +134,8 @@ Alignment::Column ScoreColumn(size_t column, size_t first_link, const Wording& a
           .labels_conflict = relabelled};
 }
 
-bool NumeralsForbid(Numerals numerals, size_t column, const Wording& a, const Wording& b) {
+bool NumeralsForbid(Numerals numerals, size_t column, const TokenizedRow& a,
+                    const TokenizedRow& b) {
   const bool leading = numerals == Numerals::kLeading || numerals == Numerals::kBoth;
   const bool trailing = numerals == Numerals::kTrailing || numerals == Numerals::kBoth;
   return (leading && Differ(a.WordsOf(column).front(), b.WordsOf(column).front())) ||

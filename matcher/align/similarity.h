@@ -17,16 +17,16 @@ inline constexpr float kAlmostEqual = 0.999F;
 // Scores unequal values by the share of their text that is linked, each link counting by its
 // quality, less a little for a change of order. The column's links are those from `first_link` on,
 // and are put in the order of `a`.
-Alignment::Column ScoreColumn(size_t column, size_t first_link, const Wording& a, const Wording& b,
-                              Alignment& alignment);
+Alignment::Column ScoreColumn(size_t column, size_t first_link, const TokenizedRow& a,
+                              const TokenizedRow& b, Alignment& alignment);
 
 // Whether `word` is a number that its partners do not wholly confirm.
-inline bool IsUnconfirmedNumber(const Word& word, const Cover& cover) {
+inline bool IsUnconfirmedNumber(const Word& word, const Coverage& cover) {
   return word.is_number() && (!cover.whole() || cover.relation == Relation::kOtherNumber);
 }
 
 // Whether two values, neither blank, have different numbers at an end that `numerals` names.
-bool NumeralsForbid(Numerals numerals, size_t column, const Wording& a, const Wording& b);
+bool NumeralsForbid(Numerals numerals, size_t column, const TokenizedRow& a, const TokenizedRow& b);
 
 }  // namespace akin
 

@@ -23,7 +23,7 @@ Signals StageWeights(std::string_view stage, const NamedWeights& overrides) {
   return weights;
 }
 
-void Contest::Reset(std::span<const float> weights, float unique_rarity) {
+void Ranker::Reset(std::span<const float> weights, float unique_rarity) {
   weights_.assign(weights.begin(), weights.end());
   unique_rarity_ = unique_rarity;
   entries_.clear();
@@ -31,16 +31,16 @@ void Contest::Reset(std::span<const float> weights, float unique_rarity) {
   best_trusts_.assign(weights.size(), 0);
 }
 
-void Contest::Enter(const Signals& evidence, std::span<const Cover> covers) {
+void Ranker::Enter(const Signals& evidence, std::span<const Coverage> covers) {
   entries_.push_back({.signals = evidence});
-  for (const Cover& cover : covers) trusts_.push_back(cover.trust);
+  for (const Coverage& cover : covers) trusts_.push_back(cover.trust);
 }
 
-std::span<const float> Contest::TrustsOf(size_t entry) const {
+std::span<const float> Ranker::TrustsOf(size_t entry) const {
   return std::span(trusts_).subspan(entry * weights_.size(), weights_.size());
 }
 
-void Contest::AddRivalry(std::span<const float> trusts, Signals& signals) const {
+void Ranker::AddRivalry(std::span<const float> trusts, Signals& signals) const {
   float sum = 0;
   float most = 0;
   for (size_t i = 0; i < weights_.size(); ++i) {
@@ -53,7 +53,7 @@ void Contest::AddRivalry(std::span<const float> trusts, Signals& signals) const 
 }
 
 // How the winner stands out from the other candidates.
-void Contest::DescribeField() {
+void Ranker::DescribeField() {
   constexpr float kClearLead = 8;
 
   constexpr float kBreadthOfCrowd = 4;
@@ -80,7 +80,7 @@ void Contest::DescribeField() {
   signals["crowd"] = std::log(crowd);
 }
 
-void Contest::Decide(const ConfidenceModel& model) {
+void Ranker::Decide(const ConfidenceModel& model) {
   if (entries_.empty()) return;
   // A row that shares one word and little else is no rival.
   constexpr float kSerious = 0.6F;
@@ -107,12 +107,12 @@ void Contest::Decide(const ConfidenceModel& model) {
   for (Entry& entry : entries_) entry.confidence *= presence_ / total_;
 }
 
-Contest::Entry Contest::JudgeLate(const Signals& evidence, std::span<const Cover> covers,
-                                  const ConfidenceModel& model) const {
+Ranker::Entry Ranker::JudgeLate(const Signals& evidence, std::span<const Coverage> covers,
+                                const ConfidenceModel& model) const {
   Entry entry{.signals = evidence};
   std::vector<float> trusts;
   trusts.reserve(covers.size());
-  for (const Cover& cover : covers) trusts.push_back(cover.trust);
+  for (const Coverage& cover : covers) trusts.push_back(cover.trust);
   AddRivalry(trusts, entry.signals);
   entry.score = model.rank.Dot(entry.signals);
   if (!entries_.empty()) {

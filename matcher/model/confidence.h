@@ -43,7 +43,7 @@ struct ConfidenceModel {
 };
 
 // Keeps its memory from input to input. Not thread-safe.
-class Contest {
+class Ranker {
  public:
   struct Entry {
     Signals signals;
@@ -55,17 +55,17 @@ class Contest {
   void Reset(std::span<const float> weights, float unique_rarity);
 
   // `covers` is what this candidate explains of the input.
-  void Enter(const Signals& evidence, std::span<const Cover> covers);
+  void Enter(const Signals& evidence, std::span<const Coverage> covers);
 
   // Adds the signals that compare candidates, and gives each its confidence.
   void Decide(const ConfidenceModel& model);
 
   // After Decide(): a further candidate, judged as if it had entered, but changing no other.
-  Entry JudgeLate(const Signals& evidence, std::span<const Cover> covers,
+  Entry JudgeLate(const Signals& evidence, std::span<const Coverage> covers,
                   const ConfidenceModel& model) const;
 
   std::span<const Entry> entries() const { return entries_; }
-  // Of a contest that is decided, and not empty.
+  // Of a ranker that is decided, and not empty.
   size_t winner() const { return winner_; }
 
  private:

@@ -50,8 +50,8 @@ class Gatherer {
   bool AddAmounts(size_t column) {
     constexpr double kFarApart = 1.5;
     if (alignment_.columns.size() == 1 || alignment_.columns[column].similarity == 1) return false;
-    const std::optional<Amount> a = AmountIn(input_.wording.WordsOf(column));
-    const std::optional<Amount> b = a ? AmountIn(row_.wording.WordsOf(column)) : std::nullopt;
+    const std::optional<Amount> a = AmountIn(input_.tokenized.WordsOf(column));
+    const std::optional<Amount> b = a ? AmountIn(row_.tokenized.WordsOf(column)) : std::nullopt;
     if (!a || !b || !(a->is_decimal || b->is_decimal)) return false;
     if (a->value > 0 && b->value > 0) {
       ++signals_["amounts"];
@@ -63,8 +63,8 @@ class Gatherer {
 
   void AddColumn(size_t column) {
     constexpr float kImportanceOfFreeText = 0.1F;
-    const Wording::Field& a = input_.wording.fields[column];
-    const Wording::Field& b = row_.wording.fields[column];
+    const TokenizedRow::Field& a = input_.tokenized.fields[column];
+    const TokenizedRow::Field& b = row_.tokenized.fields[column];
     const Tally x = Tally::Of(column, input_, alignment_.a);
     const Tally y = Tally::Of(column, row_, alignment_.b);
     if (a.blank() || b.blank()) {
@@ -105,7 +105,7 @@ class Gatherer {
         std::max(signals_["best_column"], agreement * std::min(weight / 2, 1.0F));
     signals_["codes"] += std::min(Units(std::min(x.code_shared, y.code_shared)), 1.0F);
     signals_["substitution"] += Units(std::min(x.missed(), y.missed()));
-    signals_["aside_conflict"] += Units(std::min(x.aside_missed, y.aside_missed));
+    signals_["aside_conflict"] += Units(std::min(x.bracketed_missed, y.bracketed_missed));
     if (scored.similarity < kClean) ++signals_["dirty_columns"];
     if (scored.numbers_conflict || scored.labels_conflict) {
       ++signals_["number_conflicts"];
@@ -122,10 +122,10 @@ class Gatherer {
     constexpr float kRarityOfCategories = 0.3F;
     constexpr float kRarityOfNames = 0.5F;
     const auto [fewer, more] =
-        std::minmax({input_.wording.fields[column].size(), row_.wording.fields[column].size()});
-    if (more > kMostWords || x.strangers != 1 || y.strangers != 1) return;
+        std::minmax({input_.tokenized.fields[column].size(), row_.tokenized.fields[column].size()});
+    if (more > kMostWords || x.unmatched_words != 1 || y.unmatched_words != 1) return;
     if (x.numbers_missed + y.numbers_missed > 0) return;
-    const float rarity = Units(std::min(x.stranger_weight, y.stranger_weight));
+    const float rarity = Units(std::min(x.unmatched_weight, y.unmatched_weight));
     const float renamed = std::clamp(
         (rarity - kRarityOfCategories) / (kRarityOfNames - kRarityOfCategories), 0.0F, 1.0F);
     signals_["renamed"] = std::max(signals_["renamed"], renamed);
@@ -141,21 +141,21 @@ class Gatherer {
     };
     const float weight = std::min(sum(row_, link.b) * link.b.share, sum(input_, link.a));
     if (link.relation == Relation::kEqual || link.relation == Relation::kSynonym) return weight;
-    const auto symbols = std::min(input_.wording.words[link.a.first].spelling.length,
-                                  row_.wording.words[link.b.first].spelling.length);
+    const auto symbols = std::min(input_.tokenized.words[link.a.first].spelling.length,
+                                  row_.tokenized.words[link.b.first].spelling.length);
     return std::min(weight, kMostNatsPerSymbol * static_cast<float>(symbols));
   }
 
   // Whether a link starts both values, or has a neighbour that is linked to its partner's.
   bool IsInPlace(const Link& link, const Link* previous) const {
-    const auto starts = [](const Wording& side, size_t word) {
+    const auto starts = [](const TokenizedRow& side, size_t word) {
       return word == side.fields[side.words[word].column].begin;
     };
     const bool follows = previous != nullptr && !link.moved &&
                          link.a.first - previous->a.last <= 1 &&
                          link.b.first - previous->b.last <= 1;
     return follows || alignment_.AreLinked(link.a.last + 1, link.b.last + 1) ||
-           (starts(input_.wording, link.a.first) && starts(row_.wording, link.b.first));
+           (starts(input_.tokenized, link.a.first) && starts(row_.tokenized, link.b.first));
   }
 
   void AddLinks() {
@@ -163,8 +163,8 @@ class Gatherer {
     float shared = 0;
     const Link* previous = nullptr;
     for (const Link& link : alignment_.links) {
-      const Word& a = input_.wording.words[link.a.first];
-      const Word& b = row_.wording.words[link.b.first];
+      const Word& a = input_.tokenized.words[link.a.first];
+      const Word& b = row_.tokenized.words[link.b.first];
       const float weight = WeightOf(link);
       const float earned = weight * link.trust;
       shared += earned;
@@ -198,16 +198,16 @@ class Gatherer {
 
   // Each row is one word, but for remarks in brackets, and nothing else can confirm a typo in it.
   bool IsAnotherKoreanName() const {
-    const auto said = [](const Word& word) { return !word.has(Word::kAside); };
-    const std::vector<Word>& words = input_.wording.words;
+    const auto said = [](const Word& word) { return !word.has(Word::kBracketed); };
+    const std::vector<Word>& words = input_.tokenized.words;
     if (std::ranges::count_if(words, said) != 1) return false;
     const size_t i = std::ranges::find_if(words, said) - words.begin();
-    const Cover& cover = alignment_.a[i];
+    const Coverage& cover = alignment_.a[i];
     const bool overlaps = cover.relation == Relation::kPiece && !cover.whole() &&
                           !alignment_.b[cover.partner].whole();
     return (overlaps || cover.relation == Relation::kTypo) &&
-           std::ranges::count_if(row_.wording.words, said) == 1 &&
-           AreTwoKoreanNames(words[i].spelling, row_.wording.words[cover.partner].spelling);
+           std::ranges::count_if(row_.tokenized.words, said) == 1 &&
+           AreTwoKoreanNames(words[i].spelling, row_.tokenized.words[cover.partner].spelling);
   }
 
   void AddWholeRows() {

@@ -13,17 +13,18 @@ float RarityOf(size_t count, size_t rows) {
   return static_cast<float>(std::max(share, kLeastShare) * std::log(n + kSmallTable));
 }
 
-void WeighWords(const Wording& row, std::span<const FuzzyColumn> columns,
+void WeighWords(const TokenizedRow& row, std::span<const FuzzyColumn> columns,
                 std::vector<float>& weights) {
-  constexpr float kEchoWeight = 0.3F;
+  constexpr float kRepeatedWeight = 0.3F;
   constexpr double kLeastColumnWeight = 1e-6;  // So that no weight rounds to 0.
   weights.resize(row.words.size());
   for (size_t column = 0; column < columns.size(); ++column) {
-    const Wording::Field& field = row.fields[column];
+    const TokenizedRow::Field& field = row.fields[column];
     const float scale = Damping(field.size()) *
                         static_cast<float>(std::max(columns[column].weight, kLeastColumnWeight));
     for (size_t i = field.begin; i < field.end; ++i) {
-      weights[i] = row.words[i].rarity * scale * (row.words[i].has(Word::kEcho) ? kEchoWeight : 1);
+      weights[i] =
+          row.words[i].rarity * scale * (row.words[i].has(Word::kRepeated) ? kRepeatedWeight : 1);
     }
   }
 }

@@ -28,11 +28,11 @@ inline float Damping(size_t words) {
 }
 
 // The weight of each word of `row`: its rarity, less in free text and when it is said again.
-void WeighWords(const Wording& row, std::span<const FuzzyColumn> columns,
+void WeighWords(const TokenizedRow& row, std::span<const FuzzyColumn> columns,
                 std::vector<float>& weights);
 
 struct WeighedRow {
-  const Wording& wording;
+  const TokenizedRow& tokenized;
   std::span<const float> weights;
 };
 

@@ -8,12 +8,12 @@ namespace akin {
 namespace {
 
 // A code is shared only if all of its words are, and to the letter.
-float HeaviestSharedCode(const Wording::Field& field, const WeighedRow& row,
-                         std::span<const Cover> covers) {
+float HeaviestSharedCode(const TokenizedRow::Field& field, const WeighedRow& row,
+                         std::span<const Coverage> covers) {
   constexpr float kToTheLetter = 0.9F;
   float heaviest = 0;
   for (size_t i = field.begin; i < field.end;) {
-    if (!row.wording.words[i].has(Word::kCode)) {
+    if (!row.tokenized.words[i].has(Word::kCode)) {
       ++i;
       continue;
     }
@@ -22,7 +22,7 @@ float HeaviestSharedCode(const Wording::Field& field, const WeighedRow& row,
     do {
       weight += row.weights[i];
       shared = shared && covers[i].trust > kToTheLetter && covers[i].relation != Relation::kPrefix;
-    } while (++i < field.end && row.wording.words[i].has(Word::kJoined));
+    } while (++i < field.end && row.tokenized.words[i].has(Word::kJoined));
     if (shared) heaviest = std::max(heaviest, weight);
   }
   return heaviest;
@@ -30,19 +30,19 @@ float HeaviestSharedCode(const Wording::Field& field, const WeighedRow& row,
 
 }  // namespace
 
-Tally Tally::Of(size_t column, const WeighedRow& row, std::span<const Cover> covers) {
-  constexpr float kAsideWeight = 0.4F;
+Tally Tally::Of(size_t column, const WeighedRow& row, std::span<const Coverage> covers) {
+  constexpr float kBracketedWeight = 0.4F;
   constexpr float kBelievable = 0.5F;
 
-  const Wording::Field& field = row.wording.fields[column];
+  const TokenizedRow::Field& field = row.tokenized.fields[column];
   const float damping = Damping(field.size());
   Tally tally{.code_shared = HeaviestSharedCode(field, row, covers)};
   float gap = 0;
   for (size_t i = field.begin; i < field.end; ++i) {
-    const Word& word = row.wording.words[i];
-    const Cover& cover = covers[i];
-    if (word.has(Word::kEcho) && cover.open()) continue;  // It counted in the earlier column.
-    const float weight = row.weights[i] * (word.has(Word::kAside) ? kAsideWeight : 1);
+    const Word& word = row.tokenized.words[i];
+    const Coverage& cover = covers[i];
+    if (word.has(Word::kRepeated) && cover.open()) continue;  // It counted in the earlier column.
+    const float weight = row.weights[i] * (word.has(Word::kBracketed) ? kBracketedWeight : 1);
     const float open = 1 - (cover.trust < kBelievable ? cover.trust : cover.share);
     if (!cover.open() && tally.covered > 0) tally.gaps += gap;
     gap = cover.open() ? gap + weight : 0;
@@ -53,15 +53,15 @@ Tally Tally::Of(size_t column, const WeighedRow& row, std::span<const Cover> cov
     tally.open_words += open;
 
     if (IsUnconfirmedNumber(word, cover)) tally.numbers_missed += damping * damping;
-    if (word.has(Word::kAside)) {
-      tally.aside_missed += weight * (1 - cover.trust);
+    if (word.has(Word::kBracketed)) {
+      tally.bracketed_missed += weight * (1 - cover.trust);
     } else if (!word.is_number()) {
       float& rarest = word.known ? tally.rarest_missed : tally.unknown_missed;
       rarest = std::max(rarest, weight * open);
     }
-    if (!word.is_number() && cover.strange() && (cover.open() || word.spelling.length > 3)) {
-      ++tally.strangers;
-      tally.stranger_weight = weight;
+    if (!word.is_number() && cover.unmatched() && (cover.open() || word.spelling.length > 3)) {
+      ++tally.unmatched_words;
+      tally.unmatched_weight = weight;
     }
   }
   return tally;

@@ -13,7 +13,7 @@ namespace akin {
 
 // Of a value, or of several added up. In nats, except for the counts.
 struct Tally {
-  static Tally Of(size_t column, const WeighedRow& row, std::span<const Cover> covers);
+  static Tally Of(size_t column, const WeighedRow& row, std::span<const Coverage> covers);
 
   void Add(const Tally& other);
   // Without the words that are not linked.
@@ -33,12 +33,12 @@ struct Tally {
   float open_words = 0;
   float rarest_missed = 0;
   float unknown_missed = 0;
-  float aside_missed = 0;
+  float bracketed_missed = 0;
   float gaps = 0;
   float numbers_missed = 0;
   // Words, not numbers, that are like none on the other side; and the weight of the last.
-  int strangers = 0;
-  float stranger_weight = 0;
+  int unmatched_words = 0;
+  float unmatched_weight = 0;
 };
 
 }  // namespace akin

@@ -13,10 +13,10 @@ Synonyms::Synonyms(std::span<const SynonymSet> sets, const TextOptions& options)
   for (const SynonymSet& set : sets) {
     std::vector<Phrase>& phrases = sets_.emplace_back();
     for (const std::string& text : set) {
-      Wording wording;
-      if (!tokenizer.Append(text, wording) || wording.words.empty()) continue;
+      TokenizedRow tokenized;
+      if (!tokenizer.Append(text, tokenized) || tokenized.words.empty()) continue;
       Phrase& phrase = phrases.emplace_back();
-      for (const Word& word : wording.words) phrase.push_back(word.hash);
+      for (const Word& word : tokenized.words) phrase.push_back(word.hash);
     }
     std::ranges::stable_sort(phrases, std::greater(), &Phrase::size);
     for (size_t member = 0; member < phrases.size(); ++member) {

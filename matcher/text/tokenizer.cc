@@ -29,13 +29,13 @@ void MarkCodes(std::span<Word> words) {
   }
 }
 
-void MarkEchoes(std::span<const Word> earlier, std::span<Word> words) {
+void MarkRepeats(std::span<const Word> earlier, std::span<Word> words) {
   constexpr size_t kMostRemembered = 64;
   earlier = earlier.first(std::min(earlier.size(), kMostRemembered));
   for (Word& word : words) {
     if (word.is_number() && !word.has(Word::kCode)) continue;
     if (std::ranges::find(earlier, word.hash, &Word::hash) != earlier.end()) {
-      word.flags |= Word::kEcho;
+      word.flags |= Word::kRepeated;
     }
   }
 }
@@ -61,7 +61,7 @@ size_t Tokenizer::ReadLetters(size_t begin) {
   return end;
 }
 
-bool Tokenizer::Append(std::string_view value, Wording& row) {
+bool Tokenizer::Append(std::string_view value, TokenizedRow& row) {
   if (!normalizer_.Normalize(value, text_)) return false;
   value_ = value;
   extents_.clear();
@@ -87,7 +87,7 @@ bool Tokenizer::Append(std::string_view value, Wording& row) {
     const std::u16string_view text = std::u16string_view(spellings_).substr(start);
     row.words.push_back({.spelling = Spelling::Of(text, script),
                          .hash = HashOf(text),
-                         .flags = static_cast<uint8_t>((brackets > 0 ? Word::kAside : 0) |
+                         .flags = static_cast<uint8_t>((brackets > 0 ? Word::kBracketed : 0) |
                                                        (joined ? Word::kJoined : 0)),
                          .column = static_cast<uint8_t>(row.fields.size())});
     extents_.push_back({static_cast<uint32_t>(at), static_cast<uint32_t>(end)});
@@ -97,7 +97,7 @@ bool Tokenizer::Append(std::string_view value, Wording& row) {
 
   const std::span<Word> words = row.words;
   MarkCodes(words.subspan(first));
-  MarkEchoes(words.first(first), words.subspan(first));
+  MarkRepeats(words.first(first), words.subspan(first));
   row.fields.push_back(
       {.begin = static_cast<uint32_t>(first),
        .end = static_cast<uint32_t>(words.size()),

@@ -22,7 +22,7 @@ class Tokenizer {
 
   // Adds `value` to `row` as its next field. The words point into this tokenizer, until its next
   // use. False if `value` is not UTF-8.
-  [[nodiscard]] bool Append(std::string_view value, Wording& row);
+  [[nodiscard]] bool Append(std::string_view value, TokenizedRow& row);
 
   // Of the last value: its normalised text, and the bytes that its words first..last came from.
   std::u16string_view normalised() const { return text_.symbols; }

@@ -63,10 +63,10 @@ struct Spelling {
 
 struct Word {
   enum Flag : uint8_t {
-    kAside = 1,   // In brackets.
-    kJoined = 2,  // No white space parts it from the word before.
-    kCode = 4,    // Part of a code such as "KX-TG63", or a long number.
-    kEcho = 8,    // An earlier column of its row has it too.
+    kBracketed = 1,  // In brackets.
+    kJoined = 2,     // No white space parts it from the word before.
+    kCode = 4,       // Part of a code such as "KX-TG63", or a long number.
+    kRepeated = 8,   // An earlier column of its row has it too.
   };
 
   std::u16string_view text() const { return spelling.text(); }
@@ -84,7 +84,7 @@ struct Word {
 };
 
 // The fuzzy columns of one row.
-struct Wording {
+struct TokenizedRow {
   struct Field {
     size_t size() const { return end - begin; }
     bool blank() const { return begin == end; }

@@ -9,7 +9,7 @@
 #include "index/grouping/group.h"
 #include "index/tokens/row_reader.h"
 #include "matcher/align/aligner.h"
-#include "tools/synthetic/invented_task.h"
+#include "tools/synthetic/synthetic_task.h"
 
 namespace akin {
 namespace {
@@ -19,7 +19,7 @@ constexpr size_t kInputs = 20'000;
 const Work kOneThread{.threads = 1};
 
 Task TaskOf(Shape shape, size_t inputs, double unmatched = 0.1) {
-  return Task::Of(Invent({shape, kRows, inputs, unmatched})).value();
+  return Task::Of(Generate({shape, kRows, inputs, unmatched})).value();
 }
 
 void TimeLookups(benchmark::State& state, const Index& index, const Rows& inputs) {
@@ -37,7 +37,7 @@ void TimeGrouping(benchmark::State& state, const Index& table, const GroupOption
 }
 
 void Align(benchmark::State& state, Shape shape) {
-  const Task task = Task::Of(Invent({shape, 1000, 1000, 0})).value();
+  const Task task = Task::Of(Generate({shape, 1000, 1000, 0})).value();
   const std::vector<FuzzyColumn> columns = FuzzyColumnsOf(task.index->definition());
   RowReader input(task.index->definition(), RowReader::Cells::kComparedOnly);
   RowReader row(task.index->definition(), RowReader::Cells::kWholeHeader);
@@ -46,7 +46,7 @@ void Align(benchmark::State& state, Shape shape) {
   for ([[maybe_unused]] auto _ : state) {
     input.Read(task.inputs[i], 1).IgnoreError();
     row.Read(task.index->row(task.right_rows[i][0]), 1).IgnoreError();
-    benchmark::DoNotOptimize(aligner.Align(input.wording(), row.wording()).similarity);
+    benchmark::DoNotOptimize(aligner.Align(input.tokenized(), row.tokenized()).similarity);
     i = (i + 1) % task.inputs.size();
   }
 }

@@ -5,15 +5,15 @@
 
 #include "absl/strings/numbers.h"
 #include "base/status.h"
-#include "tools/synthetic/invented_task.h"
+#include "tools/synthetic/synthetic_task.h"
 
 int main(int argc, char** argv) {
   const std::string_view shape = argc == 5 ? argv[1] : "";
-  akin::Recipe recipe{.shape = shape == "korean" ? akin::Shape::kKorean : akin::Shape::kCustomers};
+  akin::TaskSpec spec{.shape = shape == "korean" ? akin::Shape::kKorean : akin::Shape::kCustomers};
   absl::Status status = absl::InvalidArgumentError("give: customers|korean ROWS INPUTS FOLDER");
-  if ((shape == "customers" || shape == "korean") && absl::SimpleAtoi(argv[2], &recipe.rows) &&
-      absl::SimpleAtoi(argv[3], &recipe.inputs) && recipe.rows > 0) {
-    status = akin::Invent(recipe).Write(argv[4]);
+  if ((shape == "customers" || shape == "korean") && absl::SimpleAtoi(argv[2], &spec.rows) &&
+      absl::SimpleAtoi(argv[3], &spec.inputs) && spec.rows > 0) {
+    status = akin::Generate(spec).Write(argv[4]);
   }
   if (!status.ok()) fmt::print(stderr, "akin_invent: {}\n", std::string(status.message()));
   return status.ok() ? 0 : 1;

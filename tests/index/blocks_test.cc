@@ -13,7 +13,7 @@
 #include "index/grouping/partition.h"
 #include "index/grouping/sketch.h"
 #include "tests/index/tables.h"
-#include "tools/synthetic/invented_task.h"
+#include "tools/synthetic/synthetic_task.h"
 
 namespace akin {
 namespace {
@@ -56,7 +56,7 @@ RC_GTEST_PROP(Sketch, SharesWhatAPlainLoopFinds, ()) {
 
 TEST(Blocks, PairNearlyEveryDuplicateWithOneOfItsGroup) {
   for (const Shape shape : {Shape::kCustomers, Shape::kKorean}) {
-    const Task task = Task::Of(Invent({.shape = shape, .rows = 3'000})).value();
+    const Task task = Task::Of(Generate({.shape = shape, .rows = 3'000})).value();
     const TokenIndex& index = task.index->tokens();
     const auto group = [&](RecordId record) { return task.clusters[index.RowsOf(record)[0]]; };
     const std::vector<Pair> pairs = PairsOf(*task.index);

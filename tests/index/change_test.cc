@@ -7,7 +7,7 @@
 #include <random>
 
 #include "tests/index/tables.h"
-#include "tools/synthetic/invented_task.h"
+#include "tools/synthetic/synthetic_task.h"
 
 namespace akin {
 namespace {
@@ -17,7 +17,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 const Task& FewCustomers() {
-  static const Task task = Task::Of(Invent({.rows = 3'000, .inputs = 200})).value();
+  static const Task task = Task::Of(Generate({.rows = 3'000, .inputs = 200})).value();
   return task;
 }
 

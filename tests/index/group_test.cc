@@ -10,7 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "index/tune/measures.h"
 #include "tests/index/tables.h"
-#include "tools/synthetic/invented_task.h"
+#include "tools/synthetic/synthetic_task.h"
 
 namespace akin {
 namespace {
@@ -45,8 +45,8 @@ Lines Canonicals(const Index& table, const GroupOptions& options, const Work& wo
   return lines;
 }
 
-Accuracy AccuracyOn(const Recipe& recipe) {
-  const Task task = Task::Of(Invent(recipe)).value();
+Accuracy AccuracyOn(const TaskSpec& spec) {
+  const Task task = Task::Of(Generate(spec)).value();
   const Grouping grouping = Group(*task.index, {}).value();
   std::vector<uint32_t> groups;
   groups.reserve(grouping.members.size());
@@ -79,7 +79,7 @@ TEST(Group, GroupsDoNotChain) {
 
 TEST(Group, EveryMemberPassesTheThresholds) {
   const Task task =
-      Task::Of(Invent({.shape = Shape::kShops, .rows = 300, .relatives = 0.3})).value();
+      Task::Of(Generate({.shape = Shape::kShops, .rows = 300, .relatives = 0.3})).value();
   const Grouping grouping =
       Group(*task.index, {.threshold = 0.6, .column_thresholds = {0.9, 0, 0}}).value();
   size_t joined = 0;
@@ -213,7 +213,7 @@ TEST(Group, FindsTheDuplicatesAmongRelatives) {
 }
 
 TEST(Group, NeitherRowOrderNorThreadsChangeAnything) {
-  const Task task = Task::Of(Invent({.rows = 300, .relatives = 0.3})).value();
+  const Task task = Task::Of(Generate({.rows = 300, .relatives = 0.3})).value();
   for (const GroupOptions& options : {GroupOptions{}, GroupOptions{.threshold = 0.7}}) {
     Lines reversed = Canonicals(*Reversed(*task.index, {3}), options, {3});
     std::ranges::reverse(reversed);
@@ -230,7 +230,7 @@ TEST(Group, NeitherRowOrderNorThreadsChangeAnything) {
 
 TEST(Group, SearchingFindsWhatComparingEveryPairDoes) {
   const Task task =
-      Task::Of(Invent({.shape = Shape::kKorean, .rows = 100, .relatives = 0.2})).value();
+      Task::Of(Generate({.shape = Shape::kKorean, .rows = 100, .relatives = 0.2})).value();
   EXPECT_EQ(Canonicals(*task.index, {.threshold = 0.75}),
             Canonicals(*task.index, {.threshold = 0.75, .exhaustive = true}));
 }

@@ -11,7 +11,7 @@
 #include "index/search/retriever.h"
 #include "matcher/text/edit_distance.h"
 #include "tests/index/tables.h"
-#include "tools/synthetic/invented_task.h"
+#include "tools/synthetic/synthetic_task.h"
 
 namespace akin {
 namespace {
@@ -19,7 +19,7 @@ namespace {
 // Enough rows for several chunks of the builder, and for lists of several stretches.
 const Task& Customers() {
   static const Task task =
-      Task::Of(Invent({.rows = 9'000, .inputs = 150, .relatives = 0.2})).value();
+      Task::Of(Generate({.rows = 9'000, .inputs = 150, .relatives = 0.2})).value();
   return task;
 }
 
@@ -34,7 +34,7 @@ RC_GTEST_PROP(Vocabulary, FindsEveryTermOneEditAway, ()) {
   RC_PRE(word.size() >= 4);
   word[*rc::gen::inRange<size_t>(0, word.size())] = u'a';
   std::vector<TermId> found;
-  vocabulary.AppendSlips(word, found);
+  vocabulary.AppendOneEditVariants(word, found);
   for (TermId term = 0; term < vocabulary.size(); ++term) {
     const Spelling spelling = vocabulary.SpellingOf(term);
     if (spelling.script == Script::kNumber || std::abs(spelling.length - std::ssize(word)) > 1)
@@ -61,12 +61,12 @@ RC_GTEST_PROP(Retriever, AgreesWithScoringEveryRecord, (uint8_t merged, uint8_t 
   const RecordId begin = *rc::gen::inRange<RecordId>(0, 8'000);
   const RecordRange range{begin, begin + 600};
   // The words of two records, some of them alternatives to one another.
-  Clues clues;
+  QueryTerms query;
   for (const RecordId record : {begin, *rc::gen::inRange<RecordId>(0, 8'000)}) {
     PackedRecord::ForEachTerm(index.Packed(record), [&](TermId term) {
-      if (clues.count == 0 || *rc::gen::inRange(0, 3) != 1) ++clues.count;
-      clues.leads.push_back(
-          {term, static_cast<uint32_t>(clues.count - 1), index.vocabulary()[term].rarity});
+      if (query.count == 0 || *rc::gen::inRange(0, 3) != 1) ++query.count;
+      query.entries.push_back(
+          {term, static_cast<uint32_t>(query.count - 1), index.vocabulary()[term].rarity});
     });
   }
   constexpr size_t kUnbounded = 1'000'000;
@@ -78,7 +78,7 @@ RC_GTEST_PROP(Retriever, AgreesWithScoringEveryRecord, (uint8_t merged, uint8_t 
                             .merged_postings = merged};
   Retriever retriever(index);
   std::vector<float> found;
-  for (const Candidate& candidate : retriever.Find(clues, range, limits))
+  for (const Candidate& candidate : retriever.Find(query, range, limits))
     found.push_back(candidate.score);
 
   std::vector<float> all;
@@ -131,7 +131,7 @@ TEST(Index, AnImageAnswersAsItsIndexDoes) {
 TEST(Index, SearchingFindsWhatComparingEveryRowDoes) {
   for (const Shape shape : {Shape::kCustomers, Shape::kStreets, Shape::kKorean}) {
     const Task task =
-        Task::Of(Invent({.shape = shape, .rows = 200, .inputs = 30, .relatives = 0.4})).value();
+        Task::Of(Generate({.shape = shape, .rows = 200, .inputs = 30, .relatives = 0.4})).value();
     const auto searched = task.index->Lookup(task.inputs, {}).value();
     const auto scanned = task.index->Lookup(task.inputs, {.exhaustive = true}).value();
     size_t matches = 0;

@@ -5,7 +5,7 @@
 #include "index/tune/measures.h"
 #include "matcher/model/confidence.h"
 #include "tests/index/tables.h"
-#include "tools/synthetic/invented.h"
+#include "tools/synthetic/generator.h"
 
 namespace akin {
 namespace {
@@ -37,12 +37,12 @@ TEST(Measures, OfGroups) {
 class Tuned : public testing::Test {
  protected:
   Tuned() {
-    Inventor inventor(Shape::kCustomers, 1);
+    Generator generator(Shape::kCustomers, 1);
     Lines reference;
     for (int key = 0; key < 60; ++key) {
-      const Cells row = inventor.Fresh();
+      const Cells row = generator.Fresh();
       reference.push_back(absl::StrJoin(row, "|") + "|" + std::to_string(key));
-      inputs_.Add(key % 4 == 0 ? inventor.Fresh() : inventor.Relative(row));
+      inputs_.Add(key % 4 == 0 ? generator.Fresh() : generator.Relative(row));
       keys_.push_back(key % 4 == 0 ? "" : std::to_string(key));
     }
     index_ = IndexOf(reference, [](Definition& definition) {

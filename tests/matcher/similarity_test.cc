@@ -17,8 +17,8 @@ Alignment Align(std::string_view a, std::string_view b, const TextOptions& optio
                 const std::vector<SynonymSet>& synonyms = {}) {
   Tokenizer of_a(options);
   Tokenizer of_b(options);
-  Wording x;
-  Wording y;
+  TokenizedRow x;
+  TokenizedRow y;
   EXPECT_TRUE(of_a.Append(a, x) && of_b.Append(b, y));
   const std::vector<FuzzyColumn> columns = {{1, options.numerals, Synonyms(synonyms, options)}};
   return Aligner(columns).Align(x, y);
@@ -184,8 +184,8 @@ RC_GTEST_PROP(Alignment, LinksNoWordMoreThanOnce, ()) {
   const std::string b = AnyText();
   const Alignment alignment = Align(a, b);
   RC_ASSERT(alignment.similarity >= 0 && alignment.similarity < 1);
-  for (const std::vector<Cover>& side : {alignment.a, alignment.b}) {
-    for (const Cover& cover : side) {
+  for (const std::vector<Coverage>& side : {alignment.a, alignment.b}) {
+    for (const Coverage& cover : side) {
       RC_ASSERT(cover.trust >= 0 && cover.trust <= cover.share + 1e-3 && cover.share <= 1.001);
     }
   }

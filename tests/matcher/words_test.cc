@@ -16,7 +16,7 @@ using testing::IsEmpty;
 // Composed again, so that Hangul can be read.
 std::vector<std::string> WordsOf(std::string_view value, const TextOptions& options = {}) {
   Tokenizer tokenizer(options);
-  Wording row;
+  TokenizedRow row;
   EXPECT_TRUE(tokenizer.Append(value, row));
   std::vector<std::string> words;
   for (const Word& word : row.words) {
@@ -84,13 +84,13 @@ TEST(Words, OfAsciiAreTheSameOnTheFastPath) {
 
 TEST(Words, InvalidUtf8IsRefused) {
   Tokenizer tokenizer({});
-  Wording row;
+  TokenizedRow row;
   EXPECT_FALSE(tokenizer.Append("caf\xE9", row));
 }
 
 TEST(Words, KnowWhereTheyWereTyped) {
   Tokenizer tokenizer({});
-  Wording row;
+  TokenizedRow row;
   ASSERT_TRUE(tokenizer.Append("Cafe\u0301  101동 1203호 ", row));
   EXPECT_EQ(tokenizer.Source(0, 0), "Cafe\u0301");
   EXPECT_EQ(tokenizer.Source(1, 2), "101동 1203호");

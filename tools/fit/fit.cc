@@ -12,7 +12,7 @@
 #include "base/status.h"
 #include "tools/fit/fit_grouping.h"
 #include "tools/fit/fit_lookup.h"
-#include "tools/synthetic/invented_task.h"
+#include "tools/synthetic/synthetic_task.h"
 
 ABSL_FLAG(std::string, weights, "", "Write the weights to this file");
 ABSL_FLAG(std::string, only, "", "Fit only \"lookup\" or \"group\"");
@@ -118,7 +118,7 @@ absl::StatusOr<std::vector<Task>> AllTasks(const std::vector<std::string>& roots
     AKIN_ASSIGN_OR_RETURN(Task recast, tasks[i].Recast());
     tasks.push_back(std::move(recast));
   }
-  AKIN_ASSIGN_OR_RETURN(std::vector<Task> invented, InventedTasks());
+  AKIN_ASSIGN_OR_RETURN(std::vector<Task> invented, SyntheticTasks());
   std::ranges::move(invented, std::back_inserter(tasks));
   ShareImportance(tasks);
   return tasks;

@@ -80,8 +80,8 @@ NamedWeights GroupingStudy::Fit(std::span<const GroupingStudy* const> studies) {
     decisions.clear();
     for (const GroupingStudy* study : studies) {
       const Graph graph = study->Learnt(weights, rounds);
-      const Lessons lessons(graph);
-      study->Teach([&](size_t i) { return lessons.SignalsOf(i); }, decisions);
+      const EmParameters parameters(graph);
+      study->Teach([&](size_t i) { return parameters.SignalsOf(i); }, decisions);
     }
     for (const auto& [name, weight] : FitStage("link", decisions, {}, kStiffness))
       weights[name] = weight;

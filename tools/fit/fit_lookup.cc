@@ -19,22 +19,23 @@ double WeightOfInput(const Task& task) {
 absl::StatusOr<LookupStudy> LookupStudy::Of(const Task& task) {
   LookupStudy study;
   study.task = &task;
-  AKIN_ASSIGN_OR_RETURN(study.trials_, Trial::Hold(*task.index, task.inputs, task.right_rows, {}));
+  AKIN_ASSIGN_OR_RETURN(study.queries_,
+                        LabelledQuery::Search(*task.index, task.inputs, task.right_rows, {}));
   return study;
 }
 
 NamedWeights LookupStudy::Fit(std::span<const LookupStudy* const> studies) {
   std::vector<Decision> decisions;
   for (const LookupStudy* study : studies) {
-    for (const Trial& trial : study->trials_)
-      trial.TeachRank(WeightOfInput(*study->task), decisions);
+    for (const LabelledQuery& query : study->queries_)
+      query.AddRankExample(WeightOfInput(*study->task), decisions);
   }
   NamedWeights weights = FitStage("rank", decisions, {}, kLookupStiffness);
   const ConfidenceModel ranked(weights);
   decisions.clear();
   for (const LookupStudy* study : studies) {
-    for (const Trial& trial : study->trials_) {
-      trial.TeachMatch(ranked, WeightOfInput(*study->task), decisions);
+    for (const LabelledQuery& query : study->queries_) {
+      query.AddMatchExample(ranked, WeightOfInput(*study->task), decisions);
     }
   }
   weights.merge(FitStage("match", decisions, {}, kLookupStiffness));
@@ -44,10 +45,10 @@ NamedWeights LookupStudy::Fit(std::span<const LookupStudy* const> studies) {
 std::vector<double> LookupStudy::Measure(const NamedWeights& weights) const {
   const ConfidenceModel model(weights);
   std::vector<JudgedAnswer> answers;
-  answers.reserve(trials_.size());
-  for (const Trial& trial : trials_) answers.push_back(trial.Judge(model));
+  answers.reserve(queries_.size());
+  for (const LabelledQuery& query : queries_) answers.push_back(query.Judge(model));
   const LookupMeasures m =
-      MeasureLookup(answers, std::ranges::count_if(trials_, &Trial::matchable));
+      MeasureLookup(answers, std::ranges::count_if(queries_, &LabelledQuery::matchable));
   return {m.top1,           m.average_precision, m.likely.f1,
           m.sure.precision, m.sure.recall,       m.calibration_error};
 }

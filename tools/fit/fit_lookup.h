@@ -27,7 +27,7 @@ class LookupStudy {
   const Task* task = nullptr;
 
  private:
-  std::vector<Trial> trials_;
+  std::vector<LabelledQuery> queries_;
 };
 
 }  // namespace akin

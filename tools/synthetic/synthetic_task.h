@@ -1,19 +1,19 @@
 // Labelled tasks of invented rows.
 
-#ifndef AKIN_TOOLS_SYNTHETIC_INVENTED_TASK_H_
-#define AKIN_TOOLS_SYNTHETIC_INVENTED_TASK_H_
+#ifndef AKIN_TOOLS_SYNTHETIC_SYNTHETIC_TASK_H_
+#define AKIN_TOOLS_SYNTHETIC_SYNTHETIC_TASK_H_
 
 #include <cstddef>
 #include <cstdint>
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "tools/synthetic/invented.h"
+#include "tools/synthetic/generator.h"
 #include "tools/synthetic/task.h"
 
 namespace akin {
 
-struct Recipe {
+struct TaskSpec {
   Shape shape = Shape::kCustomers;
   size_t rows = 0;
   // 0 for a table to group, in which about a third of the rows are dirty copies.
@@ -25,11 +25,11 @@ struct Recipe {
   bool local = false;
 };
 
-TaskTables Invent(const Recipe& recipe);
+TaskTables Generate(const TaskSpec& spec);
 
 // What public tasks lack: households, chains and neighbours, tables of a few rows, and large ones.
-absl::StatusOr<std::vector<Task>> InventedTasks();
+absl::StatusOr<std::vector<Task>> SyntheticTasks();
 
 }  // namespace akin
 
-#endif  // AKIN_TOOLS_SYNTHETIC_INVENTED_TASK_H_
+#endif  // AKIN_TOOLS_SYNTHETIC_SYNTHETIC_TASK_H_

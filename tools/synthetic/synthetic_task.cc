@@ -1,4 +1,4 @@
-#include "tools/synthetic/invented_task.h"
+#include "tools/synthetic/synthetic_task.h"
 
 #include <array>
 #include <string>
@@ -15,13 +15,13 @@ namespace {
 // Distinct things.
 class Population {
  public:
-  Population(const Recipe& recipe, Inventor& inventor) : recipe_(recipe), inventor_(inventor) {}
+  Population(const TaskSpec& spec, Generator& generator) : spec_(spec), generator_(generator) {}
 
   Cells Another() {
     while (true) {
-      const bool related = !things_.empty() && inventor_.Chance(recipe_.relatives);
-      Cells thing = related ? inventor_.Relative(things_[inventor_.Below(things_.size())])
-                            : inventor_.Fresh();
+      const bool related = !things_.empty() && generator_.Chance(spec_.relatives);
+      Cells thing = related ? generator_.Relative(things_[generator_.Below(things_.size())])
+                            : generator_.Fresh();
       if (seen_.insert(absl::StrJoin(thing, "|")).second) return thing;
     }
   }
@@ -30,8 +30,8 @@ class Population {
   const Cells& operator[](size_t i) const { return things_[i]; }
 
  private:
-  const Recipe& recipe_;
-  Inventor& inventor_;
+  const TaskSpec& spec_;
+  Generator& generator_;
   std::vector<Cells> things_;
   absl::flat_hash_set<std::string> seen_;
 };
@@ -43,22 +43,22 @@ std::string Append(Cells row, Table& table) {
 
 }  // namespace
 
-TaskTables Invent(const Recipe& recipe) {
-  Inventor inventor(recipe.shape, recipe.seed, recipe.local);
-  Population things(recipe, inventor);
-  TaskTables task{.family = "invented", .columns = inventor.Columns()};
+TaskTables Generate(const TaskSpec& spec) {
+  Generator generator(spec.shape, spec.seed, spec.local);
+  Population things(spec, generator);
+  TaskTables task{.family = "invented", .columns = generator.Columns()};
   task.input.header = task.columns;
   task.input.header.insert(task.input.header.begin(), "id");
 
-  if (recipe.inputs == 0) {
+  if (spec.inputs == 0) {
     constexpr std::array kCopies = {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 4};
     task.truth.header = {"id", "cluster"};
-    for (size_t cluster = 0; task.input.rows.size() < recipe.rows; ++cluster) {
+    for (size_t cluster = 0; task.input.rows.size() < spec.rows; ++cluster) {
       const Cells& thing = things.Add();
-      const int copies = kCopies[inventor.Below(kCopies.size())];
-      for (int i = 0; i <= copies && task.input.rows.size() < recipe.rows; ++i) {
+      const int copies = kCopies[generator.Below(kCopies.size())];
+      for (int i = 0; i <= copies && task.input.rows.size() < spec.rows; ++i) {
         task.truth.rows.push_back(
-            {Append(i == 0 ? thing : inventor.Dirty(thing), task.input), std::to_string(cluster)});
+            {Append(i == 0 ? thing : generator.Dirty(thing), task.input), std::to_string(cluster)});
       }
     }
     return task;
@@ -66,20 +66,20 @@ TaskTables Invent(const Recipe& recipe) {
 
   task.reference = Table{task.input.header};
   task.truth.header = {"input_id", "reference_id"};
-  for (size_t i = 0; i < recipe.rows; ++i) Append(things.Add(), *task.reference);
-  for (size_t i = 0; i < recipe.inputs; ++i) {
-    if (inventor.Chance(recipe.unmatched)) {
-      Append(inventor.Dirty(things.Another()), task.input);
+  for (size_t i = 0; i < spec.rows; ++i) Append(things.Add(), *task.reference);
+  for (size_t i = 0; i < spec.inputs; ++i) {
+    if (generator.Chance(spec.unmatched)) {
+      Append(generator.Dirty(things.Another()), task.input);
       continue;
     }
-    const size_t row = inventor.Below(recipe.rows);
+    const size_t row = generator.Below(spec.rows);
     task.truth.rows.push_back(
-        {Append(inventor.Dirty(things[row]), task.input), std::to_string(row + 1)});
+        {Append(generator.Dirty(things[row]), task.input), std::to_string(row + 1)});
   }
   return task;
 }
 
-absl::StatusOr<std::vector<Task>> InventedTasks() {
+absl::StatusOr<std::vector<Task>> SyntheticTasks() {
   constexpr auto kShapes =
       std::to_array<std::pair<Shape, std::string_view>>({{Shape::kCustomers, "customers"},
                                                          {Shape::kContacts, "contacts"},
@@ -90,13 +90,13 @@ absl::StatusOr<std::vector<Task>> InventedTasks() {
                                                          {Shape::kProducts, "products"}});
   constexpr uint64_t kTinyTables = 40;
   std::vector<Task> tasks;
-  const auto add = [&](const std::string& line, const Recipe& recipe) -> absl::Status {
-    AKIN_ASSIGN_OR_RETURN(Task task, Task::Of(Invent(recipe)));
+  const auto add = [&](const std::string& line, const TaskSpec& spec) -> absl::Status {
+    AKIN_ASSIGN_OR_RETURN(Task task, Task::Of(Generate(spec)));
     task.name = fmt::format("{}-{}", line, tasks.size());
     task.line = line;
     task.is_public = false;
     task.importance =
-        recipe.inputs > 0 && recipe.rows > 1000 && recipe.shape != Shape::kKorean ? 0.3 : 0.7;
+        spec.inputs > 0 && spec.rows > 1000 && spec.shape != Shape::kKorean ? 0.3 : 0.7;
     tasks.push_back(std::move(task));
     return absl::OkStatus();
   };

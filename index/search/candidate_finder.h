@@ -1,7 +1,7 @@
 // Finds an input's candidates in both layers of an index, as if they were one.
 
-#ifndef AKIN_INDEX_SEARCH_SHORTLISTER_H_
-#define AKIN_INDEX_SEARCH_SHORTLISTER_H_
+#ifndef AKIN_INDEX_SEARCH_CANDIDATE_FINDER_H_
+#define AKIN_INDEX_SEARCH_CANDIDATE_FINDER_H_
 
 #include <algorithm>
 #include <cstddef>
@@ -18,10 +18,10 @@
 namespace akin {
 
 // Not thread-safe.
-class Shortlister {
+class CandidateFinder {
  public:
   // `columns` outlives it.
-  Shortlister(const Layers& layers, std::span<const FuzzyColumn> columns);
+  CandidateFinder(const Layers& layers, std::span<const FuzzyColumn> columns);
 
   // Goes on with other changes to the same built layer, and keeps what it has learnt of that one.
   void Follow(const Layers& layers);
@@ -50,21 +50,21 @@ class Shortlister {
     }
   }
 
-  // Sets what Find() looks for. Gives the number of clues.
-  size_t Expand(Reach reach);
+  // Sets what Find() looks for. Gives the number of query.
+  size_t Expand(Expansion expansion);
   // Best first. Valid until the next call.
   std::span<const Candidate> Find(SearchLimits limits);
 
  private:
   struct Layer {
     Layer(const TokenIndex& index, std::span<const FuzzyColumn> columns)
-        : clue_finder(index.vocabulary(), columns), retriever(index) {}
+        : query_builder(index.vocabulary(), columns), retriever(index) {}
 
-    ClueFinder clue_finder;
+    QueryBuilder query_builder;
     Retriever retriever;
     std::vector<TermId> terms;
     RecordRange range;
-    const Clues* clues = nullptr;
+    const QueryTerms* query = nullptr;
   };
 
   RecordId first_recent() const { return layers_.built().record_count(); }
@@ -77,7 +77,7 @@ class Shortlister {
   Layer built_;
   std::optional<Layer> recent_;
 
-  const Wording* input_ = nullptr;
+  const TokenizedRow* input_ = nullptr;
   std::vector<float> weights_;
   std::optional<RecordId> exact_copy_;
   std::vector<Candidate> merged_;
@@ -85,4 +85,4 @@ class Shortlister {
 
 }  // namespace akin
 
-#endif  // AKIN_INDEX_SEARCH_SHORTLISTER_H_
+#endif  // AKIN_INDEX_SEARCH_CANDIDATE_FINDER_H_

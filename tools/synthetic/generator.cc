@@ -1,4 +1,4 @@
-#include "tools/synthetic/invented.h"
+#include "tools/synthetic/generator.h"
 
 #include <algorithm>
 #include <array>
@@ -110,17 +110,17 @@ bool IsNumber(const std::string& word) { return word.front() >= '0' && word.fron
 }  // namespace
 
 // Zipf's law, less steep among the first few.
-size_t Inventor::Rank(size_t ranks) {
+size_t Generator::Rank(size_t ranks) {
   constexpr double kHead = 20;
   return static_cast<size_t>(kHead *
                              (std::pow(static_cast<double>(ranks) / kHead + 1, Unit()) - 1));
 }
 
-std::string Inventor::HouseNumber() {
+std::string Generator::HouseNumber() {
   return std::to_string(static_cast<int>(std::pow(10, 3.5 * Unit())));
 }
 
-std::string Inventor::Street() {
+std::string Generator::Street() {
   const size_t rank = Rank(local_ ? 14 : 12'000);
   std::string street = fmt::format("{} {} {}", HouseNumber(), Name(List::kStreet, rank),
                                    kStreetKinds[rank % kStreetKinds.size()].first);
@@ -128,12 +128,12 @@ std::string Inventor::Street() {
   return street;
 }
 
-std::string Inventor::Date() {
+std::string Generator::Date() {
   const size_t day = Below(size_t{70} * 12 * 28);
   return fmt::format("{}-{:02}-{:02}", 1935 + day / 336, 1 + day / 28 % 12, 1 + day % 28);
 }
 
-std::string Inventor::KoreanRoad() {
+std::string Generator::KoreanRoad() {
   const size_t road = Below(local_ ? 24 : 20'000);
   uint64_t bits = Mix(road / 4);
   const size_t district = Take(bits, local_ ? 3 : 230) * (local_ ? kProvinces.size() : 1);
@@ -145,12 +145,12 @@ std::string Inventor::KoreanRoad() {
                      KoreanName(List::kRoad, road / 4), kinds[road % 4]);
 }
 
-std::string Inventor::KoreanNumber() {
+std::string Generator::KoreanNumber() {
   const std::string house = HouseNumber();
   return Chance(0.4) ? fmt::format("{}-{}", house, 1 + Below(30)) : house;
 }
 
-std::string Inventor::Product() {
+std::string Generator::Product() {
   const std::string brand = Name(List::kBrand, Rank(300));
   const std::string line = Name(List::kStreet, Rank(3'000));
   const size_t bits = random_();
@@ -159,7 +159,7 @@ std::string Inventor::Product() {
                      kColours[(bits >> 32) % kColours.size()]);
 }
 
-std::string Inventor::Variant(const std::string& product) {
+std::string Generator::Variant(const std::string& product) {
   Cells words = WordsOf(product);
   if (Chance(0.5)) {
     words[3] = kColours[Below(kColours.size())];
@@ -170,7 +170,7 @@ std::string Inventor::Variant(const std::string& product) {
   return absl::StrJoin(words, " ");
 }
 
-Cells Inventor::Columns() const {
+Cells Generator::Columns() const {
   switch (shape_) {
     case Shape::kCustomers:
       return {"name", "street", "city", "state", "zip"};
@@ -187,7 +187,7 @@ Cells Inventor::Columns() const {
   }
 }
 
-Cells Inventor::Fresh() {
+Cells Generator::Fresh() {
   const std::string given = Name(List::kGiven, Rank(5'000));
   const std::string surname = Name(List::kSurname, Rank(90'000));
   const size_t place = Rank(local_ ? 4 : 40'000);
@@ -216,7 +216,7 @@ Cells Inventor::Fresh() {
   }
 }
 
-Cells Inventor::Relative(const Cells& row) {
+Cells Generator::Relative(const Cells& row) {
   const Cells other = Fresh();
   Cells relative = row;
   Cells words = WordsOf(row[0]);
@@ -257,7 +257,7 @@ Cells Inventor::Relative(const Cells& row) {
   return relative;
 }
 
-std::string Inventor::Typo(std::string word) {
+std::string Generator::Typo(std::string word) {
   const size_t at = Below(word.size());
   const auto other = static_cast<char>(IsNumber(word) ? '0' + Below(10) : 'a' + Below(26));
   switch (word.size() > 2 ? Below(4) : 0) {
@@ -274,7 +274,7 @@ std::string Inventor::Typo(std::string word) {
   }
 }
 
-std::string Inventor::Spoil(const std::string& value, bool is_name) {
+std::string Generator::Spoil(const std::string& value, bool is_name) {
   Cells words = WordsOf(value);
   const size_t at = Below(words.size());
   const size_t kind = Below(10);
@@ -299,7 +299,7 @@ std::string Inventor::Spoil(const std::string& value, bool is_name) {
   return absl::StrJoin(words, " ");
 }
 
-std::string Inventor::SpoilKorean(const std::string& address) {
+std::string Generator::SpoilKorean(const std::string& address) {
   Cells words = WordsOf(address);
   if (Chance(0.3)) words[1].resize(words[1].size() - kSyllableBytes);
   if (Chance(0.25)) ChangeVowel(Below(21), words[2]);
@@ -310,7 +310,7 @@ std::string Inventor::SpoilKorean(const std::string& address) {
   return Chance(0.1) ? text + fmt::format(" {}동 {}호", 101 + Below(9), 101 + Below(1400)) : text;
 }
 
-Cells Inventor::Dirty(const Cells& row) {
+Cells Generator::Dirty(const Cells& row) {
   Cells copy = row;
   while (copy == row) {
     if (shape_ == Shape::kKorean) {

@@ -1,4 +1,4 @@
-#include "matcher/align/likeness.h"
+#include "matcher/align/word_match.h"
 
 #include <algorithm>
 #include <array>
@@ -18,7 +18,7 @@ float Ratio(size_t part, size_t whole) {
   return static_cast<float>(part) / static_cast<float>(whole);
 }
 
-Likeness Piece(size_t a_begin, size_t b_begin, size_t length) {
+WordMatch Piece(size_t a_begin, size_t b_begin, size_t length) {
   return {.relation = Relation::kPiece,
           .quality = 0.97F,
           .trust = 1,
@@ -36,7 +36,7 @@ int DistanceUpTo(int most, const Spelling& a, const Spelling& b) {
   return at_least > most ? at_least : EditDistance(a.text(), b.text());
 }
 
-Likeness Typo(const Spelling& a, const Spelling& b) {
+WordMatch Typo(const Spelling& a, const Spelling& b) {
   const int most = std::max(1, b.length * 2 / 5);
   const int distance = DistanceUpTo(most, a, b);
   if (distance > most || a.length < 2) return {};
@@ -70,7 +70,7 @@ bool IsSkeleton(Text a, Text b) {
   return found == a.size();
 }
 
-Likeness Abbreviation(const Spelling& a, const Spelling& b) {
+WordMatch Abbreviation(const Spelling& a, const Spelling& b) {
   if (a.data[0] != b.data[0] || (a.symbols & ~b.symbols) != 0 || a.length == b.length) return {};
   if (b.text().starts_with(a.text()) || !IsSkeleton(a.text(), b.text())) return {};
   // People keep a word's consonants or its ending. Other letters fall in order by chance.
@@ -82,7 +82,7 @@ Likeness Abbreviation(const Spelling& a, const Spelling& b) {
 }
 
 // A longer name that is built on the contraction of the other: 전라북도, 전북특별자치도.
-Likeness Renaming(const Spelling& a, const Spelling& b) {
+WordMatch Renaming(const Spelling& a, const Spelling& b) {
   constexpr int kShortestAddition = 5;
   if (b.script != Script::kHangul || b.length < a.length + kShortestAddition) return {};
   const Text head = b.text().substr(0, CharacterEnd(b.text(), CharacterEnd(b.text(), 0)));
@@ -93,8 +93,8 @@ Likeness Renaming(const Spelling& a, const Spelling& b) {
 }
 
 // The longest run of whole characters that both hold.
-Likeness LongestSharedRun(Text a, Text b) {
-  Likeness best;
+WordMatch LongestSharedRun(Text a, Text b) {
+  WordMatch best;
   for (size_t i = 0; i + best.length < a.size(); ++i) {
     if (!IsBoundary(a, i)) continue;
     for (size_t j = 0; j + best.length < b.size(); ++j) {
@@ -109,7 +109,7 @@ Likeness LongestSharedRun(Text a, Text b) {
   return best;
 }
 
-Likeness SharedPiece(const Spelling& a, const Spelling& b) {
+WordMatch SharedPiece(const Spelling& a, const Spelling& b) {
   constexpr size_t kShortestRun = 4;  // Four letters, or two Hangul syllables.
   const Text part = a.text();
   const Text whole = b.text();
@@ -119,30 +119,30 @@ Likeness SharedPiece(const Spelling& a, const Spelling& b) {
     if (substantial && whole.ends_with(part)) return Piece(0, b.length - a.length, a.length);
   }
   if (a.length < kShortestRun || CountBits(a.pairs & b.pairs) < 2) return {};
-  const Likeness run = LongestSharedRun(part, whole);
+  const WordMatch run = LongestSharedRun(part, whole);
   // A few letters from the middle of two words are a coincidence.
   const bool anchored = run.length == a.length || (run.a_begin == 0 && run.b_begin == 0);
   const size_t shortest = anchored || a.script != Script::kAlphabet ? kShortestRun : 6;
-  return run.length >= shortest ? run : Likeness();
+  return run.length >= shortest ? run : WordMatch();
 }
 
-// The share of both words that a likeness explains.
-float Worth(const Likeness& likeness, const Spelling& a, const Spelling& b) {
-  if (likeness.relation != Relation::kPiece) return likeness.trust;
-  if (likeness.length == a.length && likeness.b_begin == 0) return 1;
-  return Ratio(size_t{2} * likeness.length, a.length + b.length) * 0.9F;
+// The share of both words that a match explains.
+float Worth(const WordMatch& match, const Spelling& a, const Spelling& b) {
+  if (match.relation != Relation::kPiece) return match.trust;
+  if (match.length == a.length && match.b_begin == 0) return 1;
+  return Ratio(size_t{2} * match.length, a.length + b.length) * 0.9F;
 }
 
-Likeness CompareLetters(const Spelling& a, const Spelling& b) {
+WordMatch CompareLetters(const Spelling& a, const Spelling& b) {
   // Most pairs of words end here. Only a slip in a short word leaves no two symbols side by side.
   constexpr size_t kLongestWithoutPairs = 4;
   constexpr float kPlainTypo = 0.75F;
   if ((a.pairs & b.pairs) == 0 && a.data[0] != b.data[0] && b.length > kLongestWithoutPairs)
     return {};
   if (a.length == 1 && IsGrade(b.text())) return {};
-  Likeness best = Typo(a, b);
+  WordMatch best = Typo(a, b);
   if (best.trust > kPlainTypo && !b.text().starts_with(a.text())) return best;
-  for (const Likeness& other : {Abbreviation(a, b), Renaming(a, b), SharedPiece(a, b)}) {
+  for (const WordMatch& other : {Abbreviation(a, b), Renaming(a, b), SharedPiece(a, b)}) {
     if (other && Worth(other, a, b) > Worth(best, a, b)) best = other;
   }
   return best;
@@ -226,7 +226,7 @@ bool IsPartBoundary(Text number, size_t at) {
 }
 
 // `a` as whole parts of `b`, or as one end of a number as long as a telephone's.
-Likeness NumberPiece(Text a, Text b) {
+WordMatch NumberPiece(Text a, Text b) {
   for (size_t at = b.find(a); at != Text::npos; at = b.find(a, at + 1)) {
     const bool starts = IsPartBoundary(b, at);
     const bool ends = IsPartBoundary(b, at + a.size());
@@ -239,11 +239,11 @@ Likeness NumberPiece(Text a, Text b) {
   return {};
 }
 
-Likeness CompareNumbers(const Spelling& a, const Spelling& b) {
+WordMatch CompareNumbers(const Spelling& a, const Spelling& b) {
   if (CountBits(a.symbols & ~b.symbols) > 2) return {};
   if (CounterOf(a.text()) != CounterOf(b.text())) return {};
   if (IsSameNumber(a.text(), b.text())) return {Relation::kSameNumber, 0.95F, 0.95F};
-  if (const Likeness piece = NumberPiece(a.text(), b.text())) return piece;
+  if (const WordMatch piece = NumberPiece(a.text(), b.text())) return piece;
   if (IsReformatted(a.text(), b.text())) return {Relation::kOtherNumber, 0.8F, 0.7F};
   const int most = b.length >= 8 ? 2 : 1;
   const int distance = DistanceUpTo(most, a, b);
@@ -263,20 +263,20 @@ std::string_view NameOf(Relation relation) {
   return kNames[static_cast<size_t>(relation)];
 }
 
-Likeness Compare(const Spelling& a, const Spelling& b) {
+WordMatch Compare(const Spelling& a, const Spelling& b) {
   if (a.script != b.script || (a.symbols & b.symbols) == 0) return {};
   if (a.pairs == b.pairs && a.text() == b.text()) return {Relation::kEqual, 1, 1};
   if (a.script == Script::kHan) return {};
   const bool swapped = a.length != b.length ? a.length > b.length : a.text() > b.text();
   const Spelling& shorter = swapped ? b : a;
   const Spelling& longer = swapped ? a : b;
-  Likeness likeness = a.script == Script::kNumber ? CompareNumbers(shorter, longer)
-                                                  : CompareLetters(shorter, longer);
-  if (swapped) std::swap(likeness.a_begin, likeness.b_begin);
-  return likeness;
+  WordMatch match = a.script == Script::kNumber ? CompareNumbers(shorter, longer)
+                                                : CompareLetters(shorter, longer);
+  if (swapped) std::swap(match.a_begin, match.b_begin);
+  return match;
 }
 
-Likeness PrefixLikeness(size_t kept, size_t length) {
+WordMatch PrefixMatch(size_t kept, size_t length) {
   const float share = Ratio(kept, length);
   if (kept == 1) return {Relation::kPrefix, 0.4F + 0.2F * share, 0.55F};
   return {Relation::kPrefix, 0.6F + 0.38F * share, 0.55F + 0.4F * share};

@@ -1,7 +1,7 @@
 // Invented rows: clean ones, their near relatives, and dirty copies.
 
-#ifndef AKIN_TOOLS_SYNTHETIC_INVENTED_H_
-#define AKIN_TOOLS_SYNTHETIC_INVENTED_H_
+#ifndef AKIN_TOOLS_SYNTHETIC_GENERATOR_H_
+#define AKIN_TOOLS_SYNTHETIC_GENERATOR_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -26,10 +26,10 @@ using Cells = std::vector<std::string>;
 
 // Names are made of syllables, and are about as unevenly common as real ones. The same seed gives
 // the same rows on every machine.
-class Inventor {
+class Generator {
  public:
   // With `local`, the rows are from one small town, whose few streets recur.
-  Inventor(Shape shape, uint64_t seed, bool local = false)
+  Generator(Shape shape, uint64_t seed, bool local = false)
       : shape_(shape), local_(local), random_(seed) {}
 
   Cells Columns() const;
@@ -65,4 +65,4 @@ class Inventor {
 
 }  // namespace akin
 
-#endif  // AKIN_TOOLS_SYNTHETIC_INVENTED_H_
+#endif  // AKIN_TOOLS_SYNTHETIC_GENERATOR_H_

@@ -1,4 +1,4 @@
-#include "index/search/shortlister.h"
+#include "index/search/candidate_finder.h"
 
 #include <functional>
 
@@ -6,20 +6,20 @@
 
 namespace akin {
 
-Shortlister::Shortlister(const Layers& layers, std::span<const FuzzyColumn> columns)
+CandidateFinder::CandidateFinder(const Layers& layers, std::span<const FuzzyColumn> columns)
     : layers_(layers), columns_(columns), built_(layers.built(), columns) {
   if (layers.recent() != nullptr) recent_.emplace(*layers.recent(), columns_);
 }
 
-void Shortlister::Follow(const Layers& layers) {
+void CandidateFinder::Follow(const Layers& layers) {
   if (layers.recent() == layers_.recent()) return;
   recent_.reset();
   layers_ = layers;
   if (layers.recent() != nullptr) recent_.emplace(*layers.recent(), columns_);
 }
 
-void Shortlister::Take(RowReader& reader) {
-  Wording& input = reader.wording();
+void CandidateFinder::Take(RowReader& reader) {
+  TokenizedRow& input = reader.tokenized();
   input_ = &input;
   const auto find_copy = [&](const TokenIndex& index, Layer& layer) {
     layer.range = reader.blank() ? RecordRange() : index.Passing(reader.key().exact);
@@ -44,24 +44,24 @@ void Shortlister::Take(RowReader& reader) {
   WeighWords(input, columns_, weights_);
 }
 
-size_t Shortlister::Expand(Reach reach) {
+size_t CandidateFinder::Expand(Expansion expansion) {
   const auto expand = [&](Layer& layer) {
-    layer.clues = &layer.clue_finder.Find(*input_, layer.terms, weights_, reach);
-    return layer.clues->count;
+    layer.query = &layer.query_builder.Find(*input_, layer.terms, weights_, expansion);
+    return layer.query->count;
   };
   return std::max(expand(built_), recent_ ? expand(*recent_) : 0);
 }
 
-std::span<const Candidate> Shortlister::Find(SearchLimits limits) {
+std::span<const Candidate> CandidateFinder::Find(SearchLimits limits) {
   limits.except = layers_.hidden();
   const std::span<const Candidate> built =
-      built_.retriever.Find(*built_.clues, built_.range, limits);
+      built_.retriever.Find(*built_.query, built_.range, limits);
   for (const Candidate& found : built) layers_.built().PrefetchTermsAndRows(found.record);
   if (!recent_) return built;
 
   limits.except = {};
   merged_.assign(built.begin(), built.end());
-  for (const Candidate& found : recent_->retriever.Find(*recent_->clues, recent_->range, limits)) {
+  for (const Candidate& found : recent_->retriever.Find(*recent_->query, recent_->range, limits)) {
     merged_.push_back({found.record + first_recent(), found.score});
   }
   const float bar = std::max(built_.retriever.bar(), recent_->retriever.bar());

@@ -1,7 +1,7 @@
 // How one word can stand for another.
 
-#ifndef AKIN_MATCHER_ALIGN_LIKENESS_H_
-#define AKIN_MATCHER_ALIGN_LIKENESS_H_
+#ifndef AKIN_MATCHER_ALIGN_WORD_MATCH_H_
+#define AKIN_MATCHER_ALIGN_WORD_MATCH_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -26,7 +26,7 @@ enum class Relation : uint8_t {
 
 std::string_view NameOf(Relation relation);
 
-struct Likeness {
+struct WordMatch {
   explicit operator bool() const { return relation != Relation::kNone; }
 
   Relation relation = Relation::kNone;
@@ -41,11 +41,11 @@ struct Likeness {
 
 // The best account of how two spellings are related. It never says kPrefix: a shared start is a
 // kPiece, until the caller finds no other use for what follows it.
-Likeness Compare(const Spelling& a, const Spelling& b);
+WordMatch Compare(const Spelling& a, const Spelling& b);
 
 // Of a word that is cut short after `kept` of its `length` symbols.
-Likeness PrefixLikeness(size_t kept, size_t length);
+WordMatch PrefixMatch(size_t kept, size_t length);
 
 }  // namespace akin
 
-#endif  // AKIN_MATCHER_ALIGN_LIKENESS_H_
+#endif  // AKIN_MATCHER_ALIGN_WORD_MATCH_H_
