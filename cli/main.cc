@@ -4,17 +4,17 @@
 #include <cstdlib>
 
 #include "absl/synchronization/mutex.h"
+#include "base/atomic_file.h"
 #include "cli/commands.h"
 #include "cli/index/index.h"
 #include "google/protobuf/stubs/logging.h"
-#include "table/core/output_file.h"
 
 namespace {
 
 // Ends at once, whatever the threads are waiting for, and by the same signal, so that a shell
 // knows.
 void Interrupt(int signal) {
-  akin::OutputFile::DiscardAll();
+  akin::AtomicFile::DiscardAll();
   akin::EraseProgress();
   std::signal(signal, SIG_DFL);
   std::raise(signal);

@@ -25,6 +25,7 @@ class Write final : public Step {
                          .transactions = &job().transactions()};
     std::string separator;
     settings_->Bind({"--append"}, options.append);
+    settings_->Bind({"--overwrite"}, options.overwrite);
     settings_->Bind({"--output-encoding"}, options.encoding);
     settings_->Bind({"--output-separator"}, separator);
     const bool detailed = node().kind() == Node::Kind::kMap;

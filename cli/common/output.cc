@@ -17,6 +17,8 @@ TableOutput::TableOutput(Command command) : Output(command), session_(command.se
       encoding_);
   command.Bind({"--output-separator", "CHAR", "Default: a comma, or a tab in a .tsv file."},
                separator_);
+  command.Bind({"--overwrite", "", "Lets -o replace a table that is not an earlier result."},
+               overwrite_);
 }
 
 absl::Status TableOutput::CheckDestinations() const {
@@ -40,8 +42,10 @@ absl::Status TableOutput::CheckDestinations() const {
 absl::Status TableOutput::OpenTable(const std::vector<std::string>& header,
                                     const std::vector<CellType>& types) {
   AKIN_RETURN_IF_ERROR(CheckDestinations());
-  WriteOptions options{
-      .encoding = encoding_, .byte_order_mark = session_.from_excel, .types = types};
+  WriteOptions options{.encoding = encoding_,
+                       .byte_order_mark = session_.from_excel,
+                       .types = types,
+                       .overwrite = overwrite_};
   AKIN_ASSIGN_OR_RETURN(options.separator, ParseSeparator("--output-separator", separator_));
   AKIN_ASSIGN_OR_RETURN(writer_, OpenWriter(table_, header, std::move(options)));
   return absl::OkStatus();

@@ -34,6 +34,7 @@ class TableOutput final : public Output {
   std::string table_ = "-";
   std::string encoding_;
   std::string separator_;
+  bool overwrite_ = false;
 
   std::unique_ptr<TableWriter> writer_;
   uint64_t rows_ = 0;

@@ -25,13 +25,6 @@ absl::Status Damaged(std::string_view path, std::string_view symptom) {
                path, symptom);
 }
 
-absl::Status DiskError(std::string_view verb, std::string_view path, int error) {
-  if (error != ENOSPC && error != EDQUOT && error != EFBIG) return SystemError(verb, path, error);
-  return Error(absl::StatusCode::kResourceExhausted,
-               "cannot write {}: {}. Make room, and try again.", path,
-               std::generic_category().message(error));
-}
-
 absl::StatusOr<File> OpenFile(const fs::path& path, const char* mode) {
   File file(std::fopen(path.c_str(), mode));
   if (file == nullptr) return DiskError("open", path.native());

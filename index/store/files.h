@@ -11,14 +11,12 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "base/atomic_file.h"
 
 namespace akin {
 
 // DATA_LOSS, with the cure.
 absl::Status Damaged(std::string_view path, std::string_view symptom);
-
-// For a system call that has just failed. Any lack of room gives RESOURCE_EXHAUSTED.
-absl::Status DiskError(std::string_view verb, std::string_view path, int error = errno);
 
 struct CloseFile {
   void operator()(std::FILE* file) const { std::fclose(file); }

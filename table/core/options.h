@@ -49,6 +49,9 @@ struct WriteOptions {
   std::vector<CellType> types;
   // Adds to the rows of a table that exists. It must have the header's columns, in any order.
   bool append = false;
+  // The user's word that a table may be replaced although it is not an earlier output: one with
+  // other columns, or a workbook with other sheets.
+  bool overwrite = false;
   // If set, a database is written in these, and they commit in place of the writer.
   sql::Transactions* transactions = nullptr;
 };

@@ -4,82 +4,50 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <atomic>
-#include <cstdio>
 #include <filesystem>
-#include <random>
 
 #include "base/status.h"
 
 namespace akin {
-namespace {
-
-// A signal handler may walk this list at any moment, so it only grows. A draft that has gone leaves
-// a random name that nothing else has.
-struct Draft {
-  std::string path;
-  const Draft* next = nullptr;
-};
-std::atomic<const Draft*> drafts = nullptr;
-
-void Remember(const std::string& path) {
-  auto* draft = new Draft{path, drafts};
-  while (!drafts.compare_exchange_weak(draft->next, draft)) continue;
-}
-
-}  // namespace
-
-void OutputFile::DiscardAll() {
-  for (const Draft* draft = drafts; draft != nullptr; draft = draft->next) {
-    unlink(draft->path.c_str());
-  }
-}
 
 OutputFile::~OutputFile() {
-  if (file_ >= 0) close(file_);
-  if (!draft_.empty()) unlink(draft_.c_str());
+  if (is_stream()) close(stream_);
 }
 
-absl::Status OutputFile::Open(const std::string& path) {
+absl::Status OutputFile::Open(const std::string& path, mode_t mode) {
   name_ = path == "-" ? "standard output" : path;
   struct stat old{};
-  const bool exists = stat(path.c_str(), &old) == 0;
-  if (path == "-") {
-    file_ = dup(STDOUT_FILENO);
-  } else if (exists && !S_ISREG(old.st_mode)) {
-    file_ = open(path.c_str(), O_WRONLY | O_CLOEXEC);
-  } else {
-    std::error_code error;
-    target_ = std::filesystem::weakly_canonical(path, error);  // A symbolic link stays one.
-    if (error) return SystemError("write", name_, error.value());
-    const std::string draft = fmt::format("{}.{:08x}.partial", target_, std::random_device()());
-    const mode_t mode = exists ? old.st_mode & ACCESSPERMS : DEFFILEMODE;
-    Remember(draft);
-    file_ = open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
-    if (file_ >= 0) draft_ = draft;
+  const bool exists = path != "-" && stat(path.c_str(), &old) == 0;
+  if (path == "-" || (exists && !S_ISREG(old.st_mode))) {
+    stream_ = path == "-" ? fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0)
+                          : open(path.c_str(), O_WRONLY | O_CLOEXEC);
+    return is_stream() ? absl::OkStatus() : SystemError("write", name_);
   }
-  return file_ < 0 ? SystemError("write", name_) : absl::OkStatus();
+  // A rename would replace even a file that is protected from writing.
+  if (exists && access(path.c_str(), W_OK) != 0) return SystemError("write", name_);
+  std::error_code error;
+  // A symbolic link stays one.
+  const std::filesystem::path target = std::filesystem::is_symlink(path, error)
+                                           ? std::filesystem::weakly_canonical(path, error)
+                                           : std::filesystem::path(path);
+  if (target.empty()) return SystemError("write", name_, error.value());
+  return file_.Open(target, {.mode = mode});
 }
 
 absl::Status OutputFile::Write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = TEMP_FAILURE_RETRY(write(file_, bytes.data(), bytes.size()));
-    if (written < 0) return SystemError("write", name_);
-    bytes.remove_prefix(written);
-  }
-  return absl::OkStatus();
+  return is_stream() ? WriteAll(stream_, bytes, name_) : file_.Write(bytes);
 }
 
 absl::Status OutputFile::Prepare() {
-  return draft_.empty() || fsync(file_) == 0 ? absl::OkStatus() : SystemError("write", name_);
+  return name_.empty() || is_stream() ? absl::OkStatus() : file_.Sync();
 }
 
 absl::Status OutputFile::Commit() {
-  if (draft_.empty()) return absl::OkStatus();
-  AKIN_RETURN_IF_ERROR(Prepare());
-  if (std::rename(draft_.c_str(), target_.c_str()) != 0) return SystemError("write", name_);
-  draft_.clear();
-  return absl::OkStatus();
+  return name_.empty() || is_stream() ? absl::OkStatus() : file_.Commit();
+}
+
+std::string OutputFile::path() const {
+  return is_stream() ? fmt::format("/dev/fd/{}", stream_) : file_.path();
 }
 
 bool AreOneFile(const std::string& a, const std::string& b) {

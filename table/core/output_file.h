@@ -1,4 +1,4 @@
-// A file that appears whole or not at all.
+// A file or a stream that a user has named as an output.
 
 #ifndef AKIN_TABLE_CORE_OUTPUT_FILE_H_
 #define AKIN_TABLE_CORE_OUTPUT_FILE_H_
@@ -7,11 +7,12 @@
 #include <string_view>
 
 #include "absl/status/status.h"
+#include "base/atomic_file.h"
 
 namespace akin {
 
-// Writes beside its path, and takes that path on Commit(). Standard output ("-"), pipes and devices
-// cannot be replaced, so they are written directly.
+// A regular file is an AtomicFile. Standard output ("-"), pipes and devices cannot be replaced, so
+// they are written directly.
 class OutputFile {
  public:
   OutputFile() = default;
@@ -19,26 +20,25 @@ class OutputFile {
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
 
-  absl::Status Open(const std::string& path);
+  // `mode` is that of a new file, less the umask. One that is replaced keeps its own.
+  absl::Status Open(const std::string& path, mode_t mode = 0666);
   absl::Status Write(std::string_view bytes);
-  // Puts what was written on the disk, which leaves Commit() only a rename.
+  // Puts what was written on the disk, which leaves Commit() only a rename. Both do nothing if the
+  // file was never opened.
   absl::Status Prepare();
   absl::Status Commit();
 
   // What messages call it.
   const std::string& name() const { return name_; }
   // For a library that must open the file by itself.
-  std::string path() const { return "/dev/fd/" + std::to_string(file_); }
-
-  // Removes what every OutputFile has not committed. For a signal handler, as the process ends.
-  static void DiscardAll();
+  std::string path() const;
 
  private:
-  int file_ = -1;
+  bool is_stream() const { return stream_ >= 0; }
+
   std::string name_;
-  // Both empty when writing directly.
-  std::string draft_;
-  std::string target_;
+  int stream_ = -1;
+  AtomicFile file_;
 };
 
 // Under any name or link. Either may be yet to be made.
