@@ -32,7 +32,7 @@ std::string PairLine(const v1::Explanation::Pair& pair) {
 void Print(const v1::Match& match) {
   const v1::Explanation& why = match.explanation();
   std::cout << fmt::format("{}: {}\n  confidence {}, similarity {}\n\nWords\n",
-                           VerdictText(match.verdict()), RowText(match.row()),
+                           cleanse::VerdictText(match.verdict()), RowText(match.row()),
                            ScoreText(match.confidence()), ScoreText(match.similarity()));
   for (const auto& pair : why.pairs()) std::cout << "  " << Printable(PairLine(pair)) << "\n";
 
@@ -77,7 +77,7 @@ class Explain {
  private:
   absl::StatusOr<LookupPlan> Plan(const v1::Definition& index) {
     AKIN_ASSIGN_OR_RETURN(const auto columns, search_.columns().InputsFor(index));
-    AKIN_ASSIGN_OR_RETURN(input_, TypedRow("VALUES", columns, values_));
+    AKIN_ASSIGN_OR_RETURN(input_, cleanse::TypedRow("VALUES", columns, values_));
     lookup_.inputs = RowsOf(*input_, progress_);
     AKIN_ASSIGN_OR_RETURN(auto positions, FindAll(*input_, columns));
     return LookupPlan{std::move(positions), [this](Cells /*input*/, const v1::Answer& answer) {
@@ -89,7 +89,7 @@ class Explain {
 
   Progress& progress_;
   std::vector<std::string> values_;
-  Search search_;
+  cleanse::Search search_;
   Connection connection_;
   BulkLookup lookup_;
   std::unique_ptr<TableReader> input_;

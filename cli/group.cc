@@ -29,7 +29,7 @@ class Group {
  private:
   std::string table_;
   TableOutput output_;
-  GroupTask task_;
+  cleanse::GroupTask task_;
   Connection connection_;
   TableFlags input_flags_;
 };

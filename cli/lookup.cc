@@ -38,14 +38,14 @@ class Lookup {
  private:
   absl::StatusOr<TableReader*> OpenInput(const std::vector<std::string>& columns) {
     AKIN_ASSIGN_OR_RETURN(input_, values_.empty() ? input_flags_.Open(table_, columns)
-                                                  : TypedRow("--value", columns, values_));
+                                                  : cleanse::TypedRow("--value", columns, values_));
     return input_.get();
   }
 
   std::string table_;
   std::vector<std::string> values_;
   TableOutput output_;
-  LookupTask task_;
+  cleanse::LookupTask task_;
   Connection connection_;
   TableFlags input_flags_;
   std::unique_ptr<TableReader> input_;

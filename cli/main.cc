@@ -15,7 +15,7 @@ namespace {
 // knows.
 void Interrupt(int signal) {
   akin::AtomicFile::DiscardAll();
-  akin::EraseProgress();
+  akin::cleanse::EraseProgress();
   std::signal(signal, SIG_DFL);
   std::raise(signal);
 }

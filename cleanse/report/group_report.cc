@@ -5,7 +5,7 @@
 #include "cleanse/report/text.h"
 #include "fmt/core.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 namespace {
 
 // Only for the colour of the bars: grouping has no verdicts.
@@ -85,7 +85,7 @@ Html GroupReport::ShowGroups(const std::vector<Group>& groups,
 
 std::string GroupReport::Page(std::span<const uint32_t> trials) const {
   const std::vector<Group> groups = Groups();
-  Html body = Counts(
+  Html body = Totals(
       {{"Rows", members_.size()},
        {"Groups", groups.size()},
        {"Groups of several rows", groups.size() - std::ranges::count(groups, 1, &Group::size)},
@@ -106,4 +106,4 @@ std::string GroupReport::Page(std::span<const uint32_t> trials) const {
   return Html::Page(title_, body);
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

@@ -14,7 +14,7 @@
 #include "client/cells.h"
 #include "client/row_buffer.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 class GroupReport {
  public:
@@ -60,6 +60,6 @@ class GroupReport {
   Histogram histogram_;
 };
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_REPORT_GROUP_REPORT_H_

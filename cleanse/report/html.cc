@@ -2,7 +2,7 @@
 
 #include "fmt/core.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 namespace {
 
 using std::string_view_literals::operator""sv;
@@ -55,4 +55,4 @@ std::string Html::Page(const Html& title, const Html& body) {
   return fmt::format(kPage, title.markup_, kStyle, body.markup_);
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <utility>
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 class Html {
  public:
@@ -38,6 +38,6 @@ class Html {
   std::string markup_;
 };
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_REPORT_HTML_H_

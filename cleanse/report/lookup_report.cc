@@ -5,7 +5,7 @@
 #include "cleanse/report/text.h"
 #include "fmt/core.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 Html LookupReport::Tally::Wrong() const {
   return wrong < 10 ? fmt::format("{:.1f}", wrong) : Number(std::llround(wrong));
@@ -70,7 +70,7 @@ Html LookupReport::Doubts(const Shortlist<Doubt>& doubts) {
 }
 
 std::string LookupReport::Page() const {
-  Html body = Counts({{"Rows", rows_},
+  Html body = Totals({{"Rows", rows_},
                       {"Match", accepted_},
                       {"Review", answered_ - accepted_},
                       {"None", rows_ - answered_}});
@@ -87,4 +87,4 @@ std::string LookupReport::Page() const {
   return Html::Page(subject_.title, body);
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

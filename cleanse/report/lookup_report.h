@@ -13,7 +13,7 @@
 #include "cleanse/report/parts.h"
 #include "client/cells.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 class LookupReport {
  public:
@@ -80,6 +80,6 @@ class LookupReport {
   Shortlist<Doubt> closest_calls_;
 };
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_REPORT_LOOKUP_REPORT_H_

@@ -10,7 +10,7 @@
 #include "cleanse/report/text.h"
 #include "fmt/core.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 namespace {
 
 // For all the values of a row together.
@@ -94,7 +94,7 @@ Html SideBySide(const Html& sections) {
   return Html::Element("div", sections, {{"class", "beside"}});
 }
 
-Html Counts(const std::vector<std::pair<std::string, uint64_t>>& counts) {
+Html Totals(const std::vector<std::pair<std::string, uint64_t>>& counts) {
   Html list;
   for (const auto& [name, count] : counts) {
     list += Html::Element("div", Html::Element("dt", name) + Html::Element("dd", Number(count)));
@@ -132,4 +132,4 @@ Html Histogram::Show(double sure) const {
                        {{"class", "axis"}});
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

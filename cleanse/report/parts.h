@@ -15,7 +15,7 @@
 #include "cleanse/report/html.h"
 #include "client/cells.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 // The compared values of a row, cut to a length that a page can show.
 using Excerpt = std::vector<std::string>;
@@ -28,7 +28,7 @@ Html Marked(const Excerpt& row, const Excerpt& other);
 
 Html Section(const Html& heading, const Html& introduction, const Html& content);
 Html SideBySide(const Html& sections);
-Html Counts(const std::vector<std::pair<std::string, uint64_t>>& counts);
+Html Totals(const std::vector<std::pair<std::string, uint64_t>>& counts);
 
 using TableRow = std::vector<Html>;
 Html TableOf(const TableRow& header, const std::vector<TableRow>& rows, const char* style = "");
@@ -71,6 +71,6 @@ class Shortlist {
   std::map<std::pair<double, Excerpt>, Case> cases_;
 };
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_REPORT_PARTS_H_

@@ -11,7 +11,7 @@
 #include "cleanse/report/text.h"
 #include "fmt/core.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 namespace {
 
 constexpr std::chrono::milliseconds kInterval{400};
@@ -73,4 +73,4 @@ void Progress::Paint(const std::stop_token& stop) {
   EraseProgress();
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

@@ -10,7 +10,7 @@
 #include <string>
 #include <thread>
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 // "looking up: 41,000 rows, 20,500 a second, 41%, 3 s left". `total` is 0 if it is not known.
 std::string ProgressLine(const std::string& activity, uint64_t done, uint64_t total,
@@ -45,6 +45,6 @@ class Progress {
   std::jthread painter_;
 };
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_REPORT_PROGRESS_H_

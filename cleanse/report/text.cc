@@ -6,7 +6,7 @@
 
 #include "fmt/core.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 namespace {
 
 constexpr int kScoreSteps = 10'000;
@@ -45,4 +45,4 @@ std::string Duration(double seconds, int decimals) {
   return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

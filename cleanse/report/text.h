@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 // A score from 0 to 1, with four decimals. The text lives as long as the program.
 std::string_view ScoreText(double score);
@@ -21,6 +21,6 @@ std::string Count(uint64_t count, std::string_view noun);
 // "4.25 s", "3 min 20 s", "2 h 5 min". Only the first has decimals.
 std::string Duration(double seconds, int decimals);
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_REPORT_TEXT_H_

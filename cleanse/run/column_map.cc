@@ -8,7 +8,7 @@
 #include "base/status.h"
 #include "cleanse/run/parameters.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 namespace {
 
 std::vector<std::string> Side(const std::vector<ColumnMap::Pair>& pairs,
@@ -59,4 +59,4 @@ absl::StatusOr<std::vector<std::string>> ColumnMap::InputsFor(const v1::Definiti
       absl::StrJoin(compared, ", "), suggestion);
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

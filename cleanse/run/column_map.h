@@ -9,7 +9,7 @@
 #include "absl/status/statusor.h"
 #include "akin/v1/table.pb.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 class ColumnMap {
  public:
@@ -37,6 +37,6 @@ class ColumnMap {
   std::vector<Pair> pairs_;
 };
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_RUN_COLUMN_MAP_H_

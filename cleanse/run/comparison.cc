@@ -5,7 +5,7 @@
 #include "base/names.h"
 #include "base/status.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 namespace {
 
 Parameters& WithColumnsFirst(Parameters& parameters, std::vector<std::string>& on) {
@@ -101,4 +101,4 @@ absl::Status Comparison::CheckNoneFor(const std::string& index) const {
   return absl::OkStatus();
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

@@ -14,7 +14,7 @@
 #include "cleanse/run/parameters.h"
 #include "table/core/table.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 class Comparison {
  public:
@@ -39,6 +39,6 @@ class Comparison {
   TableFlags synonym_flags_;
 };
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_RUN_COMPARISON_H_

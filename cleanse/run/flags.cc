@@ -7,7 +7,7 @@
 #include "google/protobuf/descriptor.pb.h"
 #include "proto/fields.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 namespace {
 
 using google::protobuf::Descriptor;
@@ -119,4 +119,4 @@ std::string Flags::AnyGiven() const {
   return "";
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

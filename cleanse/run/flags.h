@@ -15,7 +15,7 @@
 #include "cleanse/run/parameters.h"
 #include "google/protobuf/message.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 // A flag for each field of a message. A map is given as COL=VALUE, and an enum value as its last
 // word in lower case.
@@ -52,6 +52,6 @@ class Flags {
   std::list<Flag> flags_;  // The command holds their addresses.
 };
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_RUN_FLAGS_H_

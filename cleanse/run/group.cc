@@ -6,7 +6,7 @@
 #include "client/client.h"
 #include "proto/cells.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 namespace {
 
 using enum CellType;
@@ -97,4 +97,4 @@ absl::Status GroupTask::WriteMerged(const v1::MergedGroup& group) {
   return output_.Write(row_, group.key_out());
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

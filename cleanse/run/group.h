@@ -17,7 +17,7 @@
 #include "cleanse/run/output.h"
 #include "cleanse/run/service.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 class GroupTask {
  public:
@@ -56,6 +56,6 @@ class GroupTask {
   uint64_t groups_ = 0;
 };
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_RUN_GROUP_H_

@@ -12,7 +12,7 @@
 #include "table/core/encoding.h"
 #include "table/open.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 namespace {
 
 constexpr uint64_t kRowsBetweenEstimates = 256;
@@ -147,4 +147,4 @@ absl::Status Locate(const absl::Status& status, const TableReader* input,
   return {status.code(), message};
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

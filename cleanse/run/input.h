@@ -13,7 +13,7 @@
 #include "client/cells.h"
 #include "table/core/table.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 // The options that say how one table was saved: --encoding, --separator, --skip-rows, --no-header.
 class TableFlags {
@@ -63,6 +63,6 @@ absl::StatusOr<std::vector<size_t>> FindAll(const TableReader& table,
 absl::Status Locate(const absl::Status& status, const TableReader* input,
                     const TableReader* reference);
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_RUN_INPUT_H_

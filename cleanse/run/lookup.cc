@@ -9,7 +9,7 @@
 #include "cleanse/run/input.h"
 #include "proto/cells.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 namespace {
 
 // A fuzzy column goes by the input's name for it, unless that name feeds several.
@@ -130,4 +130,4 @@ absl::Status LookupTask::WriteMatch(Cells input, const v1::Match& match) {
   return output_.Write(row_, answered_);
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

@@ -16,7 +16,7 @@
 #include "cleanse/run/output.h"
 #include "cleanse/run/search.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 class LookupTask {
  public:
@@ -60,6 +60,6 @@ class LookupTask {
   std::map<v1::Verdict, uint64_t> verdicts_;
 };
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_RUN_LOOKUP_H_

@@ -7,7 +7,7 @@
 #include "base/names.h"
 #include "base/status.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 namespace {
 
 absl::StatusOr<size_t> FindColumn(std::string_view flag, const std::vector<std::string>& names,
@@ -96,4 +96,4 @@ absl::Status Output::Write(Cells row, uint64_t input) {
   return WriteRow(cells_, input);
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

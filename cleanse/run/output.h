@@ -16,7 +16,7 @@
 #include "table/core/output_file.h"
 #include "table/core/table.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 // --select, --rename and --report. A subclass takes the rows: into a table, or on through a job.
 class Output {
@@ -68,6 +68,6 @@ class Output {
   std::vector<std::string_view> cells_;
 };
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_RUN_OUTPUT_H_

@@ -2,7 +2,7 @@
 
 #include "absl/strings/str_split.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 std::vector<std::string> Items(const std::vector<std::string>& lists) {
   std::vector<std::string> items;
@@ -22,4 +22,4 @@ bool NamesTable(const std::string& value) {
   return value == "-" || value.find_first_of("./:") != std::string::npos;
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

@@ -10,7 +10,7 @@
 
 #include "cleanse/run/session.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 // What is bound must live until the values have been filled in.
 class Parameters {
@@ -51,6 +51,6 @@ std::pair<std::string, std::string> SplitAlias(const std::string& item);
 // Whether the value of a TABLE|NAME is the former.
 bool NamesTable(const std::string& value);
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_RUN_PARAMETERS_H_

@@ -3,7 +3,7 @@
 #include "base/status.h"
 #include "table/open.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 Search::Search(Parameters& parameters, const std::set<std::string>& except)
     : progress_(parameters.session().progress),
@@ -43,4 +43,4 @@ std::string_view VerdictText(v1::Verdict verdict) {
   return verdict == v1::VERDICT_REVIEW ? "review" : "none";
 }
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse

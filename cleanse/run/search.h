@@ -14,7 +14,7 @@
 #include "cleanse/run/service.h"
 #include "client/client.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 class Search {
  public:
@@ -42,6 +42,6 @@ class Search {
 // "match", "review" or "none".
 std::string_view VerdictText(v1::Verdict verdict);
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_RUN_SEARCH_H_

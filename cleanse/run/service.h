@@ -12,7 +12,7 @@ namespace akin {
 
 class Client;
 
-inline namespace frontend {
+namespace cleanse {
 
 // What a piece of work does with stored indexes. Only kCreated makes a missing data directory.
 enum class Stored : uint8_t { kUnused, kRead, kChanged, kCreated };
@@ -25,7 +25,7 @@ class Service {
                            const std::function<absl::Status(const Client&)>& job) const = 0;
 };
 
-}  // namespace frontend
+}  // namespace cleanse
 }  // namespace akin
 
 #endif  // AKIN_CLEANSE_RUN_SERVICE_H_

@@ -9,7 +9,7 @@
 
 #include "cleanse/report/progress.h"
 
-namespace akin::inline frontend {
+namespace akin::cleanse {
 
 struct Session {
   const std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
@@ -25,6 +25,6 @@ struct Session {
   std::string notes;
 };
 
-}  // namespace akin::inline frontend
+}  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_RUN_SESSION_H_

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
-#include "cleanse/run/parameters.h"
+#include "cli/common/imports.h"
 
 namespace CLI {
 class App;

@@ -46,7 +46,8 @@ absl::Status TableOutput::OpenTable(const std::vector<std::string>& header,
                        .byte_order_mark = session_.from_excel,
                        .types = types,
                        .overwrite = overwrite_};
-  AKIN_ASSIGN_OR_RETURN(options.separator, ParseSeparator("--output-separator", separator_));
+  AKIN_ASSIGN_OR_RETURN(options.separator,
+                        cleanse::ParseSeparator("--output-separator", separator_));
   AKIN_ASSIGN_OR_RETURN(writer_, OpenWriter(table_, header, std::move(options)));
   return absl::OkStatus();
 }

@@ -17,7 +17,7 @@
 namespace akin::cli {
 
 // -o with its options.
-class TableOutput final : public Output {
+class TableOutput final : public cleanse::Output {
  public:
   explicit TableOutput(Command command);
 

@@ -32,7 +32,7 @@ function inspect(frame) {
 
 const std::string kMarkup = "</div><script>alert(1)</script><img src=x.png><b>&amp;";
 
-class Report : public CommandTest {
+class BrowserReport : public CommandTest {
  protected:
   std::string InBrowser() const {
     folder_.Write("inspector.html", kInspector);
@@ -53,7 +53,7 @@ class Report : public CommandTest {
   }
 };
 
-TEST_F(Report, OfALookupShowsTheDoubtsAndKeepsTextAsText) {
+TEST_F(BrowserReport, OfALookupShowsTheDoubtsAndKeepsTextAsText) {
   folder_.Write("ref.csv", "name\n푸른솔 Freight East " + kMarkup + "\n푸른솔 Freight West " +
                                kMarkup + "\nHeron Tools\n");
   folder_.Write("<b>.csv", "name\nHeron Tools\nzzzz\n푸른솔 Frieght " + kMarkup + "\n");
@@ -68,7 +68,7 @@ TEST_F(Report, OfALookupShowsTheDoubtsAndKeepsTextAsText) {
   EXPECT_THAT(page, HasSubstr("3 푸른솔 Frieght " + kMarkup));
 }
 
-TEST_F(Report, OfAGroupingShowsItsGroupsAndWhatEachThresholdWouldGive) {
+TEST_F(BrowserReport, OfAGroupingShowsItsGroupsAndWhatEachThresholdWouldGive) {
   folder_.Write("in.csv",
                 "name\nAlder Mill Bakery\nAlder Mill Bakery\nAlder Mill Bakey\nAlder Mill\nHeron " +
                     kMarkup + "\nHeron " + kMarkup + "\nMaple Dental\n");
@@ -87,6 +87,8 @@ TEST_F(Report, OfAGroupingShowsItsGroupsAndWhatEachThresholdWouldGive) {
     EXPECT_THAT(page, HasSubstr(fmt::format(" {} {} {} ", threshold, groups, 7 - groups)));
   }
 }
+
+using Report = CommandTest;
 
 TEST_F(Report, StaysSmallHoweverManyRowsAreInDoubt) {
   std::string rows = "name\n";

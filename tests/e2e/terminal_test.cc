@@ -16,6 +16,7 @@
 namespace akin {
 namespace {
 
+using cleanse::ProgressLine;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
