@@ -5,10 +5,10 @@
 #include "base/status.h"
 #include "cli/commands.h"
 #include "cli/common/remote.h"
-#include "server/config.h"
-#include "server/log.h"
+#include "server/config/file.h"
+#include "server/telemetry/log.h"
 #include "server/server.h"
-#include "server/settings.h"
+#include "server/config/settings.h"
 
 namespace akin::cli {
 namespace {

@@ -11,12 +11,12 @@
 #include <vector>
 
 #include "grpcpp/security/server_credentials.h"
-#include "server/admin/keeper.h"
-#include "server/listener.h"
-#include "server/log.h"
-#include "server/ports.h"
-#include "server/services.h"
-#include "server/tls.h"
+#include "server/catalog/catalog.h"
+#include "server/grpc/listener.h"
+#include "server/telemetry/log.h"
+#include "server/config/ports.h"
+#include "server/grpc/adapters.h"
+#include "server/grpc/tls.h"
 
 namespace akin {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/status.h"
-#include "index/store/cancellation.h"
+#include "base/cancellation.h"
 #include "index/store/files.h"
 #include "index/store/manifest_table.h"
 #include "index/store/row_table.h"

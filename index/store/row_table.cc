@@ -3,7 +3,7 @@
 #include <xxhash.h>
 
 #include "base/status.h"
-#include "index/store/cancellation.h"
+#include "base/cancellation.h"
 #include "index/store/files.h"
 
 namespace akin {

@@ -9,7 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "base/names.h"
 #include "base/status.h"
-#include "index/store/background.h"
+#include "base/background.h"
 #include "index/store/stored_index.h"
 
 namespace akin {

@@ -15,7 +15,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "index/store/background.h"
+#include "base/background.h"
 #include "index/store/edits.h"
 #include "index/store/files.h"
 #include "index/store/options.h"

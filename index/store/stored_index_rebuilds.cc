@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/status.h"
-#include "index/store/cancellation.h"
+#include "base/cancellation.h"
 #include "index/store/stored_index.h"
 #include "index/store/token_file.h"
 

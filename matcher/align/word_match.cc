@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "absl/container/inlined_vector.h"
-#include "matcher/text/edit_distance.h"
+#include "base/edit_distance.h"
 #include "matcher/text/numbers.h"
 
 namespace akin {

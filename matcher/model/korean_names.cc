@@ -5,7 +5,7 @@
 
 #include <string_view>
 
-#include "matcher/text/edit_distance.h"
+#include "base/edit_distance.h"
 
 namespace akin {
 namespace {

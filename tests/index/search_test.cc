@@ -9,7 +9,7 @@
 #include <limits>
 
 #include "index/search/retriever.h"
-#include "matcher/text/edit_distance.h"
+#include "base/edit_distance.h"
 #include "tests/index/tables.h"
 #include "tools/synthetic/synthetic_task.h"
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "matcher/align/aligner.h"
-#include "matcher/text/edit_distance.h"
+#include "base/edit_distance.h"
 #include "matcher/text/tokenizer.h"
 
 namespace akin {

@@ -1,0 +1,42 @@
+#include "base/background.h"
+
+#include <chrono>
+#include <condition_variable>
+#include <stop_token>
+#include <utility>
+
+namespace akin {
+namespace {
+
+constexpr std::chrono::milliseconds kPause{100};
+
+}  // namespace
+
+Chore::Chore(std::function<void(const std::function<bool()>& stopping)> round)
+    : thread_([round = std::move(round)](const std::stop_token& stop) {
+        const std::function<bool()> stopping = [&] { return stop.stop_requested(); };
+        std::mutex mutex;
+        std::unique_lock lock(mutex);
+        std::condition_variable_any sleeper;
+        while (!sleeper.wait_for(lock, stop, kPause, stopping)) round(stopping);
+      }) {}
+
+Reaper::Reaper() : chore_([this](const std::function<bool()>& /*stopping*/) { Reap(); }) {}
+
+void Reaper::Adopt(std::shared_ptr<const void> thing) {
+  const std::scoped_lock lock(mutex_);
+  held_.push_back(std::move(thing));
+}
+
+void Reaper::Reap() {
+  std::vector<std::shared_ptr<const void>> things;
+  {
+    const std::scoped_lock lock(mutex_);
+    things.swap(held_);
+  }
+  for (std::shared_ptr<const void>& thing : things) {
+    if (thing.use_count() > 1) Adopt(std::move(thing));
+  }
+}
+
+}  // namespace akin

@@ -1,0 +1,102 @@
+// Keeps the indexes of a data directory in step with their sources. See docs/indexes.md.
+
+#ifndef AKIN_SERVER_CATALOG_CATALOG_H_
+#define AKIN_SERVER_CATALOG_CATALOG_H_
+
+#include <chrono>
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "absl/functional/function_ref.h"
+#include "absl/status/statusor.h"
+#include "akin/v1/admin.pb.h"
+#include "index/store/store.h"
+#include "server/catalog/sources.h"
+
+namespace akin {
+
+class KeptIndex;
+
+struct KeeperOptions {
+  std::string data_dir;
+  // kServe makes it a server's: it works in the background, and callers can only name sources.
+  Store::Access access = Store::Access::kServe;
+  StoreOptions store;
+  // The operator's. Each has a `table`, with its password if it needs one.
+  std::map<std::string, v1::Source> sources;
+  // Indexes that the configuration declares. Each names one of `sources`, and has no header.
+  std::vector<v1::CreateIndexRequest::Start> declared;
+  // Hears, on any thread, when an index has a new problem, and with OK when it has none again. The
+  // message is a whole sentence that names the index.
+  std::function<void(const std::string& index, const absl::Status&)> on_problem;
+};
+
+// Safe to use from any number of threads.
+class Keeper {
+ public:
+  // Opens the store and checks the declarations.
+  static absl::StatusOr<std::unique_ptr<Keeper>> Open(KeeperOptions options);
+
+  // A server's does not wait for a database that hangs. A reader stores what it has caught up on,
+  // if it is the last to leave the directory.
+  ~Keeper();
+
+  Store& store() { return *store_; }
+
+  // Those of the stored indexes and of the declared ones.
+  std::set<std::string> Names() const;
+
+  // Starts a server's work in the background. Call it once, before Ready().
+  void Start();
+
+  // Whether the declared indexes are built, which it tries for as long as it takes, and the others
+  // have had a moment to catch up.
+  bool Ready();
+
+  // The version to answer from. Outside a server, a maintained index first catches up with its
+  // table; if it cannot, `on_problem` hears why, and the version is the last that was stored.
+  absl::StatusOr<Store::Version> Get(const std::string& name, const Work& work = {});
+
+  // Outside a server it catches up too.
+  absl::StatusOr<v1::Index> Describe(const std::string& name, const Work& work = {});
+
+  // See `Index.lag_seconds`. It asks no database.
+  std::optional<double> LagSeconds(const std::string& name);
+
+  // Runs `change` on an index, which need not exist, and then starts or ends its upkeep to suit.
+  absl::Status Change(const std::string& name, absl::FunctionRef<absl::Status(KeptIndex&)> change);
+
+  // Where a file can be kept for the length of a call. What a crash leaves there is swept away.
+  std::filesystem::path DraftStem() const;
+
+ private:
+  struct Entry;
+
+  Keeper(KeeperOptions options, std::unique_ptr<Store> store);
+
+  Entry& Find(const std::string& name);
+  const v1::CreateIndexRequest::Start* DeclarationOf(const std::string& name) const;
+  void Review(Entry& entry);
+  absl::StatusOr<Store::Version> CatchUp(Entry& entry, const Work& work);
+  void Announce(Entry& entry) const;
+  void SavePreviews();
+
+  const KeeperOptions options_;
+  std::chrono::steady_clock::time_point started_;
+  std::unique_ptr<Store> store_;
+  Sources sources_;
+  std::mutex mutex_;
+  // Never erased.
+  std::map<std::string, std::unique_ptr<Entry>> entries_;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_SERVER_CATALOG_CATALOG_H_

@@ -1,0 +1,75 @@
+// Turns what happens in one index's source into rows and batches for the store.
+
+#ifndef AKIN_SERVER_CATALOG_CHANGE_FEED_H_
+#define AKIN_SERVER_CATALOG_CHANGE_FEED_H_
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "index/store/requests.h"
+#include "server/catalog/source_binding.h"
+#include "server/catalog/sources.h"
+#include "server/catalog/source_connection.h"
+
+namespace akin {
+
+// What brings an index's rows nearer to its source's.
+struct Update {
+  Batch batch;
+  // What the batch stores.
+  Bookmark bookmark;
+  // Whether more changes are waiting.
+  bool more = false;
+  // Of a whole table, less its rows.
+  WholeTable whole;
+};
+
+// What to do about a row that cannot be indexed.
+enum class BadRows : uint8_t { kRefuse, kLeaveOut };
+
+// For one thread at a time. Each binding has a source.
+class Feed {
+ public:
+  Feed(Sources& sources, std::filesystem::path data_dir, std::string index)
+      : sources_(sources), data_dir_(std::move(data_dir)), index_(std::move(index)) {}
+
+  // Reads the whole table, and moves the bookmark to it. A maintained one is subscribed to.
+  absl::StatusOr<WholeTable> Read(Binding& binding, const std::vector<std::string>& names,
+                                  Tether::Columns columns, const Errand& errand);
+
+  // The whole table, in the columns of `definition`.
+  absl::StatusOr<Update> Everything(Binding binding, const Definition& definition, BadRows bad_rows,
+                                    const Errand& errand);
+
+  // At most `limit` changes after a maintained index's bookmark. OUT_OF_RANGE if they are not all
+  // known, so that only Everything() will do.
+  absl::StatusOr<Update> Changes(const Manifest& manifest, size_t limit, const Work& work);
+
+  // Whether the bookmark is of the table that the source now stands for. Any thread may ask.
+  bool IsOfPresentTable(const Binding& binding) const;
+
+  // These two are for a maintained index.
+  absl::Status Acknowledge(const Binding& binding, const Work& work);
+  absl::Status Leave(const Binding& binding, std::chrono::seconds patience, const Work& work);
+
+ private:
+  absl::StatusOr<Tether*> Reach(const Binding& binding);
+
+  Sources& sources_;
+  const std::filesystem::path data_dir_;
+  const std::string index_;
+  // Of the data directory. Empty until it is needed.
+  std::string identity_;
+  std::unique_ptr<Tether> tether_;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_SERVER_CATALOG_CHANGE_FEED_H_

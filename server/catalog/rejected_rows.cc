@@ -1,0 +1,137 @@
+#include "server/catalog/rejected_rows.h"
+
+#include <xxhash.h>
+
+#include <algorithm>
+#include <sstream>
+#include <string_view>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "absl/strings/str_join.h"
+#include "base/status.h"
+#include "google/protobuf/stubs/common.h"
+#include "index/store/keys.h"
+#include "table/core/table.h"
+
+namespace akin {
+namespace {
+
+// The hashes are written with each change, so only so many are kept.
+constexpr size_t kMostKeys = 1000;
+// Stands for all the others, until the whole table is read again.
+constexpr uint64_t kAndMore = 0;
+
+uint64_t Hash(std::string_view key) { return XXH3_64bits(key.data(), key.size()); }
+
+// By the test that a reply's reader will apply.
+bool IsUtf8(std::string_view text) {
+  return google::protobuf::internal::IsStructurallyValidUTF8(text.data(),
+                                                             static_cast<int>(text.size()));
+}
+
+class ValueChecker {
+ public:
+  explicit ValueChecker(const Definition& definition) : compared_(ComparedPositions(definition)) {}
+
+  Flaw operator()(Row row) {
+    row.Unpack(cells_);
+    const auto too_long = [&](size_t column) { return cells_[column].size() > kMaxValueBytes; };
+    if (row.packed().size() > kMaxRowBytes || std::ranges::any_of(compared_, too_long)) {
+      return Flaw::kTooLong;
+    }
+    return std::ranges::all_of(cells_, IsUtf8) ? Flaw::kNone : Flaw::kNotUtf8;
+  }
+
+ private:
+  const std::vector<size_t> compared_;
+  std::vector<std::string_view> cells_;
+};
+
+std::string Describe(Flaw flaw) {
+  switch (flaw) {
+    case Flaw::kBlankKey:
+      return "a blank key";
+    case Flaw::kRepeatedKey:
+      return "a repeated key";
+    case Flaw::kTooLong:
+      return fmt::format("over {} bytes in a compared value or {} MiB in all", kMaxValueBytes,
+                         kMaxRowBytes >> 20);
+    default:
+      return "text that is not UTF-8";
+  }
+}
+
+}  // namespace
+
+absl::Status CheckValues(const Definition& definition, const Rows& rows) {
+  ValueChecker flaw_of(definition);
+  for (size_t i = 0; i < rows.size(); ++i) {
+    if (const Flaw flaw = flaw_of(rows[i]); flaw != Flaw::kNone) {
+      return Invalid("reference row {}: it has {}. Mend it in the table.", i + 1, Describe(flaw));
+    }
+  }
+  return absl::OkStatus();
+}
+
+LeftOut LeftOut::Parse(const std::string& text) {
+  LeftOut left_out;
+  std::istringstream words(text);
+  for (uint64_t hash = 0, flaw = 0; words >> hash >> flaw;) {
+    left_out.flaws_[hash] = static_cast<Flaw>(flaw);
+  }
+  return left_out;
+}
+
+std::string LeftOut::Text() const {
+  std::string text;
+  for (const auto& [hash, flaw] : flaws_) {
+    text += fmt::format("{} {} ", hash, static_cast<int>(flaw));
+  }
+  return text;
+}
+
+void LeftOut::Screen(const Definition& definition, Rows& upserts,
+                     std::vector<std::string>& removals) {
+  for (const std::string& key : removals) flaws_.erase(Hash(key));
+  KeyReader key_of(definition);
+  ValueChecker flaw_of(definition);
+  absl::flat_hash_map<std::string_view, Flaw, std::hash<std::string_view>> found;
+  found.reserve(upserts.size());
+  for (size_t i = 0; i < upserts.size(); ++i) {
+    const auto [entry, first] = found.try_emplace(key_of(upserts[i]));
+    entry->second = IsBlankKey(entry->first) ? Flaw::kBlankKey
+                    : first                  ? flaw_of(upserts[i])
+                                             : Flaw::kRepeatedKey;
+  }
+  const size_t removed = removals.size();
+  for (const auto& [key, flaw] : found) {
+    flaws_.erase(Hash(key));
+    if (flaw == Flaw::kNone) continue;
+    removals.emplace_back(key);
+    flaws_.emplace(flaws_.size() < kMostKeys ? Hash(key) : kAndMore, flaw);
+  }
+  if (removals.size() == removed) return;
+  Rows kept;
+  for (size_t i = 0; i < upserts.size(); ++i) {
+    if (found[key_of(upserts[i])] == Flaw::kNone) kept.Add(upserts[i]);
+  }
+  upserts = std::move(kept);
+}
+
+absl::Status LeftOut::Problem() const {
+  if (flaws_.empty()) return absl::OkStatus();
+  std::map<Flaw, size_t> counts;
+  for (const auto& [hash, flaw] : flaws_) ++counts[flaw];
+  std::vector<std::string> parts;
+  parts.reserve(counts.size());
+  for (const auto& [flaw, count] : counts) {
+    parts.push_back(fmt::format("{} ({} key{})", Describe(flaw), count, count == 1 ? "" : "s"));
+  }
+  const bool more = flaws_.contains(kAndMore);
+  return Invalid("rows of its table are left out, for {}{}. Mend them in the table{}.",
+                 absl::StrJoin(parts, ", "), more ? ", and more that are not counted" : "",
+                 more ? ", and then sync the index" : "");
+}
+
+}  // namespace akin

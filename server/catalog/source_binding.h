@@ -1,0 +1,58 @@
+// What an index remembers of its source.
+
+#ifndef AKIN_SERVER_CATALOG_SOURCE_BINDING_H_
+#define AKIN_SERVER_CATALOG_SOURCE_BINDING_H_
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "absl/status/status.h"
+#include "akin/v1/admin.pb.h"
+#include "index/store/manifest.h"
+#include "server/catalog/rejected_rows.h"
+
+namespace akin {
+
+// How much of the source's history the rows reflect.
+struct Bookmark {
+  // When the rows last agreed with the source.
+  std::chrono::system_clock::time_point agreed;
+  // Of the table that was read, as the operator can point a name at another. 0 is that of none.
+  uint64_t fingerprint = 0;
+  LeftOut left_out;
+  // In a maintained table's changes.
+  std::string position;
+};
+
+struct Binding {
+  // What cannot be understood counts as no source.
+  static Binding Parse(const Source& stored, std::string key);
+  static Binding Of(const Manifest& manifest) {
+    return Parse(manifest.source, manifest.definition.key);
+  }
+
+  // The description is JSON, of the `source` and `upkeep` of a v1::Index. The position has a line
+  // for each field of the bookmark.
+  Source Stored() const;
+
+  absl::Status Validate() const;
+
+  bool maintained() const { return upkeep.maintain(); }
+  bool has_upkeep() const { return maintained() || upkeep.sync_seconds() > 0; }
+
+  // The same for two bindings that can share a subscription to a table. Empty unless maintained.
+  std::string Followed() const;
+
+  // As Sources::Admit() gave it.
+  std::optional<v1::Source> source;
+  v1::Upkeep upkeep;
+  // The name of the key column.
+  std::string key;
+  Bookmark bookmark;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_SERVER_CATALOG_SOURCE_BINDING_H_

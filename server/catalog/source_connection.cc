@@ -1,0 +1,191 @@
+#include "server/catalog/source_connection.h"
+
+#include <algorithm>
+#include <atomic>
+#include <filesystem>
+#include <future>
+#include <mutex>
+#include <system_error>
+#include <thread>
+
+#include "absl/strings/str_join.h"
+#include "base/status.h"
+#include "base/cancellation.h"
+#include "table/open.h"
+#include "table/sql/address.h"
+
+namespace akin {
+
+struct Tether::Line {
+  Line(const std::string& table, const std::string& key, const std::string& name)
+      : subscription(table, key, name) {}
+
+  std::mutex turn;
+  Subscription subscription;
+  // Only the tether's own thread uses this.
+  bool stuck = false;
+};
+
+// What a call and its caller tell each other.
+struct Tether::Tally {
+  std::atomic<bool> abandoned = false;
+  std::atomic<uint64_t> rows = 0;
+  std::atomic<double> fraction_read = 0;
+};
+
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto kTick = 100ms;
+// For a call that is not hung to notice that it was abandoned.
+constexpr auto kGrace = 500ms;
+constexpr uint64_t kRowsBetweenTallies = 256;
+
+ReadOptions OptionsOf(const v1::Source& source, const std::vector<std::string>& expected) {
+  ReadOptions options{.encoding = source.encoding(),
+                      .no_header = source.no_header(),
+                      .expected = expected,
+                      .flag_prefix = "--reference-",
+                      .query = source.query()};
+  if (!source.separator().empty()) options.separator = source.separator().front();
+  if (source.has_skip_rows()) options.skip_rows = source.skip_rows();
+  return options;
+}
+
+// A file that is still being written reads as a shorter table. A database has transactions.
+std::filesystem::file_time_type LastWritten(const std::string& table) {
+  if (sql::IsAddress(table)) return {};
+  std::error_code ignored;  // Reading it reports the cause.
+  return std::filesystem::last_write_time(FileOf(table), ignored);
+}
+
+absl::Status Gather(const std::vector<std::string>& names, Tether::Columns columns, auto& tally,
+                    WholeTable& whole) {
+  TableReader& reader = *whole.reader;
+  const auto is_there = [&](const std::string& name) { return reader.Find(name).ok(); };
+  if (!names.empty() && std::ranges::none_of(names, is_there)) {
+    // What passes for its header may be a row, whose values must reach no log.
+    return Invalid("{} has none of the columns {}. Is its header missing?{}", reader.name(),
+                   absl::StrJoin(names, ", "), reader.origin().advice);
+  }
+  std::vector<size_t> positions;
+  for (const std::string& name : names) {
+    AKIN_ASSIGN_OR_RETURN(positions.emplace_back(), reader.Find(name));
+  }
+  whole.header = columns == Tether::Columns::kAll ? reader.header() : names;
+  while (!tally.abandoned) {
+    AKIN_ASSIGN_OR_RETURN(const bool more, reader.Next());
+    if (!more) return absl::OkStatus();
+    const auto row = reader.row();
+    if (columns == Tether::Columns::kAll) {
+      whole.rows.Add(row);
+    } else {
+      for (const size_t position : positions) whole.rows.AddCell(row[position]);
+      whole.rows.EndRow();
+    }
+    if (whole.rows.size() % kRowsBetweenTallies == 0) {
+      tally.rows = whole.rows.size();
+      tally.fraction_read = reader.fraction_read().value_or(0);
+    }
+  }
+  return absl::CancelledError();
+}
+
+}  // namespace
+
+absl::Status WholeTable::Locate(const absl::Status& status) const {
+  if (status.ok() || reader == nullptr) return status;
+  std::string message(status.message());
+  ReplaceRowNumbers(message, "reference row ", *reader);
+  return {status.code(), message};
+}
+
+// `action` may outlive the tether, so it must own all that it uses.
+template <typename Action>
+auto Tether::Call(Action action, std::optional<std::chrono::seconds> patience, const Work& work,
+                  const std::function<void(const Tally&)>& on_wait) {
+  using Result = std::invoke_result_t<Action, Subscription&, Tally&>;
+  const auto tally = std::make_shared<Tally>();
+  std::packaged_task<Result()> task([action = std::move(action), line = line_, tally] {
+    const std::scoped_lock turn(line->turn);
+    return action(line->subscription, *tally);
+  });
+  std::future<Result> result = task.get_future();
+  std::jthread thread(std::move(task));
+  const auto began = std::chrono::steady_clock::now();
+  while (result.wait_for(kTick) != std::future_status::ready) {
+    absl::Status stop = CheckCancelled(work);
+    if (patience && std::chrono::steady_clock::now() - began > *patience) {
+      stop = Error(absl::StatusCode::kUnavailable, "{} gave no answer in {} seconds.",
+                   WithoutPassword(source_.table()), patience->count());
+    }
+    if (on_wait) on_wait(*tally);
+    if (stop.ok()) continue;
+    tally->abandoned = true;
+    line_->stuck = result.wait_for(kGrace) != std::future_status::ready;
+    if (line_->stuck) thread.detach();
+    return Result(stop);
+  }
+  return result.get();
+}
+
+void Tether::TakeFreeLine() {
+  if (line_ == nullptr || line_->stuck) {
+    line_ = std::make_shared<Line>(source_.table(), key_, subscriber_);
+  }
+}
+
+absl::StatusOr<WholeTable> Tether::Read(const std::vector<std::string>& names, Columns columns,
+                                        const Errand& errand) {
+  const auto read = [names, columns, source = source_, subscribes = !subscriber_.empty()](
+                        Subscription& subscription, Tally& tally) -> absl::StatusOr<WholeTable> {
+    WholeTable whole;
+    const auto written = LastWritten(source.table());
+    if (subscribes) {
+      AKIN_ASSIGN_OR_RETURN(TableSnapshot snapshot, subscription.Start());
+      whole.reader = std::move(snapshot.rows);
+      whole.position = std::move(snapshot.position);
+    } else {
+      AKIN_ASSIGN_OR_RETURN(whole.reader, OpenReader(source.table(), OptionsOf(source, names)));
+    }
+    AKIN_RETURN_IF_ERROR(Gather(names, columns, tally, whole));
+    if (written == LastWritten(source.table())) return whole;
+    return Error(absl::StatusCode::kAborted,
+                 "{} changed while it was being read. Try again once it is complete.",
+                 whole.reader->name());
+  };
+  const auto report = [&](const Tally& tally) {
+    v1::Progress progress;
+    progress.set_stage(v1::Progress::STAGE_READING);
+    progress.set_rows(tally.rows);
+    if (const double fraction = tally.fraction_read; fraction > 0) {
+      progress.set_expected_rows(static_cast<uint64_t>(progress.rows() / fraction));
+    }
+    errand.report(progress);
+  };
+  report(Tally());
+  TakeFreeLine();
+  return Call(read, std::nullopt, errand.work, report);
+}
+
+absl::StatusOr<TableDifference> Tether::Poll(const std::string& position,
+                                             const std::vector<std::string>& columns, size_t limit,
+                                             const Work& work) {
+  TakeFreeLine();
+  return Call([=](Subscription& table, Tally&) { return table.Poll(position, columns, limit); },
+              kPatience, work);
+}
+
+absl::Status Tether::Acknowledge(const std::string& position, const Work& work) {
+  TakeFreeLine();
+  return Call([=](Subscription& table, Tally&) { return table.Acknowledge(position); }, kPatience,
+              work);
+}
+
+absl::Status Tether::Leave(std::chrono::seconds patience, const Work& work) {
+  if (line_ == nullptr) TakeFreeLine();
+  return Call([](Subscription& table, Tally&) { return table.Leave(); }, patience, work);
+}
+
+}  // namespace akin

@@ -1,0 +1,37 @@
+// A server's upkeep of one index, on a thread of its own, so that no database can hold up another.
+
+#ifndef AKIN_SERVER_CATALOG_SYNC_WORKER_H_
+#define AKIN_SERVER_CATALOG_SYNC_WORKER_H_
+
+#include <atomic>
+#include <functional>
+#include <thread>
+
+#include "absl/status/status.h"
+#include "server/catalog/managed_index.h"
+
+namespace akin {
+
+class Follower {
+ public:
+  // If there is a `declaration`, the index is first made to agree with it. `after_round` is called
+  // after each attempt. All must outlive the follower.
+  Follower(KeptIndex& index, const KeptIndex::Declaration* declaration, int threads,
+           std::function<void()> after_round);
+
+  bool established() const { return established_; }
+  // Whether it has yet tried to catch up.
+  bool tried() const { return tried_; }
+
+  // Lets many stop at once. The destructor waits for it.
+  void Stop() { thread_.request_stop(); }
+
+ private:
+  std::atomic<bool> established_;
+  std::atomic<bool> tried_ = false;
+  std::jthread thread_;
+};
+
+}  // namespace akin
+
+#endif  // AKIN_SERVER_CATALOG_SYNC_WORKER_H_

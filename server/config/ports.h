@@ -1,0 +1,25 @@
+// Where a server may listen.
+
+#ifndef AKIN_SERVER_CONFIG_PORTS_H_
+#define AKIN_SERVER_CONFIG_PORTS_H_
+
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "base/endpoint.h"
+#include "server/config/options.h"
+
+namespace akin {
+
+struct Ports {
+  std::optional<Endpoint> service;
+  std::optional<Endpoint> health;
+  std::optional<Endpoint> metrics;
+};
+
+// Refuses to open the service beyond loopback unless it is guarded.
+absl::StatusOr<Ports> PlanPorts(const ServerOptions& options);
+
+}  // namespace akin
+
+#endif  // AKIN_SERVER_CONFIG_PORTS_H_

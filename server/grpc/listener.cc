@@ -1,0 +1,89 @@
+#include "server/grpc/listener.h"
+
+#include <future>
+
+#include "base/status.h"
+#include "grpc/health/v1/health.pb.h"
+#include "grpcpp/ext/proto_server_reflection_plugin.h"
+#include "grpcpp/grpcpp.h"
+#include "grpcpp/impl/service_type.h"
+
+namespace akin {
+namespace {
+
+// Long enough for the end of a reply to leave before its connection is cut.
+constexpr std::chrono::milliseconds kLinger{50};
+
+void Tune(grpc::ServerBuilder& builder) {
+  builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
+  // By default a second server would silently share the port.
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  // Pings find the clients that have vanished, whose streams would hold their memory for hours.
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, 60'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, 120'000);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
+  // A client looks for new replicas only when a connection closes. Running calls are not cut.
+  builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, 300'000);
+  // Clients may ping too, during a grouping that is silent for minutes.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, 5'000);
+  builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
+}
+
+}  // namespace
+
+Listener::Listener(Metrics* metrics, Observer::Guard guard, std::chrono::seconds grace)
+    : grace_(grace), observer_(metrics, std::move(guard)) {}
+
+absl::Status Listener::Start(std::optional<Endpoint>& endpoint,
+                             std::shared_ptr<grpc::ServerCredentials> credentials,
+                             std::vector<std::unique_ptr<grpc::Service>> services) {
+  credentials_ = std::move(credentials);
+  services_ = std::move(services);
+  grpc::EnableDefaultHealthCheckService(true);
+  grpc::reflection::InitProtoReflectionServerBuilderPlugin();
+  google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
+  grpc::ServerBuilder builder;
+  Tune(builder);
+  observer_.Attach(builder);
+  for (const auto& service : services_) builder.RegisterService(service.get());
+  int port = 0;
+  if (endpoint) builder.AddListeningPort(endpoint->ToString(), credentials_, &port);
+  server_ = builder.BuildAndStart();
+  if (server_ == nullptr) {
+    return Error(absl::StatusCode::kUnavailable,
+                 "cannot listen on {}. If another program does, give another address.",
+                 endpoint.value_or(Endpoint()).ToString());
+  }
+  if (endpoint) endpoint->port = port;
+  server_->GetHealthCheckService()->SetServingStatus("liveness", true);
+  SetServing(false);
+  observer_.Open();
+  return absl::OkStatus();
+}
+
+Listener::~Listener() {
+  if (server_ == nullptr) return;
+  const auto deadline = std::chrono::system_clock::now() + grace_;
+  const auto stopped = std::async(std::launch::async, [&] { server_->Shutdown(deadline); });
+  // Shutdown() waits for every client to answer a ping, which one with no call may not read for
+  // seconds. So once no call runs, the connections are cut.
+  for (bool was_idle = false; stopped.wait_for(kLinger) != std::future_status::ready;) {
+    const bool idle = observer_.idle();
+    if (idle && was_idle) grpc_server_cancel_all_calls(server_->c_server());
+    was_idle = idle;
+  }
+}
+
+void Listener::SetServing(bool serving) {
+  for (const char* service : {"", "akin.v1.MatchingService", "akin.v1.AdminService"}) {
+    server_->GetHealthCheckService()->SetServingStatus(service, serving);
+  }
+}
+
+std::shared_ptr<grpc::Channel> Listener::InProcessChannel() {
+  grpc::ChannelArguments arguments;
+  arguments.SetMaxReceiveMessageSize(-1);  // One answer is never split, however large.
+  return server_->InProcessChannel(arguments);
+}
+
+}  // namespace akin

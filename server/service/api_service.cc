@@ -1,0 +1,71 @@
+#include "server/service/api_service.h"
+
+#include <algorithm>
+#include <chrono>
+#include <string>
+
+#include "absl/cleanup/cleanup.h"
+#include "base/status.h"
+
+namespace akin {
+
+grpc::Status Gate::Serve(grpc::ServerContext& context, Lane lane,
+                         absl::FunctionRef<absl::Status(Call&)> handle) {
+  Call call(context, resources_);
+  absl::Status status =
+      Authorize(context.client_metadata(), lane == Lane::kAdmin ? Right::kAdmin : Right::kMatching);
+  if (status.ok()) status = Enter(lane, call);
+  if (!status.ok()) return ToGrpc(status);
+  const absl::Cleanup leave = [&] { Leave(lane, call); };
+
+  const bool loaded = loaded_;
+  status = handle(call);
+  if (absl::IsNotFound(status) && !loaded && lane != Lane::kAdmin) {
+    status = absl::UnavailableError("the server is still building its indexes. Try again soon.");
+  } else if (!status.ok() && context.IsCancelled()) {
+    // Nobody hears this but the metrics and the log, which should not blame the request.
+    status = context.deadline() <= std::chrono::system_clock::now()
+                 ? absl::DeadlineExceededError("the deadline has passed.")
+                 : absl::CancelledError("the call was cancelled.");
+  }
+  return ToGrpc(status);
+}
+
+absl::Status Gate::Authorize(const Headers& headers, Right right) const {
+  const auto header = headers.find("authorization");
+  if (header == headers.end()) return tokens_.Authorize("", right);
+  return tokens_.Authorize({header->second.data(), header->second.size()}, right);
+}
+
+size_t Gate::Running(Lane lane) {
+  const std::scoped_lock lock(mutex_);
+  return CallsIn(lane).size();
+}
+
+absl::Status Gate::Enter(Lane lane, Call& call) {
+  const ServerLimits& limits = resources_.limits;
+  const bool bulk = lane == Lane::kBulk;
+  const size_t room = bulk ? limits.streams : limits.calls;
+  const std::scoped_lock lock(mutex_);
+  std::vector<Call*>& calls = CallsIn(lane);
+  if (calls.size() >= room) {
+    const auto idlest = std::ranges::min_element(calls, {}, &Call::WaitingSince);
+    if ((*idlest)->WaitingSince() > Call::Clock::now() - limits.idle) {
+      return Error(absl::StatusCode::kUnavailable,
+                   "the server is busy: it has reached its {} of {}. Try again soon.",
+                   bulk ? "--max-streams" : "--max-calls", room);
+    }
+    Abort((*idlest)->context().c_call(),
+          absl::UnavailableError("the stream was idle while the server was busy. Start it again."));
+    calls.erase(idlest);
+  }
+  calls.push_back(&call);
+  return absl::OkStatus();
+}
+
+void Gate::Leave(Lane lane, Call& call) {
+  const std::scoped_lock lock(mutex_);
+  std::erase(CallsIn(lane), &call);
+}
+
+}  // namespace akin

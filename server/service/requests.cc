@@ -1,0 +1,246 @@
+#include "server/service/requests.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "absl/strings/str_join.h"
+#include "base/names.h"
+#include "base/status.h"
+#include "proto/cells.h"
+#include "server/catalog/synonym_lists.h"
+
+namespace akin {
+namespace {
+
+absl::StatusOr<Numerals> FromProto(v1::Numerals numerals) {
+  switch (numerals) {
+    case v1::NUMERALS_UNSPECIFIED:
+      return Numerals::kUnset;
+    case v1::NUMERALS_NEITHER:
+      return Numerals::kNeither;
+    case v1::NUMERALS_LEADING:
+      return Numerals::kLeading;
+    case v1::NUMERALS_TRAILING:
+      return Numerals::kTrailing;
+    case v1::NUMERALS_BOTH:
+      return Numerals::kBoth;
+    default:
+      return Invalid("numerals: give neither, leading, trailing or both.");
+  }
+}
+
+absl::StatusOr<Canonical> FromProto(v1::Canonical canonical) {
+  switch (canonical) {
+    case v1::CANONICAL_UNSPECIFIED:
+    case v1::CANONICAL_TYPICAL:
+      return Canonical::kTypical;
+    case v1::CANONICAL_FREQUENT:
+      return Canonical::kFrequent;
+    case v1::CANONICAL_COMPLETE:
+      return Canonical::kComplete;
+    case v1::CANONICAL_HIGHEST:
+      return Canonical::kHighest;
+    case v1::CANONICAL_LOWEST:
+      return Canonical::kLowest;
+    default:
+      return Invalid("canonical: give typical, frequent, complete, highest or lowest.");
+  }
+}
+
+absl::StatusOr<Column> FromProto(const v1::Column& message) {
+  Column column{.name = message.name(), .exact = message.exact()};
+  if (message.has_weight()) column.weight = message.weight();
+  column.text.ignore_symbols = message.ignore_symbols();
+  AKIN_ASSIGN_OR_RETURN(column.text.numerals, FromProto(message.numerals()));
+  Distinctions& counts = column.text.distinguish;
+  for (const int distinction : message.distinguish()) {
+    switch (distinction) {
+      case v1::DISTINCTION_CASE:
+        counts.letter_case = true;
+        break;
+      case v1::DISTINCTION_ACCENTS:
+        counts.accents = true;
+        break;
+      case v1::DISTINCTION_WIDTH:
+        counts.width = true;
+        break;
+      case v1::DISTINCTION_KANA:
+        counts.kana = true;
+        break;
+      default:
+        return Invalid("distinguish: give case, accents, width or kana.");
+    }
+  }
+  return column;
+}
+
+absl::StatusOr<double> Score(std::string_view field, double value) {
+  AKIN_RETURN_IF_ERROR(ValidateScore(field, value));
+  return value;
+}
+
+// `name` as `names` spell it, if they have it.
+std::string Respelled(const std::string& name, const std::vector<std::string>& names) {
+  const std::optional<size_t> position = name.empty() ? std::nullopt : FindName(names, name);
+  return position ? names[*position] : name;
+}
+
+// Copies the fields that lookups and groupings share.
+template <typename Options>
+absl::StatusOr<Options> CommonOptions(const auto& message, const Definition& definition) {
+  Options options;
+  options.exhaustive = message.exhaustive();
+  if (message.has_threshold()) {
+    AKIN_ASSIGN_OR_RETURN(options.threshold, Score("threshold", message.threshold()));
+  }
+  if (message.has_min_confidence()) {
+    AKIN_ASSIGN_OR_RETURN(options.min_confidence,
+                          Score("min_confidence", message.min_confidence()));
+  }
+  std::vector<std::string> fuzzy;
+  for (const Column& column : definition.columns) {
+    if (!column.exact) fuzzy.push_back(column.name);
+  }
+  for (const auto& [name, threshold] : message.column_threshold()) {
+    const auto column =
+        std::ranges::find(definition.columns, Respelled(name, definition.header), &Column::name);
+    if (column == definition.columns.end() || column->exact) {
+      return Invalid("column_threshold: \"{}\" is not one of the fuzzy columns.{}", name,
+                     Suggestion(fuzzy, name));
+    }
+    options.column_thresholds.resize(definition.columns.size());
+    AKIN_ASSIGN_OR_RETURN(options.column_thresholds[column - definition.columns.begin()],
+                          Score("column_threshold", threshold));
+  }
+  return options;
+}
+
+}  // namespace
+
+absl::StatusOr<Definition> FromProto(const v1::Definition& message) {
+  // Before any search of one list for the names of the other.
+  if (message.header_size() > kMaxColumns) {
+    return Invalid("header: a table has at most {} columns, not {}.", kMaxColumns,
+                   message.header_size());
+  }
+  if (std::cmp_greater(message.columns_size(), kMaxComparedColumns)) {
+    return Invalid("columns: compare 1 to {} columns, not {}.", kMaxComparedColumns,
+                   message.columns_size());
+  }
+  Definition definition{.header = {message.header().begin(), message.header().end()}};
+  definition.key = Respelled(message.key(), definition.header);
+  for (const v1::Column& entry : message.columns()) {
+    AKIN_ASSIGN_OR_RETURN(Column column, FromProto(entry));
+    column.name = Respelled(column.name, definition.header);
+    if (message.has_delimiters()) column.text.delimiters = message.delimiters();
+    definition.columns.push_back(std::move(column));
+  }
+  AKIN_RETURN_IF_ERROR(Validate(definition));
+  // Options find a column by its name.
+  for (const Column& column : definition.columns) {
+    if (std::ranges::count(definition.columns, column.name, &Column::name) > 1) {
+      return Invalid("columns: \"{}\" is compared twice. Name it once.", column.name);
+    }
+  }
+  for (const v1::SynonymSet& set : message.synonyms()) {
+    definition.synonyms.emplace_back(set.phrases().begin(), set.phrases().end());
+  }
+  for (const std::string& name :
+       std::set(message.synonym_lists().begin(), message.synonym_lists().end())) {
+    AKIN_ASSIGN_OR_RETURN(const std::vector<SynonymSet> sets, SynonymList(name));
+    definition.synonyms.insert(definition.synonyms.end(), sets.begin(), sets.end());
+  }
+  return definition;
+}
+
+absl::StatusOr<LookupOptions> FromProto(const v1::LookupOptions& message,
+                                        const Definition& definition) {
+  AKIN_ASSIGN_OR_RETURN(auto options, CommonOptions<LookupOptions>(message, definition));
+  if (message.has_accept()) {
+    AKIN_ASSIGN_OR_RETURN(options.accept, Score("accept", message.accept()));
+  }
+  if (message.has_max_matches()) {
+    if (message.max_matches() < 1 || message.max_matches() > kMaxMatches) {
+      return Invalid("max_matches: give 1 to {}, not {}.", kMaxMatches, message.max_matches());
+    }
+    options.max_matches = static_cast<int>(message.max_matches());
+  }
+  options.rest = message.rest();
+  options.explain = message.explain();
+  return options;
+}
+
+absl::StatusOr<GroupOptions> FromProto(const v1::GroupOptions& message,
+                                       const Definition& definition) {
+  AKIN_ASSIGN_OR_RETURN(auto options, CommonOptions<GroupOptions>(message, definition));
+  if (options.threshold && options.min_confidence) {
+    return Invalid("min_confidence: it applies to grouping without a threshold. Give only one.");
+  }
+  AKIN_ASSIGN_OR_RETURN(options.canonical, FromProto(message.canonical()));
+  options.canonical_column = Respelled(message.canonical_column(), definition.header);
+  const bool by_column =
+      options.canonical == Canonical::kHighest || options.canonical == Canonical::kLowest;
+  if (by_column && std::ranges::count(definition.header, options.canonical_column) == 0) {
+    return Invalid("canonical_column: name the column to rank members by, one of: {}.{}",
+                   absl::StrJoin(definition.header, ", "),
+                   Suggestion(definition.header, options.canonical_column));
+  }
+  if (!by_column && !options.canonical_column.empty()) {
+    return Invalid("canonical_column: it needs canonical to be highest or lowest.");
+  }
+  return options;
+}
+
+RowIntake RowIntake::ForTable(std::string_view role, const Definition& definition,
+                              const TableLimits& limits) {
+  RowIntake intake;
+  intake.limits_ = limits;
+  intake.role_ = role;
+  intake.columns_ = definition.header;
+  intake.compared_ = ComparedPositions(definition);
+  return intake;
+}
+
+RowIntake RowIntake::ForLookups(const Definition& definition) {
+  RowIntake intake;
+  intake.role_ = "input";
+  for (const Column& column : definition.columns) {
+    intake.compared_.push_back(intake.columns_.size());
+    intake.columns_.push_back(column.name);
+  }
+  return intake;
+}
+
+absl::Status RowIntake::Add(const v1::Row& row, Rows& rows) {
+  ++count_;
+  if (std::cmp_not_equal(row.values_size(), columns_.size())) {
+    return Invalid("{} row {}: it has {} values. Give one for each of: {}.", role_, count_,
+                   row.values_size(), absl::StrJoin(columns_, ", "));
+  }
+  for (const size_t column : compared_) {
+    if (const size_t size = row.values(static_cast<int>(column)).size(); size > kMaxValueBytes) {
+      return Invalid(
+          "{} row {}: the value of \"{}\" has {} bytes. Shorten it to {}, or do not compare that "
+          "column.",
+          role_, count_, columns_[column], size, kMaxValueBytes);
+    }
+  }
+  cells_.clear();
+  AppendCells(row.values(), row.nulls(), cells_);
+  rows.Add(cells_);
+  if (rows.size() > limits_.rows || rows.bytes().size() > limits_.mebibytes << 20) {
+    return Error(absl::StatusCode::kResourceExhausted,
+                 "{} row {}: the server takes a table of at most {} rows and {} MiB. Split it, or "
+                 "leave out some columns.",
+                 role_, count_, limits_.rows, limits_.mebibytes);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status RowIntake::Add(const google::protobuf::RepeatedPtrField<v1::Row>& batch, Rows& rows) {
+  for (const v1::Row& row : batch) AKIN_RETURN_IF_ERROR(Add(row, rows));
+  return absl::OkStatus();
+}
+
+}  // namespace akin
