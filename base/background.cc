@@ -12,7 +12,7 @@ constexpr std::chrono::milliseconds kPause{100};
 
 }  // namespace
 
-Chore::Chore(std::function<void(const std::function<bool()>& stopping)> round)
+PeriodicTask::PeriodicTask(std::function<void(const std::function<bool()>& stopping)> round)
     : thread_([round = std::move(round)](const std::stop_token& stop) {
         const std::function<bool()> stopping = [&] { return stop.stop_requested(); };
         std::mutex mutex;
@@ -21,14 +21,14 @@ Chore::Chore(std::function<void(const std::function<bool()>& stopping)> round)
         while (!sleeper.wait_for(lock, stop, kPause, stopping)) round(stopping);
       }) {}
 
-Reaper::Reaper() : chore_([this](const std::function<bool()>& /*stopping*/) { Reap(); }) {}
+DeferredDeleter::DeferredDeleter() : task_([this](const std::function<bool()>& /*stopping*/) { DeleteUnused(); }) {}
 
-void Reaper::Adopt(std::shared_ptr<const void> thing) {
+void DeferredDeleter::Adopt(std::shared_ptr<const void> thing) {
   const std::scoped_lock lock(mutex_);
   held_.push_back(std::move(thing));
 }
 
-void Reaper::Reap() {
+void DeferredDeleter::DeleteUnused() {
   std::vector<std::shared_ptr<const void>> things;
   {
     const std::scoped_lock lock(mutex_);

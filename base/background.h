@@ -12,28 +12,28 @@
 namespace akin {
 
 // Calls a function ten times a second on a thread of its own, for as long as it lives.
-class Chore {
+class PeriodicTask {
  public:
   // A long `round` polls `stopping`, since the destructor waits for it.
-  explicit Chore(std::function<void(const std::function<bool()>& stopping)> round);
+  explicit PeriodicTask(std::function<void(const std::function<bool()>& stopping)> round);
 
  private:
   std::jthread thread_;
 };
 
 // Holds things until nobody else does, so that the last request to use one does not pay to free it.
-class Reaper {
+class DeferredDeleter {
  public:
-  Reaper();
+  DeferredDeleter();
 
   void Adopt(std::shared_ptr<const void> thing);
 
  private:
-  void Reap();
+  void DeleteUnused();
 
   std::mutex mutex_;
   std::vector<std::shared_ptr<const void>> held_;
-  Chore chore_;
+  PeriodicTask task_;
 };
 
 }  // namespace akin

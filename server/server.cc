@@ -38,7 +38,7 @@ class Server::Parts {
     AKIN_ASSIGN_OR_RETURN(auto credentials, ServerCredentials(options_.tls));
     AKIN_RETURN_IF_ERROR(tokens_.Load());
     AKIN_RETURN_IF_ERROR(OpenStore());
-    gate_.emplace(Resources{.keeper = keeper_.get(),
+    gate_.emplace(Resources{.catalog = catalog_.get(),
                             .metrics = &metrics_,
                             .threads = threads(),
                             .limits = options_.limits},
@@ -65,7 +65,7 @@ class Server::Parts {
 
   absl::Status OpenStore() {
     if (options_.data_dir.empty()) return absl::OkStatus();
-    KeeperOptions options;
+    CatalogOptions options;
     options.data_dir = options_.data_dir;
     options.sources = options_.sources;
     options.declared = options_.declared;
@@ -77,7 +77,7 @@ class Server::Parts {
       Warn(index, At(fmt::format("the index \"{}\" was not compacted", index), failure));
     };
     options.on_problem = std::bind_front(&Parts::Warn, this);
-    AKIN_ASSIGN_OR_RETURN(keeper_, Keeper::Open(std::move(options)));
+    AKIN_ASSIGN_OR_RETURN(catalog_, IndexCatalog::Open(std::move(options)));
     return absl::OkStatus();
   }
 
@@ -110,20 +110,20 @@ class Server::Parts {
   }
 
   std::vector<std::string> IndexNames() const {
-    return keeper_ == nullptr ? std::vector<std::string>() : keeper_->store().Names();
+    return catalog_ == nullptr ? std::vector<std::string>() : catalog_->store().Names();
   }
 
   void Load(const std::stop_token& stop) {
     const Work work{threads(), [&] { return stop.stop_requested(); }};
     for (const std::string& name : IndexNames()) {
-      const absl::Status loaded = keeper_->store().Get(name, work).status();
+      const absl::Status loaded = catalog_->store().Get(name, work).status();
       if (stop.stop_requested()) return;
       if (loaded.ok()) continue;
       Log(Level::kError, "an index did not load, and the others serve without it",
           {{"index", name}, {"error", std::string(loaded.message())}});
     }
-    if (keeper_ != nullptr) keeper_->Start();
-    while (keeper_ != nullptr && !keeper_->Ready()) {
+    if (catalog_ != nullptr) catalog_->Start();
+    while (catalog_ != nullptr && !catalog_->Ready()) {
       if (stop.stop_requested()) return;
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
@@ -140,30 +140,30 @@ class Server::Parts {
     if (health_) health_->SetServing(ready);
   }
 
-  std::vector<Reading> Read() {
-    std::vector<Reading> readings = {{"akin_ready", "1 if health is SERVING.", ready_ ? 1.0 : 0.0}};
-    for (const auto& [lane, kind] :
-         {std::pair(Lane::kLookup, "lookup"), std::pair(Lane::kBulk, "bulk"),
-          std::pair(Lane::kAdmin, "admin")}) {
-      readings.push_back({"akin_calls_running", "Calls that are running.",
-                          static_cast<double>(gate_->Running(lane)), "kind", kind});
+  std::vector<Gauge> Read() {
+    std::vector<Gauge> gauges = {{"akin_ready", "1 if health is SERVING.", ready_ ? 1.0 : 0.0}};
+    for (const auto& [kind, kind] :
+         {std::pair(CallKind::kLookup, "lookup"), std::pair(CallKind::kBulk, "bulk"),
+          std::pair(CallKind::kAdmin, "admin")}) {
+      gauges.push_back({"akin_calls_running", "Calls that are running.",
+                          static_cast<double>(gate_->Running(kind)), "kind", kind});
     }
     for (const std::string& name : IndexNames()) {
       const auto add = [&](const char* metric, const char* help, auto value) {
-        readings.push_back({metric, help, static_cast<double>(value), "index", name});
+        gauges.push_back({metric, help, static_cast<double>(value), "index", name});
       };
-      const absl::StatusOr<Manifest> manifest = keeper_->store().Describe(name);
+      const absl::StatusOr<Manifest> manifest = catalog_->store().Describe(name);
       add("akin_index_readable", "0 if the index's description cannot be read.", manifest.ok());
       if (!manifest.ok()) continue;
       add("akin_index_rows", "Rows in the index.", manifest->row_count);
       add("akin_index_version", "The version that answers.", manifest->version);
-      add("akin_index_bytes", "What the index takes on disk.", keeper_->store().BytesOnDisk(name));
+      add("akin_index_bytes", "What the index takes on disk.", catalog_->store().BytesOnDisk(name));
       add("akin_index_pending_changes", "Changes that await compaction.", manifest->pending());
-      if (const std::optional<double> lag = keeper_->LagSeconds(name)) {
+      if (const std::optional<double> lag = catalog_->LagSeconds(name)) {
         add("akin_index_lag_seconds", "Since it was known to agree with its source.", *lag);
       }
     }
-    return readings;
+    return gauges;
   }
 
   // Each member may use those before it, and so is destroyed first.
@@ -171,7 +171,7 @@ class Server::Parts {
   Ports ports_;
   Tokens tokens_;
   Metrics metrics_;
-  std::unique_ptr<Keeper> keeper_;
+  std::unique_ptr<IndexCatalog> catalog_;
   std::optional<Gate> gate_;
   std::mutex mutex_;  // Keeps a server that has begun to stop from turning ready.
   std::atomic<bool> ready_ = false;

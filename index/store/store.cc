@@ -80,9 +80,9 @@ Store::Store(fs::path indexes, Access access, StoreOptions options, File lock)
       access_(access),
       options_(std::move(options)),
       lock_(std::move(lock)),
-      reaper_(std::make_unique<Reaper>()) {
+      deleter_(std::make_unique<DeferredDeleter>()) {
   if (access != Access::kServe) return;
-  compactor_ = std::make_unique<Chore>(std::bind_front(&Store::CompactWhatIsDue, this));
+  compactor_ = std::make_unique<PeriodicTask>(std::bind_front(&Store::CompactWhatIsDue, this));
 }
 
 Store::~Store() = default;
@@ -160,15 +160,15 @@ absl::StatusOr<Store::Version> Store::Compact(const std::string& name, const Wor
   return index->Compact(work);
 }
 
-absl::StatusOr<Store::Ticket> Store::BeginRebuild(const std::string& name) {
+absl::StatusOr<Store::RebuildLock> Store::BeginRebuild(const std::string& name) {
   AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, FindToChange(name));
   AKIN_RETURN_IF_ERROR(index->BeginRebuild());
-  return Ticket(index);
+  return RebuildLock(index);
 }
 
-absl::StatusOr<Manifest> Store::Rebuild(Ticket ticket, RebuildPlan plan, const Work& work) {
+absl::StatusOr<Manifest> Store::Rebuild(RebuildLock rebuild_lock, RebuildPlan plan, const Work& work) {
   if (plan.definition) AKIN_RETURN_IF_ERROR(CheckStorable(*plan.definition));
-  return ticket->Rebuild(std::move(plan), work);
+  return rebuild_lock->Rebuild(std::move(plan), work);
 }
 
 absl::StatusOr<Manifest> Store::Calibrate(
@@ -191,7 +191,7 @@ absl::StatusOr<Manifest> Store::Backup(const std::string& name, const fs::path& 
 
 absl::StatusOr<Manifest> Store::Restore(const std::string& name, const fs::path& file, bool replace,
                                         const Work& work,
-                                        const std::function<Source(Source)>& vet) {
+                                        const std::function<Source(Source)>& sanitize) {
   AKIN_RETURN_IF_ERROR(RequireWriter());
   AKIN_RETURN_IF_ERROR(CheckName(name));
   if (!replace && Slot(name).Exists()) {
@@ -206,7 +206,7 @@ absl::StatusOr<Manifest> Store::Restore(const std::string& name, const fs::path&
   }
   AKIN_RETURN_IF_ERROR(backup.status());
   auto& [manifest, rows] = *backup;
-  if (vet) manifest.source = vet(std::move(manifest.source));
+  if (sanitize) manifest.source = sanitize(std::move(manifest.source));
   return Slot(name).Put(std::move(manifest), std::move(rows), replace, {}, work);
 }
 
@@ -223,7 +223,7 @@ absl::Status Store::RequireWriter() const {
 StoredIndex& Store::Slot(const std::string& name) {
   const std::scoped_lock lock(mutex_);
   std::unique_ptr<StoredIndex>& slot = slots_[name];
-  if (!slot) slot = std::make_unique<StoredIndex>(indexes_ / name, access_, options_, *reaper_);
+  if (!slot) slot = std::make_unique<StoredIndex>(indexes_ / name, access_, options_, *deleter_);
   return *slot;
 }
 

@@ -19,8 +19,8 @@
 
 namespace akin {
 
-class Chore;
-class Reaper;
+class PeriodicTask;
+class DeferredDeleter;
 class StoredIndex;
 
 // Safe to use from any number of threads. Changes to one index take turns, and lookups never wait
@@ -36,7 +36,7 @@ class Store {
   };
   // The right to rebuild an index. While it lives, changes to the index are noted, so that the
   // rebuild can keep them. It must not outlive the store.
-  using Ticket = std::unique_ptr<StoredIndex, EndRebuild>;
+  using RebuildLock = std::unique_ptr<StoredIndex, EndRebuild>;
 
   // A writer creates the directory. FAILED_PRECONDITION if another process is in the way.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const std::filesystem::path& directory,
@@ -80,12 +80,12 @@ class Store {
   absl::StatusOr<Version> Compact(const std::string& name, const Work& work = {});
 
   // Call it before gathering the new rows. FAILED_PRECONDITION while another ticket lives.
-  absl::StatusOr<Ticket> BeginRebuild(const std::string& name);
+  absl::StatusOr<RebuildLock> BeginRebuild(const std::string& name);
 
   // The old version serves and takes changes meanwhile, and stays if this fails. ABORTED if the
   // index was dropped or restored since the ticket, or took changes that do not fit a new header or
   // key. Damaged stored rows are recovered from the token file, if that is intact.
-  absl::StatusOr<Manifest> Rebuild(Ticket ticket, RebuildPlan plan, const Work& work = {});
+  absl::StatusOr<Manifest> Rebuild(RebuildLock rebuild_lock, RebuildPlan plan, const Work& work = {});
 
   // Stores what `fit` makes of the compacted index. ABORTED if it is rebuilt meanwhile.
   absl::StatusOr<Manifest> Calibrate(
@@ -105,7 +105,7 @@ class Store {
   // one, and serves until then. The index gets what `vet` makes of the backup's source.
   absl::StatusOr<Manifest> Restore(const std::string& name, const std::filesystem::path& file,
                                    bool replace, const Work& work = {},
-                                   const std::function<Source(Source)>& vet = {});
+                                   const std::function<Source(Source)>& sanitize = {});
 
   // Works on a damaged index too.
   absl::Status Drop(const std::string& name);
@@ -125,11 +125,11 @@ class Store {
   const Access access_;
   const StoreOptions options_;
   const File lock_;
-  const std::unique_ptr<Reaper> reaper_;
+  const std::unique_ptr<DeferredDeleter> deleter_;
   std::mutex mutex_;
   // Never erased.
   std::map<std::string, std::unique_ptr<StoredIndex>> slots_;
-  std::unique_ptr<Chore> compactor_;
+  std::unique_ptr<PeriodicTask> compactor_;
 };
 
 }  // namespace akin

@@ -10,27 +10,27 @@
 namespace akin {
 
 StoredIndex::StoredIndex(std::filesystem::path folder, StoreAccess access,
-                         const StoreOptions& options, Reaper& reaper)
-    : folder_(std::move(folder)), access_(access), options_(options), reaper_(reaper) {}
+                         const StoreOptions& options, DeferredDeleter& deleter)
+    : folder_(std::move(folder)), access_(access), options_(options), deleter_(deleter) {}
 
 bool StoredIndex::Exists() const { return state().manifest != nullptr || akin::Exists(rows_); }
 
 absl::StatusOr<Manifest> StoredIndex::Describe() {
   if (const auto manifest = state().manifest) return *manifest;
-  const std::scoped_lock turn(turn_);
+  const std::scoped_lock files_lock(files_mutex_);
   AKIN_ASSIGN_OR_RETURN(const RowFile file, OpenRows());
   return file.manifest();
 }
 
 absl::StatusOr<IndexVersion> StoredIndex::Get(const Work& work) {
   if (IndexVersion version = state().version; version.index != nullptr) return version;
-  const std::scoped_lock turn(turn_);
+  const std::scoped_lock files_lock(files_mutex_);
   AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
   return Load(file, work);
 }
 
 absl::StatusOr<std::vector<std::string>> StoredIndex::Verify(const Work& work) {
-  const std::scoped_lock turn(turn_);
+  const std::scoped_lock files_lock(files_mutex_);
   Drafts drafts(folder_);
   Rows rows;
   {
@@ -59,12 +59,12 @@ absl::StatusOr<std::vector<std::string>> StoredIndex::Verify(const Work& work) {
 }
 
 absl::Status StoredIndex::Drop() {
-  const std::scoped_lock turn(turn_);
+  const std::scoped_lock files_lock(files_mutex_);
   AKIN_RETURN_IF_ERROR(Remove(rows_));
-  ++lineage_;
+  ++generation_;
   {
     const std::scoped_lock lock(mutex_);
-    reaper_.Adopt(std::exchange(state_, {}).version.index);
+    deleter_.Adopt(std::exchange(state_, {}).version.index);
   }
   // No crash may bring the rows back without their journal.
   if (akin::Exists(folder_)) AKIN_RETURN_IF_ERROR(Sync(folder_));
@@ -91,14 +91,14 @@ void StoredIndex::Publish(const Manifest& manifest, IndexPointer index) {
   state_.manifest.swap(shared);
   if (index == nullptr) return;
   if (manifest.version != state_.version.number) state_.changed = Clock::now();
-  if (index != state_.version.index) reaper_.Adopt(std::move(state_.version.index));
+  if (index != state_.version.index) deleter_.Adopt(std::move(state_.version.index));
   state_.version = {manifest.version, std::move(index)};
 }
 
-Work StoredIndex::Within(uint64_t lineage, const Work& work) const {
+Work StoredIndex::Within(uint64_t generation, const Work& work) const {
   Work within = work;
-  within.cancelled = [this, lineage, cancelled = work.cancelled] {
-    return lineage_ != lineage || (cancelled && cancelled());
+  within.cancelled = [this, generation, cancelled = work.cancelled] {
+    return generation_ != generation || (cancelled && cancelled());
   };
   return within;
 }

@@ -31,7 +31,7 @@ inline constexpr const char* kRowFileName = "rows.db";
 class StoredIndex {
  public:
   StoredIndex(std::filesystem::path folder, StoreAccess access, const StoreOptions& options,
-              Reaper& reaper);
+              DeferredDeleter& deleter);
 
   // -- stored_index.cc: opening, checking and dropping.
 
@@ -86,15 +86,15 @@ class StoredIndex {
 
   // Changes that a rebuild has yet to make. They include those that changed nothing here, since
   // its rows may differ.
-  struct Missed {
+  struct PendingEdits {
     Edits edits;
     std::optional<std::string> position;
   };
 
   struct Rebuilding {
-    uint64_t lineage = 0;
+    uint64_t generation = 0;
     Manifest start;
-    Missed missed;
+    PendingEdits pending;
   };
 
   // The files of the next version, and its index.
@@ -134,7 +134,7 @@ class StoredIndex {
   // Returns once compaction is not far behind.
   absl::Status AwaitCompaction(const Work& work);
   // `work`, but cancelled too once rows.db is replaced or removed.
-  Work Within(uint64_t lineage, const Work& work) const;
+  Work Within(uint64_t generation, const Work& work) const;
   absl::StatusOr<IndexVersion> CompactOnce(const Work& work, uint64_t at_least);
   absl::StatusOr<Manifest> RebuildWithin(RebuildPlan plan, const Work& work);
   absl::StatusOr<Rows> RecoverRows(const Work& work);
@@ -159,20 +159,20 @@ class StoredIndex {
   const std::filesystem::path unchecked_ = folder_ / "unchecked";
   const StoreAccess access_;
   const StoreOptions& options_;
-  Reaper& reaper_;
+  DeferredDeleter& deleter_;
 
   // The locks, in the order in which they are taken. The first is held throughout a compaction.
   std::mutex compacting_;
   // Held while the files are open or change. It guards `rebuilding_`, but whoever began the rebuild
   // may read its lineage and its start.
-  std::mutex turn_;
+  std::mutex files_mutex_;
   // Guards `state_`, and is never held for long.
   mutable std::mutex mutex_;
 
   State state_;
   std::optional<Rebuilding> rebuilding_;
   // Grows, in turn, whenever rows.db is replaced or removed.
-  std::atomic<uint64_t> lineage_ = 0;
+  std::atomic<uint64_t> generation_ = 0;
 };
 
 }  // namespace akin

@@ -10,18 +10,18 @@ using absl::StatusCode;
 
 absl::StatusOr<Applied> StoredIndex::Apply(const Batch& batch, const Work& work) {
   AKIN_RETURN_IF_ERROR(AwaitCompaction(work));
-  std::unique_lock turn(turn_);
+  std::unique_lock files_lock(files_mutex_);
   AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
   AKIN_ASSIGN_OR_RETURN(Proposal proposal, Propose(file, batch, work));
   const uint64_t old_version = file.manifest().version;
   const absl::Status status = Commit(std::move(file), proposal.step, proposal.applied.manifest);
   const State now = state();
   if (rebuilding_ && (status.ok() || now.version.number != old_version)) {
-    Missed& missed = rebuilding_->missed;
-    for (auto& [key, row] : proposal.edits) missed.edits[key] = std::move(row);
-    if (batch.source) missed.position = batch.source->position;
+    PendingEdits& pending = rebuilding_->pending;
+    for (auto& [key, row] : proposal.edits) pending.edits[key] = std::move(row);
+    if (batch.source) pending.position = batch.source->position;
   }
-  turn.unlock();
+  files_lock.unlock();
   AKIN_RETURN_IF_ERROR(status);
   proposal.applied.manifest = *now.manifest;
   if (access_ == StoreAccess::kWrite) CompactIfDue(work);
@@ -29,7 +29,7 @@ absl::StatusOr<Applied> StoredIndex::Apply(const Batch& batch, const Work& work)
 }
 
 absl::StatusOr<IndexVersion> StoredIndex::Preview(const Batch& batch, const Work& work) {
-  const std::scoped_lock turn(turn_);
+  const std::scoped_lock files_lock(files_mutex_);
   AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
   AKIN_ASSIGN_OR_RETURN(const Proposal proposal, Propose(file, batch, work));
   return IndexVersion{proposal.applied.manifest.version, proposal.step.index};
@@ -119,16 +119,16 @@ absl::Status StoredIndex::CheckNotEmptied(const Manifest& manifest, const Rows& 
 
 absl::StatusOr<Manifest> StoredIndex::Calibrate(
     const std::function<absl::StatusOr<Calibration>(const Index&)>& fit, const Work& work) {
-  const uint64_t lineage = lineage_;
+  const uint64_t generation = generation_;
   AKIN_ASSIGN_OR_RETURN(const IndexVersion compact, Compact(work));
   AKIN_ASSIGN_OR_RETURN(const Calibration calibration, fit(*compact.index));
   for (const auto& [signal, weight] : calibration) {
     // JSON has no such numbers, so storing one would make the index unreadable.
     if (!std::isfinite(weight)) return Invalid("the fit gave \"{}\" no finite weight.", signal);
   }
-  const std::scoped_lock turn(turn_);
+  const std::scoped_lock files_lock(files_mutex_);
   AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
-  if (lineage != lineage_) {
+  if (generation != generation_) {
     return Error(StatusCode::kAborted,
                  "the index \"{}\" was rebuilt while it was being tuned. Tune it again.", name_);
   }

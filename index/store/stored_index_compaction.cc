@@ -47,10 +47,10 @@ absl::StatusOr<IndexVersion> StoredIndex::Compact(const Work& work, uint64_t at_
   const std::scoped_lock compacting(compacting_);
   while (true) {
     AKIN_RETURN_IF_ERROR(CheckCancelled(work));
-    const uint64_t lineage = lineage_;
-    absl::StatusOr<IndexVersion> compact = CompactOnce(Within(lineage, work), at_least);
+    const uint64_t generation = generation_;
+    absl::StatusOr<IndexVersion> compact = CompactOnce(Within(generation, work), at_least);
     // A rebuild or a repair may have overtaken it, and have left changes pending of its own.
-    if (compact.ok() || (lineage == lineage_ && !absl::IsAborted(compact.status()))) return compact;
+    if (compact.ok() || (generation == generation_ && !absl::IsAborted(compact.status()))) return compact;
   }
 }
 
@@ -58,7 +58,7 @@ absl::StatusOr<IndexVersion> StoredIndex::CompactOnce(const Work& work, uint64_t
   IndexVersion compact;
   Manifest start;
   {
-    const std::scoped_lock turn(turn_);
+    const std::scoped_lock files_lock(files_mutex_);
     AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
     AKIN_ASSIGN_OR_RETURN(compact, Load(file, work));
     start = file.manifest();
@@ -78,7 +78,7 @@ absl::StatusOr<IndexVersion> StoredIndex::CompactOnce(const Work& work, uint64_t
   }
   AKIN_RETURN_IF_ERROR(tally.status());
 
-  const std::scoped_lock turn(turn_);
+  const std::scoped_lock files_lock(files_mutex_);
   AKIN_RETURN_IF_ERROR(CheckCancelled(work));
   AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
   const Manifest& now = file.manifest();

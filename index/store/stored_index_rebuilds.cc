@@ -32,7 +32,7 @@ absl::StatusOr<Manifest> StoredIndex::Put(Manifest manifest, Rows rows, bool rep
   Drafts drafts(folder_);
   drafts.manifest = std::move(manifest);
   AKIN_RETURN_IF_ERROR(Build(drafts, std::move(rows), on_stage, work));
-  const std::scoped_lock turn(turn_);
+  const std::scoped_lock files_lock(files_mutex_);
   AKIN_RETURN_IF_ERROR(CheckCancelled(work));
   if (!replace) AKIN_RETURN_IF_ERROR(RequireAbsent());
   if (Exists()) {
@@ -52,27 +52,27 @@ absl::StatusOr<Manifest> StoredIndex::Put(Manifest manifest, Rows rows, bool rep
 }
 
 absl::Status StoredIndex::BeginRebuild() {
-  const std::scoped_lock turn(turn_);
+  const std::scoped_lock files_lock(files_mutex_);
   if (rebuilding_) {
     return Error(StatusCode::kFailedPrecondition,
                  "the index \"{}\" is already being rebuilt. Wait for that to end, or cancel it.",
                  name_);
   }
   AKIN_ASSIGN_OR_RETURN(const RowFile file, OpenRows());
-  rebuilding_ = Rebuilding{lineage_, file.manifest()};
+  rebuilding_ = Rebuilding{generation_, file.manifest()};
   return absl::OkStatus();
 }
 
 void StoredIndex::EndRebuild() {
-  const std::scoped_lock turn(turn_);
+  const std::scoped_lock files_lock(files_mutex_);
   rebuilding_.reset();
 }
 
 absl::StatusOr<Manifest> StoredIndex::Rebuild(RebuildPlan plan, const Work& work) {
-  const uint64_t lineage = rebuilding_->lineage;
-  absl::StatusOr<Manifest> rebuilt = RebuildWithin(std::move(plan), Within(lineage, work));
+  const uint64_t generation = rebuilding_->generation;
+  absl::StatusOr<Manifest> rebuilt = RebuildWithin(std::move(plan), Within(generation, work));
   const bool stopped = absl::IsCancelled(rebuilt.status()) || absl::IsNotFound(rebuilt.status());
-  if (!stopped || lineage == lineage_) return rebuilt;
+  if (!stopped || generation == generation_) return rebuilt;
   return Error(StatusCode::kAborted,
                "the index \"{}\" was dropped, restored or repaired during the rebuild.", name_);
 }
@@ -92,9 +92,9 @@ absl::StatusOr<Manifest> StoredIndex::RebuildWithin(RebuildPlan plan, const Work
   AKIN_RETURN_IF_ERROR(Build(drafts, *std::move(plan.rows), plan.on_stage, work));
 
   // `finish` completes the manifest.
-  const auto catch_up = [&](const Edits& missed, const auto& finish) -> absl::Status {
+  const auto catch_up = [&](const Edits& pending, const auto& finish) -> absl::Status {
     AKIN_ASSIGN_OR_RETURN(const Edits edits,
-                          Translate(missed, start.definition, drafts.manifest.definition));
+                          Translate(pending, start.definition, drafts.manifest.definition));
     AKIN_ASSIGN_OR_RETURN(RowFile file, RowFile::Open(drafts.rows.path()));
     AKIN_ASSIGN_OR_RETURN(const Step step, Prepare(file, drafts.index, edits, work));
     finish(drafts.manifest);
@@ -104,23 +104,23 @@ absl::StatusOr<Manifest> StoredIndex::RebuildWithin(RebuildPlan plan, const Work
     return CheckCancelled(work);
   };
   // Writers go on during the first round, so that they wait only for a short second one.
-  std::unique_lock turn(turn_);
-  Missed& missed = rebuilding_->missed;
-  const Edits most = std::exchange(missed.edits, {});
-  turn.unlock();
+  std::unique_lock files_lock(files_mutex_);
+  PendingEdits& pending = rebuilding_->pending;
+  const Edits most = std::exchange(pending.edits, {});
+  files_lock.unlock();
   if (!most.empty()) AKIN_RETURN_IF_ERROR(catch_up(most, [](Manifest& /*next*/) {}));
-  turn.lock();
+  files_lock.lock();
   // If the old file's manifest has been damaged meanwhile, the last one that was read will do.
   const absl::Status old = OpenRows().status();
   if (!absl::IsDataLoss(old)) AKIN_RETURN_IF_ERROR(old);
   AKIN_RETURN_IF_ERROR(CheckCancelled(work));
   const auto now = state().manifest;
-  AKIN_RETURN_IF_ERROR(catch_up(missed.edits, [&](Manifest& next) {
+  AKIN_RETURN_IF_ERROR(catch_up(pending.edits, [&](Manifest& next) {
     next.version = now->version + 1;
     next.definition.calibration = now->definition.calibration;
     next.source = plan.source.value_or(now->source);
-    if (missed.position && next.source.description == now->source.description) {
-      next.source.position = *missed.position;
+    if (pending.position && next.source.description == now->source.description) {
+      next.source.position = *pending.position;
     }
   }));
   AKIN_RETURN_IF_ERROR(Install(drafts));
@@ -128,7 +128,7 @@ absl::StatusOr<Manifest> StoredIndex::RebuildWithin(RebuildPlan plan, const Work
 }
 
 absl::StatusOr<Rows> StoredIndex::RecoverRows(const Work& work) {
-  const std::scoped_lock turn(turn_);
+  const std::scoped_lock files_lock(files_mutex_);
   AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
   absl::StatusOr<Rows> stored = file.ReadRows(work);
   if (!absl::IsDataLoss(stored.status())) return stored;
@@ -151,7 +151,7 @@ absl::StatusOr<Manifest> StoredIndex::Backup(const fs::path& path, const Work& w
   Manifest manifest;
   Rows rows;
   {
-    const std::scoped_lock turn(turn_);
+    const std::scoped_lock files_lock(files_mutex_);
     AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
     AKIN_ASSIGN_OR_RETURN(rows, file.ReadRows(work));
     manifest = file.manifest();
@@ -183,7 +183,7 @@ absl::Status StoredIndex::Install(const Drafts& drafts) {
     AKIN_RETURN_IF_ERROR(Sync(folder_));
   }
   AKIN_RETURN_IF_ERROR(drafts.rows.Publish(rows_));  // The commit.
-  ++lineage_;
+  ++generation_;
   Publish(drafts.manifest, drafts.index);
   // The old token file is not believed, so a failure here only slows the next start.
   drafts.tokens.Publish(tokens_).IgnoreError();

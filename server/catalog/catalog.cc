@@ -16,101 +16,101 @@ using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
 // How long readiness waits for indexes that are built to hear from their sources.
-constexpr auto kMomentToCatchUp = 2s;
+constexpr auto kCatchUpWait = 2s;
 // Outside a server, a table that failed to answer is not asked again for this long.
-constexpr auto kRestAfterFailure = 30s;
+constexpr auto kRetryDelay = 30s;
 
 }  // namespace
 
-struct Keeper::Entry {
-  Entry(const Surroundings& around, const std::string& name, bool declared)
-      : index(around, name, declared) {}
+struct IndexCatalog::Entry {
+  Entry(const CatalogContext& context, const std::string& name, bool declared)
+      : index(context, name, declared) {}
 
-  KeptIndex index;
+  ManagedIndex index;
   std::atomic<Clock::time_point> may_retry;
 
-  std::mutex announcing;
-  absl::Status announced;
+  std::mutex report_mutex;
+  absl::Status reported;
 
-  std::mutex reviewing;
-  std::optional<Follower> follower;
+  std::mutex worker_mutex;
+  std::optional<SyncWorker> worker;
 };
 
-absl::StatusOr<std::unique_ptr<Keeper>> Keeper::Open(KeeperOptions options) {
+absl::StatusOr<std::unique_ptr<IndexCatalog>> IndexCatalog::Open(CatalogOptions options) {
   for (const auto& [name, source] : options.sources) {
     AKIN_RETURN_IF_ERROR(At(fmt::format("the source \"{}\"", name), Sources::Validate(source)));
   }
   // A directory that was never written to has no doorway, and nothing to catch up on.
-  const File doorway = options.access == Store::Access::kRead
-                           ? EnterDoorway(options.data_dir).value_or(nullptr)
+  const File handover = options.access == Store::Access::kRead
+                           ? LockHandover(options.data_dir).value_or(nullptr)
                            : nullptr;
   AKIN_ASSIGN_OR_RETURN(auto store, Store::Open(options.data_dir, options.access, options.store));
-  std::unique_ptr<Keeper> keeper(new Keeper(std::move(options), std::move(store)));
-  if (keeper->options_.access != Store::Access::kServe) return keeper;
-  for (const auto& declaration : keeper->options_.declared) {
+  std::unique_ptr<IndexCatalog> catalog(new IndexCatalog(std::move(options), std::move(store)));
+  if (catalog->options_.access != Store::Access::kServe) return catalog;
+  for (const auto& declaration : catalog->options_.declared) {
     const std::string& name = declaration.name();
     AKIN_RETURN_IF_ERROR(
-        At(fmt::format("the index \"{}\"", name), keeper->Find(name).index.Check(declaration)));
+        At(fmt::format("the index \"{}\"", name), catalog->Find(name).index.Check(declaration)));
   }
-  return keeper;
+  return catalog;
 }
 
-Keeper::Keeper(KeeperOptions options, std::unique_ptr<Store> store)
+IndexCatalog::IndexCatalog(CatalogOptions options, std::unique_ptr<Store> store)
     : options_(std::move(options)),
       store_(std::move(store)),
       sources_(options_.sources, /*only_named=*/options_.access == Store::Access::kServe) {}
 
-Keeper::~Keeper() {
+IndexCatalog::~IndexCatalog() {
   for (const auto& [name, entry] : entries_) {
-    if (entry->follower) entry->follower->Stop();
+    if (entry->worker) entry->worker->Stop();
   }
   SavePreviews();
 }
 
-std::set<std::string> Keeper::Names() const {
+std::set<std::string> IndexCatalog::Names() const {
   const std::vector<std::string> stored = store_->Names();
   std::set<std::string> names(stored.begin(), stored.end());
   for (const auto& declaration : options_.declared) names.insert(declaration.name());
   return names;
 }
 
-void Keeper::Start() {
+void IndexCatalog::Start() {
   started_ = Clock::now();
-  for (const std::string& name : Names()) Review(Find(name));
+  for (const std::string& name : Names()) UpdateWorker(Find(name));
 }
 
-bool Keeper::Ready() {
-  const bool patient = Clock::now() - started_ < kMomentToCatchUp;
+bool IndexCatalog::Ready() {
+  const bool patient = Clock::now() - started_ < kCatchUpWait;
   const std::scoped_lock lock(mutex_);
   return std::ranges::all_of(entries_, [&](const auto& named) {
-    const std::scoped_lock reviewing(named.second->reviewing);
-    const std::optional<Follower>& follower = named.second->follower;
+    const std::scoped_lock worker_mutex(named.second->worker_mutex);
+    const std::optional<SyncWorker>& worker = named.second->worker;
     // A damaged index whose source cannot replace it must not keep the others from serving.
-    const KeptIndex& index = named.second->index;
-    if (index.damaged() && !index.standing().problem().ok()) return true;
-    return !follower || (follower->established() && (follower->tried() || !patient));
+    const ManagedIndex& index = named.second->index;
+    if (index.damaged() && !index.sync_status().problem().ok()) return true;
+    return !worker || (worker->reconciled() && (worker->tried() || !patient));
   });
 }
 
-absl::StatusOr<Store::Version> Keeper::Get(const std::string& name, const Work& work) {
+absl::StatusOr<Store::Version> IndexCatalog::Get(const std::string& name, const Work& work) {
   if (options_.access == Store::Access::kServe) return store_->Get(name, work);
   const absl::StatusOr<Manifest> manifest = store_->Describe(name);
-  if (!manifest.ok() || !Binding::Of(*manifest).maintained()) return store_->Get(name, work);
+  if (!manifest.ok() || !SourceBinding::Of(*manifest).maintained()) return store_->Get(name, work);
   Entry& entry = Find(name);
   AKIN_ASSIGN_OR_RETURN(Store::Version version, CatchUp(entry, work));
-  Announce(entry);
+  ReportProblem(entry);
   return version;
 }
 
-absl::StatusOr<v1::Index> Keeper::Describe(const std::string& name, const Work& work) {
+absl::StatusOr<v1::Index> IndexCatalog::Describe(const std::string& name, const Work& work) {
   absl::StatusOr<Manifest> manifest = store_->Describe(name);
   if (absl::IsNotFound(manifest.status()) && DeclarationOf(name) != nullptr) {
     return Error(manifest.status().code(), "the index \"{}\" is not built yet. {}", name,
-                 std::string(Find(name).index.standing().problem().message()));
+                 std::string(Find(name).index.sync_status().problem().message()));
   }
   AKIN_RETURN_IF_ERROR(manifest.status());
   Entry& entry = Find(name);
-  if (options_.access != Store::Access::kServe && Binding::Of(*manifest).maintained()) {
+  if (options_.access != Store::Access::kServe && SourceBinding::Of(*manifest).maintained()) {
     if (const absl::StatusOr<Store::Version> version = CatchUp(entry, work); version.ok()) {
       manifest->version = version->number;
       manifest->row_count = version->index->size();
@@ -119,58 +119,58 @@ absl::StatusOr<v1::Index> Keeper::Describe(const std::string& name, const Work& 
   return entry.index.Describe(*manifest);
 }
 
-std::optional<double> Keeper::LagSeconds(const std::string& name) {
-  const Binding binding = Binding::Of(store_->Describe(name).value_or(Manifest()));
+std::optional<double> IndexCatalog::LagSeconds(const std::string& name) {
+  const SourceBinding binding = SourceBinding::Of(store_->Describe(name).value_or(Manifest()));
   if (!binding.has_upkeep()) return std::nullopt;
-  return Find(name).index.standing().Lag(binding.bookmark).count();
+  return Find(name).index.sync_status().Lag(binding.checkpoint).count();
 }
 
-absl::Status Keeper::Change(const std::string& name,
-                            absl::FunctionRef<absl::Status(KeptIndex&)> change) {
+absl::Status IndexCatalog::Change(const std::string& name,
+                            absl::FunctionRef<absl::Status(ManagedIndex&)> change) {
   Entry& entry = Find(name);
   absl::Status status = change(entry.index);
-  if (options_.access == Store::Access::kServe) Review(entry);
+  if (options_.access == Store::Access::kServe) UpdateWorker(entry);
   return status;
 }
 
-std::filesystem::path Keeper::DraftStem() const {
+std::filesystem::path IndexCatalog::DraftStem() const {
   return std::filesystem::path(options_.data_dir) / "indexes" / "transfer";
 }
 
-Keeper::Entry& Keeper::Find(const std::string& name) {
+IndexCatalog::Entry& IndexCatalog::Find(const std::string& name) {
   const std::scoped_lock lock(mutex_);
   std::unique_ptr<Entry>& entry = entries_[name];
   if (entry == nullptr) {
     entry =
-        std::make_unique<Entry>(Surroundings{*store_, sources_, options_.data_dir, options_.access},
+        std::make_unique<Entry>(CatalogContext{*store_, sources_, options_.data_dir, options_.access},
                                 name, DeclarationOf(name) != nullptr);
   }
   return *entry;
 }
 
-const v1::CreateIndexRequest::Start* Keeper::DeclarationOf(const std::string& name) const {
+const v1::CreateIndexRequest::Start* IndexCatalog::DeclarationOf(const std::string& name) const {
   const auto found = std::ranges::find_if(
       options_.declared, [&](const auto& declaration) { return declaration.name() == name; });
   return found == options_.declared.end() ? nullptr : &*found;
 }
 
-void Keeper::Review(Entry& entry) {
-  const std::scoped_lock reviewing(entry.reviewing);
+void IndexCatalog::UpdateWorker(Entry& entry) {
+  const std::scoped_lock worker_mutex(entry.worker_mutex);
   const auto* const declaration = DeclarationOf(entry.index.name());
   const absl::StatusOr<Manifest> manifest = store_->Describe(entry.index.name());
   // One that cannot be read just now is followed until it is known to need no upkeep.
-  const bool followed = manifest.ok() ? Binding::Of(*manifest).has_upkeep()
+  const bool followed = manifest.ok() ? SourceBinding::Of(*manifest).has_upkeep()
                                       : !absl::IsNotFound(manifest.status()) &&
                                             !absl::IsInvalidArgument(manifest.status());
   if (declaration == nullptr && !followed) {
-    entry.follower.reset();
-  } else if (!entry.follower) {
-    entry.follower.emplace(entry.index, declaration, options_.store.threads,
-                           [this, &entry] { Announce(entry); });
+    entry.worker.reset();
+  } else if (!entry.worker) {
+    entry.worker.emplace(entry.index, declaration, options_.store.threads,
+                           [this, &entry] { ReportProblem(entry); });
   }
 }
 
-absl::StatusOr<Store::Version> Keeper::CatchUp(Entry& entry, const Work& work) {
+absl::StatusOr<Store::Version> IndexCatalog::CatchUp(Entry& entry, const Work& work) {
   if (Clock::now() >= entry.may_retry.load()) {
     absl::Status status;
     if (options_.access == Store::Access::kRead) {
@@ -178,17 +178,17 @@ absl::StatusOr<Store::Version> Keeper::CatchUp(Entry& entry, const Work& work) {
       if (version.ok()) return version;
       status = version.status();
     } else {
-      status = entry.index.Tend(work);
+      status = entry.index.SyncIfDue(work);
     }
-    if (absl::IsUnavailable(status)) entry.may_retry = Clock::now() + kRestAfterFailure;
+    if (absl::IsUnavailable(status)) entry.may_retry = Clock::now() + kRetryDelay;
   }
   return store_->Get(entry.index.name(), work);
 }
 
-void Keeper::Announce(Entry& entry) const {
-  const std::scoped_lock announcing(entry.announcing);
-  const absl::Status problem = entry.index.standing().problem();
-  if (std::exchange(entry.announced, problem) == problem || !options_.on_problem) return;
+void IndexCatalog::ReportProblem(Entry& entry) const {
+  const std::scoped_lock report_mutex(entry.report_mutex);
+  const absl::Status problem = entry.index.sync_status().problem();
+  if (std::exchange(entry.reported, problem) == problem || !options_.on_problem) return;
   const std::string& name = entry.index.name();
   options_.on_problem(
       name, At(fmt::format("the index \"{}\" is out of step with its source", name), problem));
@@ -196,21 +196,21 @@ void Keeper::Announce(Entry& entry) const {
 
 // Without this, each reader would have more to catch up on, and the change table would only grow.
 // A failure loses nothing, as the next reader sees the same changes.
-void Keeper::SavePreviews() {
+void IndexCatalog::SavePreviews() {
   std::vector<std::string> behind;
   for (const auto& [name, entry] : entries_) {
     if (entry->index.previewed_changes()) behind.push_back(name);
   }
   if (behind.empty()) return;
   entries_.clear();
-  const absl::StatusOr<File> doorway = EnterDoorway(options_.data_dir);
+  const absl::StatusOr<File> handover = LockHandover(options_.data_dir);
   store_.reset();
-  if (!doorway.ok()) return;
+  if (!handover.ok()) return;
   const auto writer = Store::Open(options_.data_dir, Store::Access::kWrite, options_.store);
   if (!writer.ok()) return;
-  const Surroundings around{**writer, sources_, options_.data_dir, Store::Access::kWrite};
+  const CatalogContext context{**writer, sources_, options_.data_dir, Store::Access::kWrite};
   for (const std::string& name : behind) {
-    KeptIndex(around, name, /*declared=*/false).Tend({options_.store.threads}).IgnoreError();
+    ManagedIndex(context, name, /*declared=*/false).SyncIfDue({options_.store.threads}).IgnoreError();
   }
 }
 

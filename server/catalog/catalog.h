@@ -22,9 +22,9 @@
 
 namespace akin {
 
-class KeptIndex;
+class ManagedIndex;
 
-struct KeeperOptions {
+struct CatalogOptions {
   std::string data_dir;
   // kServe makes it a server's: it works in the background, and callers can only name sources.
   Store::Access access = Store::Access::kServe;
@@ -39,14 +39,14 @@ struct KeeperOptions {
 };
 
 // Safe to use from any number of threads.
-class Keeper {
+class IndexCatalog {
  public:
   // Opens the store and checks the declarations.
-  static absl::StatusOr<std::unique_ptr<Keeper>> Open(KeeperOptions options);
+  static absl::StatusOr<std::unique_ptr<IndexCatalog>> Open(CatalogOptions options);
 
   // A server's does not wait for a database that hangs. A reader stores what it has caught up on,
   // if it is the last to leave the directory.
-  ~Keeper();
+  ~IndexCatalog();
 
   Store& store() { return *store_; }
 
@@ -71,7 +71,7 @@ class Keeper {
   std::optional<double> LagSeconds(const std::string& name);
 
   // Runs `change` on an index, which need not exist, and then starts or ends its upkeep to suit.
-  absl::Status Change(const std::string& name, absl::FunctionRef<absl::Status(KeptIndex&)> change);
+  absl::Status Change(const std::string& name, absl::FunctionRef<absl::Status(ManagedIndex&)> change);
 
   // Where a file can be kept for the length of a call. What a crash leaves there is swept away.
   std::filesystem::path DraftStem() const;
@@ -79,16 +79,16 @@ class Keeper {
  private:
   struct Entry;
 
-  Keeper(KeeperOptions options, std::unique_ptr<Store> store);
+  IndexCatalog(CatalogOptions options, std::unique_ptr<Store> store);
 
   Entry& Find(const std::string& name);
   const v1::CreateIndexRequest::Start* DeclarationOf(const std::string& name) const;
-  void Review(Entry& entry);
+  void UpdateWorker(Entry& entry);
   absl::StatusOr<Store::Version> CatchUp(Entry& entry, const Work& work);
-  void Announce(Entry& entry) const;
+  void ReportProblem(Entry& entry) const;
   void SavePreviews();
 
-  const KeeperOptions options_;
+  const CatalogOptions options_;
   std::chrono::steady_clock::time_point started_;
   std::unique_ptr<Store> store_;
   Sources sources_;

@@ -24,11 +24,11 @@ uint64_t Fingerprint(v1::Source source) {
 
 // A table that is missing, damaged or forbidden must not pass for an index that is. And a missing
 // password needs explaining.
-absl::Status Explained(const absl::Status& status, const Binding& binding, const Tether& tether) {
+absl::Status AsSourceError(const absl::Status& status, const SourceBinding& binding, const SourceConnection& connection) {
   const bool misleads = absl::IsNotFound(status) || absl::IsDataLoss(status) ||
                         absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status);
   const absl::StatusCode code = misleads ? absl::StatusCode::kFailedPrecondition : status.code();
-  const std::string& table = tether.source().table();
+  const std::string& table = connection.source().table();
   const bool lacks_password =
       binding.source->has_table() && sql::IsAddress(table) && table == WithoutPassword(table) &&
       (absl::IsUnauthenticated(status) ||
@@ -43,75 +43,75 @@ absl::Status Explained(const absl::Status& status, const Binding& binding, const
 
 }  // namespace
 
-absl::StatusOr<WholeTable> Feed::Read(Binding& binding, const std::vector<std::string>& names,
-                                      Tether::Columns columns, const Errand& errand) {
-  AKIN_ASSIGN_OR_RETURN(Tether* const tether, Reach(binding));
+absl::StatusOr<WholeTable> ChangeFeed::Read(SourceBinding& binding, const std::vector<std::string>& names,
+                                      SourceConnection::Columns columns, const TaskContext& task) {
+  AKIN_ASSIGN_OR_RETURN(SourceConnection* const connection, Connect(binding));
   const auto began = system_clock::now();
-  absl::StatusOr<WholeTable> whole = tether->Read(names, columns, errand);
-  if (!whole.ok()) return Explained(whole.status(), binding, *tether);
-  binding.bookmark = {began, Fingerprint(tether->source()), {}, whole->position};
+  absl::StatusOr<WholeTable> whole = connection->Read(names, columns, task);
+  if (!whole.ok()) return AsSourceError(whole.status(), binding, *connection);
+  binding.checkpoint = {began, Fingerprint(connection->source()), {}, whole->position};
   return whole;
 }
 
-absl::StatusOr<Update> Feed::Everything(Binding binding, const Definition& definition,
-                                        BadRows bad_rows, const Errand& errand) {
+absl::StatusOr<Update> ChangeFeed::FullUpdate(SourceBinding binding, const Definition& definition,
+                                        BadRows bad_rows, const TaskContext& task) {
   Update update;
   AKIN_ASSIGN_OR_RETURN(update.whole,
-                        Read(binding, definition.header, Tether::Columns::kOnlyThese, errand));
+                        Read(binding, definition.header, SourceConnection::Columns::kOnlyThese, task));
   update.batch = {
       .header = definition.header, .upserts = std::move(update.whole.rows), .whole_table = true};
-  if (bad_rows == BadRows::kLeaveOut) {
+  if (bad_rows == BadRows::kSkip) {
     std::vector<std::string> absent;
-    binding.bookmark.left_out.Screen(definition, update.batch.upserts, absent);
+    binding.checkpoint.rejected.Filter(definition, update.batch.upserts, absent);
   }
   update.batch.source = binding.Stored();
-  update.bookmark = std::move(binding.bookmark);
+  update.checkpoint = std::move(binding.checkpoint);
   return update;
 }
 
-absl::StatusOr<Update> Feed::Changes(const Manifest& manifest, size_t limit, const Work& work) {
-  Binding binding = Binding::Of(manifest);
-  AKIN_ASSIGN_OR_RETURN(Tether* const tether, Reach(binding));
-  Bookmark& bookmark = binding.bookmark;
-  if (bookmark.fingerprint != Fingerprint(tether->source())) {
+absl::StatusOr<Update> ChangeFeed::Changes(const Manifest& manifest, size_t limit, const Work& work) {
+  SourceBinding binding = SourceBinding::Of(manifest);
+  AKIN_ASSIGN_OR_RETURN(SourceConnection* const connection, Connect(binding));
+  SyncCheckpoint& checkpoint = binding.checkpoint;
+  if (checkpoint.fingerprint != Fingerprint(connection->source())) {
     return absl::OutOfRangeError("the index was made from another table.");
   }
   const auto began = system_clock::now();
   const Definition& definition = manifest.definition;
   absl::StatusOr<TableDifference> difference =
-      tether->Poll(bookmark.position, definition.header, limit, work);
-  if (!difference.ok()) return Explained(difference.status(), binding, *tether);
+      connection->Poll(checkpoint.position, definition.header, limit, work);
+  if (!difference.ok()) return AsSourceError(difference.status(), binding, *connection);
 
   Batch batch{.header = definition.header, .removals = std::move(difference->removed)};
   for (const auto& row : difference->rows) {
     for (const auto& cell : row) batch.upserts.AddCell(cell ? std::string_view(*cell) : kNull);
     batch.upserts.EndRow();
   }
-  bookmark.left_out.Screen(definition, batch.upserts, batch.removals);
-  bookmark.agreed = difference->more ? began - difference->age : began;
-  bookmark.position = std::move(difference->position);
+  checkpoint.rejected.Filter(definition, batch.upserts, batch.removals);
+  checkpoint.synced_at = difference->more ? began - difference->age : began;
+  checkpoint.position = std::move(difference->position);
   batch.source = {manifest.source.description, binding.Stored().position};
-  return Update{std::move(batch), std::move(bookmark), difference->more};
+  return Update{std::move(batch), std::move(checkpoint), difference->more};
 }
 
-bool Feed::IsOfPresentTable(const Binding& binding) const {
+bool ChangeFeed::IsSameTable(const SourceBinding& binding) const {
   const absl::StatusOr<v1::Source> source = sources_.Resolve(*binding.source);
-  return source.ok() && binding.bookmark.fingerprint == Fingerprint(*source);
+  return source.ok() && binding.checkpoint.fingerprint == Fingerprint(*source);
 }
 
-absl::Status Feed::Acknowledge(const Binding& binding, const Work& work) {
-  AKIN_ASSIGN_OR_RETURN(Tether* const tether, Reach(binding));
-  return Explained(tether->Acknowledge(binding.bookmark.position, work), binding, *tether);
+absl::Status ChangeFeed::Acknowledge(const SourceBinding& binding, const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(SourceConnection* const connection, Connect(binding));
+  return AsSourceError(connection->Acknowledge(binding.checkpoint.position, work), binding, *connection);
 }
 
-absl::Status Feed::Leave(const Binding& binding, std::chrono::seconds patience, const Work& work) {
-  AKIN_ASSIGN_OR_RETURN(Tether* const tether, Reach(binding));
-  const absl::Status left = Explained(tether->Leave(patience, work), binding, *tether);
-  tether_.reset();
+absl::Status ChangeFeed::Unsubscribe(const SourceBinding& binding, std::chrono::seconds timeout, const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(SourceConnection* const connection, Connect(binding));
+  const absl::Status left = AsSourceError(connection->Unsubscribe(timeout, work), binding, *connection);
+  connection_.reset();
   return left;
 }
 
-absl::StatusOr<Tether*> Feed::Reach(const Binding& binding) {
+absl::StatusOr<SourceConnection*> ChangeFeed::Connect(const SourceBinding& binding) {
   AKIN_ASSIGN_OR_RETURN(v1::Source source, sources_.Resolve(*binding.source));
   std::string subscriber;
   if (binding.maintained()) {
@@ -122,13 +122,13 @@ absl::StatusOr<Tether*> Feed::Reach(const Binding& binding) {
       AKIN_ASSIGN_OR_RETURN(identity_, IdentityOf(data_dir_));
     }
     // The same each time, so that a second attempt takes over what a killed one installed.
-    subscriber = fmt::format("{}-{:016x}", index_, Hash(identity_ + binding.Followed()));
+    subscriber = fmt::format("{}-{:016x}", index_, Hash(identity_ + binding.SubscriptionKey()));
   }
-  if (tether_ == nullptr || tether_->subscriber() != subscriber ||
-      tether_->source().SerializeAsString() != source.SerializeAsString()) {
-    tether_ = std::make_unique<Tether>(std::move(source), binding.key, subscriber);
+  if (connection_ == nullptr || connection_->subscriber() != subscriber ||
+      connection_->source().SerializeAsString() != source.SerializeAsString()) {
+    connection_ = std::make_unique<SourceConnection>(std::move(source), binding.key, subscriber);
   }
-  return tether_.get();
+  return connection_.get();
 }
 
 }  // namespace akin

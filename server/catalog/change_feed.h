@@ -24,7 +24,7 @@ namespace akin {
 struct Update {
   Batch batch;
   // What the batch stores.
-  Bookmark bookmark;
+  SyncCheckpoint checkpoint;
   // Whether more changes are waiting.
   bool more = false;
   // Of a whole table, less its rows.
@@ -32,42 +32,42 @@ struct Update {
 };
 
 // What to do about a row that cannot be indexed.
-enum class BadRows : uint8_t { kRefuse, kLeaveOut };
+enum class BadRows : uint8_t { kRefuse, kSkip };
 
 // For one thread at a time. Each binding has a source.
-class Feed {
+class ChangeFeed {
  public:
-  Feed(Sources& sources, std::filesystem::path data_dir, std::string index)
+  ChangeFeed(Sources& sources, std::filesystem::path data_dir, std::string index)
       : sources_(sources), data_dir_(std::move(data_dir)), index_(std::move(index)) {}
 
   // Reads the whole table, and moves the bookmark to it. A maintained one is subscribed to.
-  absl::StatusOr<WholeTable> Read(Binding& binding, const std::vector<std::string>& names,
-                                  Tether::Columns columns, const Errand& errand);
+  absl::StatusOr<WholeTable> Read(SourceBinding& binding, const std::vector<std::string>& names,
+                                  SourceConnection::Columns columns, const TaskContext& task);
 
   // The whole table, in the columns of `definition`.
-  absl::StatusOr<Update> Everything(Binding binding, const Definition& definition, BadRows bad_rows,
-                                    const Errand& errand);
+  absl::StatusOr<Update> FullUpdate(SourceBinding binding, const Definition& definition, BadRows bad_rows,
+                                    const TaskContext& task);
 
   // At most `limit` changes after a maintained index's bookmark. OUT_OF_RANGE if they are not all
-  // known, so that only Everything() will do.
+  // known, so that only FullUpdate() will do.
   absl::StatusOr<Update> Changes(const Manifest& manifest, size_t limit, const Work& work);
 
   // Whether the bookmark is of the table that the source now stands for. Any thread may ask.
-  bool IsOfPresentTable(const Binding& binding) const;
+  bool IsSameTable(const SourceBinding& binding) const;
 
   // These two are for a maintained index.
-  absl::Status Acknowledge(const Binding& binding, const Work& work);
-  absl::Status Leave(const Binding& binding, std::chrono::seconds patience, const Work& work);
+  absl::Status Acknowledge(const SourceBinding& binding, const Work& work);
+  absl::Status Unsubscribe(const SourceBinding& binding, std::chrono::seconds timeout, const Work& work);
 
  private:
-  absl::StatusOr<Tether*> Reach(const Binding& binding);
+  absl::StatusOr<SourceConnection*> Connect(const SourceBinding& binding);
 
   Sources& sources_;
   const std::filesystem::path data_dir_;
   const std::string index_;
   // Of the data directory. Empty until it is needed.
   std::string identity_;
-  std::unique_ptr<Tether> tether_;
+  std::unique_ptr<SourceConnection> connection_;
 };
 
 }  // namespace akin

@@ -21,7 +21,7 @@ absl::StatusOr<File> OpenLocked(const std::filesystem::path& path, const char* m
 
 }  // namespace
 
-absl::StatusOr<File> EnterDoorway(const std::filesystem::path& data_dir) {
+absl::StatusOr<File> LockHandover(const std::filesystem::path& data_dir) {
   return OpenLocked(data_dir / "indexes", "re");
 }
 

@@ -14,7 +14,7 @@ namespace akin {
 // Waits until no other process is in the directory's doorway, and stays there while the file is
 // open. A reader holds it to open the store, and to write what it has caught up on, so that the
 // next reader waits for that where the store would turn it away.
-absl::StatusOr<File> EnterDoorway(const std::filesystem::path& data_dir);
+absl::StatusOr<File> LockHandover(const std::filesystem::path& data_dir);
 
 // Tells the directory from every other, and from its own copies. Renaming it changes nothing.
 absl::StatusOr<std::string> IdentityOf(const std::filesystem::path& data_dir);

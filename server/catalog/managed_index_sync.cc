@@ -11,117 +11,117 @@ constexpr size_t kBatchChanges = 5000;
 // A preview is one batch. With more changes than these, it compares the whole table.
 constexpr size_t kPreviewChanges = 100'000;
 
-BadRows BadRowsOf(const Binding& binding) {
-  return binding.maintained() ? BadRows::kLeaveOut : BadRows::kRefuse;
+BadRows BadRowsOf(const SourceBinding& binding) {
+  return binding.maintained() ? BadRows::kSkip : BadRows::kRefuse;
 }
 
-bool Moves(const Update& update, const Manifest& manifest) {
-  return update.bookmark.position != Binding::Of(manifest).bookmark.position;
+bool AdvancesPosition(const Update& update, const Manifest& manifest) {
+  return update.checkpoint.position != SourceBinding::Of(manifest).checkpoint.position;
 }
 
 }  // namespace
 
-absl::StatusOr<Outcome> KeptIndex::Sync(const v1::SyncIndexRequest::Start& start,
-                                        const Errand& errand) {
-  AKIN_ASSIGN_OR_RETURN(const Turn turn, TakeTurn(errand.work));
-  AKIN_ASSIGN_OR_RETURN(const Manifest manifest, around_.store.Describe(name_));
-  const Binding old = Binding::Of(manifest);
-  Binding next = old;
+absl::StatusOr<ChangeResult> ManagedIndex::Sync(const v1::SyncIndexRequest::Start& start,
+                                        const TaskContext& task) {
+  AKIN_ASSIGN_OR_RETURN(const SourceLock lock, LockSource(task.work));
+  AKIN_ASSIGN_OR_RETURN(const Manifest manifest, context_.store.Describe(name_));
+  const SourceBinding old = SourceBinding::Of(manifest);
+  SourceBinding next = old;
   if (start.has_source()) {
-    AKIN_ASSIGN_OR_RETURN(next.source, around_.sources.Admit(start.source()));
+    AKIN_ASSIGN_OR_RETURN(next.source, context_.sources.ToStored(start.source()));
   }
   if (!next.source) return NoSourceError();
   if (declared_ && next.Stored().description != old.Stored().description) return DeclaredError();
-  return Rebind(old, next, [&] { return Resync(manifest, next, start.force(), errand); });
+  return Rebind(old, next, [&] { return Resync(manifest, next, start.force(), task); });
 }
 
-absl::Status KeptIndex::Tend(const Work& work) {
-  const Turn turn(turn_, std::try_to_lock);
-  if (!turn || callers_waiting_ > 0) return absl::CancelledError();
+absl::Status ManagedIndex::SyncIfDue(const Work& work) {
+  const SourceLock lock(source_mutex_, std::try_to_lock);
+  if (!lock || callers_waiting_ > 0) return absl::CancelledError();
   const Work yielding{work.threads,
                       [&] { return callers_waiting_ > 0 || (work.cancelled && work.cancelled()); }};
-  AKIN_ASSIGN_OR_RETURN(const Manifest manifest, around_.store.Describe(name_));
-  const Binding binding = Binding::Of(manifest);
+  AKIN_ASSIGN_OR_RETURN(const Manifest manifest, context_.store.Describe(name_));
+  const SourceBinding binding = SourceBinding::Of(manifest);
   const std::chrono::seconds period(binding.upkeep.sync_seconds());
   absl::Status status;
   if (binding.maintained()) {
     status = CatchUp(manifest, yielding);
-  } else if (binding.has_upkeep() && standing_.Lag(binding.bookmark) >= period) {
+  } else if (binding.has_upkeep() && sync_status_.Lag(binding.checkpoint) >= period) {
     status = Resync(manifest, binding, /*force=*/false, {yielding}).status();
   }
-  if (!status.ok() && !absl::IsCancelled(status)) standing_.Failed(status);
+  if (!status.ok() && !absl::IsCancelled(status)) sync_status_.MarkFailed(status);
   return status;
 }
 
-absl::StatusOr<Outcome> KeptIndex::Resync(const Manifest& manifest, const Binding& next, bool force,
-                                          const Errand& errand) {
+absl::StatusOr<ChangeResult> ManagedIndex::Resync(const Manifest& manifest, const SourceBinding& next, bool force,
+                                          const TaskContext& task) {
   // A rebuild under way would keep the position of this reading, but not all of its rows.
-  if (next.maintained()) AKIN_RETURN_IF_ERROR(around_.store.BeginRebuild(name_).status());
+  if (next.maintained()) AKIN_RETURN_IF_ERROR(context_.store.BeginRebuild(name_).status());
   AKIN_ASSIGN_OR_RETURN(Update update,
-                        feed_.Everything(next, manifest.definition, BadRowsOf(next), errand));
+                        feed_.FullUpdate(next, manifest.definition, BadRowsOf(next), task));
   update.batch.force = force;
-  errand.Begin(v1::Progress::STAGE_COMPARING);
-  absl::StatusOr<Applied> applied = around_.store.Apply(name_, update.batch, errand.work);
+  task.Begin(v1::Progress::STAGE_COMPARING);
+  absl::StatusOr<Applied> applied = context_.store.Apply(name_, update.batch, task.work);
   AKIN_RETURN_IF_ERROR(update.whole.Locate(applied.status()));
-  standing_.Reached(update.bookmark);
+  sync_status_.MarkSynced(update.checkpoint);
   if (next.maintained()) {
     // The rows are stored, and the next change acknowledges these too.
-    feed_.Acknowledge(Binding::Of(applied->manifest), errand.work).IgnoreError();
+    feed_.Acknowledge(SourceBinding::Of(applied->manifest), task.work).IgnoreError();
   }
-  return Outcome{*std::move(applied), update.whole.reader->origin().notes};
+  return ChangeResult{*std::move(applied), update.whole.reader->origin().notes};
 }
 
-absl::Status KeptIndex::CatchUp(Manifest manifest, const Work& work) {
+absl::Status ManagedIndex::CatchUp(Manifest manifest, const Work& work) {
   for (bool more = true; more;) {
     const absl::StatusOr<Update> update = feed_.Changes(manifest, kBatchChanges, work);
     if (absl::IsOutOfRange(update.status())) {
       // A table that was emptied is a change to follow, like any other.
-      return Resync(manifest, Binding::Of(manifest), /*force=*/true, {work}).status();
+      return Resync(manifest, SourceBinding::Of(manifest), /*force=*/true, {work}).status();
     }
     AKIN_RETURN_IF_ERROR(update.status());
-    if (Moves(*update, manifest)) {
-      AKIN_ASSIGN_OR_RETURN(Applied applied, around_.store.Apply(name_, update->batch, work));
+    if (AdvancesPosition(*update, manifest)) {
+      AKIN_ASSIGN_OR_RETURN(Applied applied, context_.store.Apply(name_, update->batch, work));
       manifest = std::move(applied.manifest);
-      feed_.Acknowledge(Binding::Of(manifest), work).IgnoreError();
+      feed_.Acknowledge(SourceBinding::Of(manifest), work).IgnoreError();
     }
-    standing_.Reached(update->bookmark);
+    sync_status_.MarkSynced(update->checkpoint);
     more = update->more;
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<Store::Version> KeptIndex::Preview(const Work& work) {
-  AKIN_ASSIGN_OR_RETURN(const Turn turn, TakeTurn(work));
-  AKIN_ASSIGN_OR_RETURN(const Manifest manifest, around_.store.Describe(name_));
+absl::StatusOr<Store::Version> ManagedIndex::Preview(const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(const SourceLock lock, LockSource(work));
+  AKIN_ASSIGN_OR_RETURN(const Manifest manifest, context_.store.Describe(name_));
   if (preview_) {
     const absl::StatusOr<Update> since = feed_.Changes(preview_->second, 1, work);
-    if (since.ok() && !Moves(*since, preview_->second)) {
-      standing_.Reached(since->bookmark);
+    if (since.ok() && !AdvancesPosition(*since, preview_->second)) {
+      sync_status_.MarkSynced(since->checkpoint);
       return preview_->first;
     }
   }
-  absl::StatusOr<Store::Version> version = PreviewAfresh(manifest, work);
-  if (!version.ok() && !absl::IsCancelled(version.status())) standing_.Failed(version.status());
+  absl::StatusOr<Store::Version> version = BuildPreview(manifest, work);
+  if (!version.ok() && !absl::IsCancelled(version.status())) sync_status_.MarkFailed(version.status());
   return version;
 }
 
-absl::StatusOr<Store::Version> KeptIndex::PreviewAfresh(const Manifest& manifest,
+absl::StatusOr<Store::Version> ManagedIndex::BuildPreview(const Manifest& manifest,
                                                         const Work& work) {
   absl::StatusOr<Update> update = feed_.Changes(manifest, kPreviewChanges, work);
   if (absl::IsOutOfRange(update.status()) || (update.ok() && update->more)) {
     update =
-        feed_.Everything(Binding::Of(manifest), manifest.definition, BadRows::kLeaveOut, {work});
+        feed_.FullUpdate(SourceBinding::Of(manifest), manifest.definition, BadRows::kSkip, {work});
   }
   AKIN_RETURN_IF_ERROR(update.status());
   update->batch.force = true;
-  const bool changes = update->batch.whole_table || Moves(*update, manifest);
+  const bool changes = update->batch.whole_table || AdvancesPosition(*update, manifest);
   AKIN_ASSIGN_OR_RETURN(
       Store::Version version,
-      changes ? around_.store.Preview(name_, update->batch, work) : around_.store.Get(name_, work));
+      changes ? context_.store.Preview(name_, update->batch, work) : context_.store.Get(name_, work));
   previewed_changes_ = changes;
   preview_.emplace(version, manifest);
   preview_->second.source = *update->batch.source;
-  standing_.Reached(update->bookmark);
+  sync_status_.MarkSynced(update->checkpoint);
   return version;
 }
 

@@ -34,13 +34,13 @@ class ValueChecker {
  public:
   explicit ValueChecker(const Definition& definition) : compared_(ComparedPositions(definition)) {}
 
-  Flaw operator()(Row row) {
+  RejectReason operator()(Row row) {
     row.Unpack(cells_);
     const auto too_long = [&](size_t column) { return cells_[column].size() > kMaxValueBytes; };
     if (row.packed().size() > kMaxRowBytes || std::ranges::any_of(compared_, too_long)) {
-      return Flaw::kTooLong;
+      return RejectReason::kTooLong;
     }
-    return std::ranges::all_of(cells_, IsUtf8) ? Flaw::kNone : Flaw::kNotUtf8;
+    return std::ranges::all_of(cells_, IsUtf8) ? RejectReason::kNone : RejectReason::kNotUtf8;
   }
 
  private:
@@ -48,13 +48,13 @@ class ValueChecker {
   std::vector<std::string_view> cells_;
 };
 
-std::string Describe(Flaw flaw) {
-  switch (flaw) {
-    case Flaw::kBlankKey:
+std::string Describe(RejectReason reason) {
+  switch (reason) {
+    case RejectReason::kBlankKey:
       return "a blank key";
-    case Flaw::kRepeatedKey:
+    case RejectReason::kRepeatedKey:
       return "a repeated key";
-    case Flaw::kTooLong:
+    case RejectReason::kTooLong:
       return fmt::format("over {} bytes in a compared value or {} MiB in all", kMaxValueBytes,
                          kMaxRowBytes >> 20);
     default:
@@ -65,70 +65,70 @@ std::string Describe(Flaw flaw) {
 }  // namespace
 
 absl::Status CheckValues(const Definition& definition, const Rows& rows) {
-  ValueChecker flaw_of(definition);
+  ValueChecker reason_of(definition);
   for (size_t i = 0; i < rows.size(); ++i) {
-    if (const Flaw flaw = flaw_of(rows[i]); flaw != Flaw::kNone) {
-      return Invalid("reference row {}: it has {}. Mend it in the table.", i + 1, Describe(flaw));
+    if (const RejectReason reason = reason_of(rows[i]); reason != RejectReason::kNone) {
+      return Invalid("reference row {}: it has {}. Mend it in the table.", i + 1, Describe(reason));
     }
   }
   return absl::OkStatus();
 }
 
-LeftOut LeftOut::Parse(const std::string& text) {
-  LeftOut left_out;
+RejectedRows RejectedRows::Parse(const std::string& text) {
+  RejectedRows rejected;
   std::istringstream words(text);
-  for (uint64_t hash = 0, flaw = 0; words >> hash >> flaw;) {
-    left_out.flaws_[hash] = static_cast<Flaw>(flaw);
+  for (uint64_t hash = 0, reason = 0; words >> hash >> reason;) {
+    rejected.reasons_[hash] = static_cast<RejectReason>(reason);
   }
-  return left_out;
+  return rejected;
 }
 
-std::string LeftOut::Text() const {
+std::string RejectedRows::Text() const {
   std::string text;
-  for (const auto& [hash, flaw] : flaws_) {
-    text += fmt::format("{} {} ", hash, static_cast<int>(flaw));
+  for (const auto& [hash, reason] : reasons_) {
+    text += fmt::format("{} {} ", hash, static_cast<int>(reason));
   }
   return text;
 }
 
-void LeftOut::Screen(const Definition& definition, Rows& upserts,
+void RejectedRows::Filter(const Definition& definition, Rows& upserts,
                      std::vector<std::string>& removals) {
-  for (const std::string& key : removals) flaws_.erase(Hash(key));
+  for (const std::string& key : removals) reasons_.erase(Hash(key));
   KeyReader key_of(definition);
-  ValueChecker flaw_of(definition);
-  absl::flat_hash_map<std::string_view, Flaw, std::hash<std::string_view>> found;
+  ValueChecker reason_of(definition);
+  absl::flat_hash_map<std::string_view, RejectReason, std::hash<std::string_view>> found;
   found.reserve(upserts.size());
   for (size_t i = 0; i < upserts.size(); ++i) {
     const auto [entry, first] = found.try_emplace(key_of(upserts[i]));
-    entry->second = IsBlankKey(entry->first) ? Flaw::kBlankKey
-                    : first                  ? flaw_of(upserts[i])
-                                             : Flaw::kRepeatedKey;
+    entry->second = IsBlankKey(entry->first) ? RejectReason::kBlankKey
+                    : first                  ? reason_of(upserts[i])
+                                             : RejectReason::kRepeatedKey;
   }
   const size_t removed = removals.size();
-  for (const auto& [key, flaw] : found) {
-    flaws_.erase(Hash(key));
-    if (flaw == Flaw::kNone) continue;
+  for (const auto& [key, reason] : found) {
+    reasons_.erase(Hash(key));
+    if (reason == RejectReason::kNone) continue;
     removals.emplace_back(key);
-    flaws_.emplace(flaws_.size() < kMostKeys ? Hash(key) : kAndMore, flaw);
+    reasons_.emplace(reasons_.size() < kMostKeys ? Hash(key) : kAndMore, reason);
   }
   if (removals.size() == removed) return;
   Rows kept;
   for (size_t i = 0; i < upserts.size(); ++i) {
-    if (found[key_of(upserts[i])] == Flaw::kNone) kept.Add(upserts[i]);
+    if (found[key_of(upserts[i])] == RejectReason::kNone) kept.Add(upserts[i]);
   }
   upserts = std::move(kept);
 }
 
-absl::Status LeftOut::Problem() const {
-  if (flaws_.empty()) return absl::OkStatus();
-  std::map<Flaw, size_t> counts;
-  for (const auto& [hash, flaw] : flaws_) ++counts[flaw];
+absl::Status RejectedRows::Problem() const {
+  if (reasons_.empty()) return absl::OkStatus();
+  std::map<RejectReason, size_t> counts;
+  for (const auto& [hash, reason] : reasons_) ++counts[reason];
   std::vector<std::string> parts;
   parts.reserve(counts.size());
-  for (const auto& [flaw, count] : counts) {
-    parts.push_back(fmt::format("{} ({} key{})", Describe(flaw), count, count == 1 ? "" : "s"));
+  for (const auto& [reason, count] : counts) {
+    parts.push_back(fmt::format("{} ({} key{})", Describe(reason), count, count == 1 ? "" : "s"));
   }
-  const bool more = flaws_.contains(kAndMore);
+  const bool more = reasons_.contains(kAndMore);
   return Invalid("rows of its table are left out, for {}{}. Mend them in the table{}.",
                  absl::StrJoin(parts, ", "), more ? ", and more that are not counted" : "",
                  more ? ", and then sync the index" : "");

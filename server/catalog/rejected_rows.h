@@ -15,28 +15,28 @@
 
 namespace akin {
 
-enum class Flaw : uint8_t { kNone, kBlankKey, kRepeatedKey, kTooLong, kNotUtf8 };
+enum class RejectReason : uint8_t { kNone, kBlankKey, kRepeatedKey, kTooLong, kNotUtf8 };
 
 // For when a caller can be asked to mend the table first. INVALID_ARGUMENT names, as "reference row
 // N", a row that is too long or is not UTF-8. The store checks the keys.
 absl::Status CheckValues(const Definition& definition, const Rows& rows);
 
-class LeftOut {
+class RejectedRows {
  public:
   // Takes what Text() gave.
-  static LeftOut Parse(const std::string& text);
+  static RejectedRows Parse(const std::string& text);
   std::string Text() const;
 
   // Brings the count up to date with a change to the table. Takes out of `upserts` the rows that
   // cannot be indexed, and adds their keys to `removals`.
-  void Screen(const Definition& definition, Rows& upserts, std::vector<std::string>& removals);
+  void Filter(const Definition& definition, Rows& upserts, std::vector<std::string>& removals);
 
   // OK if no row is left out. It names no key.
   absl::Status Problem() const;
 
  private:
   // By the hash of the key.
-  std::map<uint64_t, Flaw> flaws_;
+  std::map<uint64_t, RejectReason> reasons_;
 };
 
 }  // namespace akin

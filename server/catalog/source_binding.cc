@@ -16,21 +16,21 @@ namespace {
 
 using std::chrono::seconds;
 
-Bookmark ParseBookmark(const std::string& text) {
+SyncCheckpoint ParseCheckpoint(const std::string& text) {
   const std::vector<std::string> lines = absl::StrSplit(text, absl::MaxSplits('\n', 3));
-  uint32_t agreed = 0;
+  uint32_t synced_at = 0;
   uint64_t fingerprint = 0;
-  if (lines.size() != 4 || !absl::SimpleAtoi(lines[0], &agreed) ||
+  if (lines.size() != 4 || !absl::SimpleAtoi(lines[0], &synced_at) ||
       !absl::SimpleAtoi(lines[1], &fingerprint)) {
     return {};
   }
-  return {std::chrono::system_clock::time_point(seconds(agreed)), fingerprint,
-          LeftOut::Parse(lines[2]), lines[3]};
+  return {std::chrono::system_clock::time_point(seconds(synced_at)), fingerprint,
+          RejectedRows::Parse(lines[2]), lines[3]};
 }
 
 }  // namespace
 
-Binding Binding::Parse(const Source& stored, std::string key) {
+SourceBinding SourceBinding::Parse(const Source& stored, std::string key) {
   google::protobuf::util::JsonParseOptions options;
   options.ignore_unknown_fields = true;
   v1::Index index;
@@ -39,10 +39,10 @@ Binding Binding::Parse(const Source& stored, std::string key) {
       !index.has_source()) {
     return {.key = std::move(key)};
   }
-  return {index.source(), index.upkeep(), std::move(key), ParseBookmark(stored.position)};
+  return {index.source(), index.upkeep(), std::move(key), ParseCheckpoint(stored.position)};
 }
 
-Source Binding::Stored() const {
+Source SourceBinding::Stored() const {
   Source stored;
   if (!source) return stored;
   v1::Index index;
@@ -51,12 +51,12 @@ Source Binding::Stored() const {
   // It fails only for types that it does not know.
   std::ignore = google::protobuf::util::MessageToJsonString(index, &stored.description);
   stored.position = fmt::format(
-      "{}\n{}\n{}\n{}", std::chrono::floor<seconds>(bookmark.agreed.time_since_epoch()).count(),
-      bookmark.fingerprint, bookmark.left_out.Text(), bookmark.position);
+      "{}\n{}\n{}\n{}", std::chrono::floor<seconds>(checkpoint.synced_at.time_since_epoch()).count(),
+      checkpoint.fingerprint, checkpoint.rejected.Text(), checkpoint.position);
   return stored;
 }
 
-absl::Status Binding::Validate() const {
+absl::Status SourceBinding::Validate() const {
   if (has_upkeep() && !source) {
     return Invalid("upkeep: the index has no source to keep up with. Give it one.");
   }
@@ -66,7 +66,7 @@ absl::Status Binding::Validate() const {
   return absl::OkStatus();
 }
 
-std::string Binding::Followed() const {
+std::string SourceBinding::SubscriptionKey() const {
   if (!maintained()) return "";
   const std::u32string column = NameKey(key);
   return fmt::format("{}\n{}\n{}", source->name(), source->table(),

@@ -16,20 +16,20 @@
 namespace akin {
 
 // How much of the source's history the rows reflect.
-struct Bookmark {
+struct SyncCheckpoint {
   // When the rows last agreed with the source.
-  std::chrono::system_clock::time_point agreed;
+  std::chrono::system_clock::time_point synced_at;
   // Of the table that was read, as the operator can point a name at another. 0 is that of none.
   uint64_t fingerprint = 0;
-  LeftOut left_out;
+  RejectedRows rejected;
   // In a maintained table's changes.
   std::string position;
 };
 
-struct Binding {
+struct SourceBinding {
   // What cannot be understood counts as no source.
-  static Binding Parse(const Source& stored, std::string key);
-  static Binding Of(const Manifest& manifest) {
+  static SourceBinding Parse(const Source& stored, std::string key);
+  static SourceBinding Of(const Manifest& manifest) {
     return Parse(manifest.source, manifest.definition.key);
   }
 
@@ -43,14 +43,14 @@ struct Binding {
   bool has_upkeep() const { return maintained() || upkeep.sync_seconds() > 0; }
 
   // The same for two bindings that can share a subscription to a table. Empty unless maintained.
-  std::string Followed() const;
+  std::string SubscriptionKey() const;
 
-  // As Sources::Admit() gave it.
+  // As Sources::ToStored() gave it.
   std::optional<v1::Source> source;
   v1::Upkeep upkeep;
   // The name of the key column.
   std::string key;
-  Bookmark bookmark;
+  SyncCheckpoint checkpoint;
 };
 
 }  // namespace akin

@@ -16,18 +16,18 @@
 
 namespace akin {
 
-struct Tether::Line {
-  Line(const std::string& table, const std::string& key, const std::string& name)
+struct SourceConnection::Session {
+  Session(const std::string& table, const std::string& key, const std::string& name)
       : subscription(table, key, name) {}
 
-  std::mutex turn;
+  std::mutex lock;
   Subscription subscription;
   // Only the tether's own thread uses this.
   bool stuck = false;
 };
 
 // What a call and its caller tell each other.
-struct Tether::Tally {
+struct SourceConnection::CallState {
   std::atomic<bool> abandoned = false;
   std::atomic<uint64_t> rows = 0;
   std::atomic<double> fraction_read = 0;
@@ -40,7 +40,7 @@ using namespace std::chrono_literals;
 constexpr auto kTick = 100ms;
 // For a call that is not hung to notice that it was abandoned.
 constexpr auto kGrace = 500ms;
-constexpr uint64_t kRowsBetweenTallies = 256;
+constexpr uint64_t kRowsPerReport = 256;
 
 ReadOptions OptionsOf(const v1::Source& source, const std::vector<std::string>& expected) {
   ReadOptions options{.encoding = source.encoding(),
@@ -56,11 +56,11 @@ ReadOptions OptionsOf(const v1::Source& source, const std::vector<std::string>& 
 // A file that is still being written reads as a shorter table. A database has transactions.
 std::filesystem::file_time_type LastWritten(const std::string& table) {
   if (sql::IsAddress(table)) return {};
-  std::error_code ignored;  // Reading it reports the cause.
+  std::error_code ignored;  // Gauge it reports the cause.
   return std::filesystem::last_write_time(FileOf(table), ignored);
 }
 
-absl::Status Gather(const std::vector<std::string>& names, Tether::Columns columns, auto& tally,
+absl::Status ReadRows(const std::vector<std::string>& names, SourceConnection::Columns columns, auto& state,
                     WholeTable& whole) {
   TableReader& reader = *whole.reader;
   const auto is_there = [&](const std::string& name) { return reader.Find(name).ok(); };
@@ -73,20 +73,20 @@ absl::Status Gather(const std::vector<std::string>& names, Tether::Columns colum
   for (const std::string& name : names) {
     AKIN_ASSIGN_OR_RETURN(positions.emplace_back(), reader.Find(name));
   }
-  whole.header = columns == Tether::Columns::kAll ? reader.header() : names;
-  while (!tally.abandoned) {
+  whole.header = columns == SourceConnection::Columns::kAll ? reader.header() : names;
+  while (!state.abandoned) {
     AKIN_ASSIGN_OR_RETURN(const bool more, reader.Next());
     if (!more) return absl::OkStatus();
     const auto row = reader.row();
-    if (columns == Tether::Columns::kAll) {
+    if (columns == SourceConnection::Columns::kAll) {
       whole.rows.Add(row);
     } else {
       for (const size_t position : positions) whole.rows.AddCell(row[position]);
       whole.rows.EndRow();
     }
-    if (whole.rows.size() % kRowsBetweenTallies == 0) {
-      tally.rows = whole.rows.size();
-      tally.fraction_read = reader.fraction_read().value_or(0);
+    if (whole.rows.size() % kRowsPerReport == 0) {
+      state.rows = whole.rows.size();
+      state.fraction_read = reader.fraction_read().value_or(0);
     }
   }
   return absl::CancelledError();
@@ -103,43 +103,43 @@ absl::Status WholeTable::Locate(const absl::Status& status) const {
 
 // `action` may outlive the tether, so it must own all that it uses.
 template <typename Action>
-auto Tether::Call(Action action, std::optional<std::chrono::seconds> patience, const Work& work,
-                  const std::function<void(const Tally&)>& on_wait) {
-  using Result = std::invoke_result_t<Action, Subscription&, Tally&>;
-  const auto tally = std::make_shared<Tally>();
-  std::packaged_task<Result()> task([action = std::move(action), line = line_, tally] {
-    const std::scoped_lock turn(line->turn);
-    return action(line->subscription, *tally);
+auto SourceConnection::Call(Action action, std::optional<std::chrono::seconds> timeout, const Work& work,
+                  const std::function<void(const CallState&)>& on_wait) {
+  using Result = std::invoke_result_t<Action, Subscription&, CallState&>;
+  const auto state = std::make_shared<CallState>();
+  std::packaged_task<Result()> task([action = std::move(action), session = session_, state] {
+    const std::scoped_lock lock(session->lock);
+    return action(session->subscription, *state);
   });
   std::future<Result> result = task.get_future();
   std::jthread thread(std::move(task));
   const auto began = std::chrono::steady_clock::now();
   while (result.wait_for(kTick) != std::future_status::ready) {
     absl::Status stop = CheckCancelled(work);
-    if (patience && std::chrono::steady_clock::now() - began > *patience) {
+    if (timeout && std::chrono::steady_clock::now() - began > *timeout) {
       stop = Error(absl::StatusCode::kUnavailable, "{} gave no answer in {} seconds.",
-                   WithoutPassword(source_.table()), patience->count());
+                   WithoutPassword(source_.table()), timeout->count());
     }
-    if (on_wait) on_wait(*tally);
+    if (on_wait) on_wait(*state);
     if (stop.ok()) continue;
-    tally->abandoned = true;
-    line_->stuck = result.wait_for(kGrace) != std::future_status::ready;
-    if (line_->stuck) thread.detach();
+    state->abandoned = true;
+    session_->stuck = result.wait_for(kGrace) != std::future_status::ready;
+    if (session_->stuck) thread.detach();
     return Result(stop);
   }
   return result.get();
 }
 
-void Tether::TakeFreeLine() {
-  if (line_ == nullptr || line_->stuck) {
-    line_ = std::make_shared<Line>(source_.table(), key_, subscriber_);
+void SourceConnection::EnsureSession() {
+  if (session_ == nullptr || session_->stuck) {
+    session_ = std::make_shared<Session>(source_.table(), key_, subscriber_);
   }
 }
 
-absl::StatusOr<WholeTable> Tether::Read(const std::vector<std::string>& names, Columns columns,
-                                        const Errand& errand) {
+absl::StatusOr<WholeTable> SourceConnection::Read(const std::vector<std::string>& names, Columns columns,
+                                        const TaskContext& task) {
   const auto read = [names, columns, source = source_, subscribes = !subscriber_.empty()](
-                        Subscription& subscription, Tally& tally) -> absl::StatusOr<WholeTable> {
+                        Subscription& subscription, CallState& state) -> absl::StatusOr<WholeTable> {
     WholeTable whole;
     const auto written = LastWritten(source.table());
     if (subscribes) {
@@ -149,43 +149,43 @@ absl::StatusOr<WholeTable> Tether::Read(const std::vector<std::string>& names, C
     } else {
       AKIN_ASSIGN_OR_RETURN(whole.reader, OpenReader(source.table(), OptionsOf(source, names)));
     }
-    AKIN_RETURN_IF_ERROR(Gather(names, columns, tally, whole));
+    AKIN_RETURN_IF_ERROR(ReadRows(names, columns, state, whole));
     if (written == LastWritten(source.table())) return whole;
     return Error(absl::StatusCode::kAborted,
                  "{} changed while it was being read. Try again once it is complete.",
                  whole.reader->name());
   };
-  const auto report = [&](const Tally& tally) {
+  const auto report = [&](const CallState& state) {
     v1::Progress progress;
     progress.set_stage(v1::Progress::STAGE_READING);
-    progress.set_rows(tally.rows);
-    if (const double fraction = tally.fraction_read; fraction > 0) {
+    progress.set_rows(state.rows);
+    if (const double fraction = state.fraction_read; fraction > 0) {
       progress.set_expected_rows(static_cast<uint64_t>(progress.rows() / fraction));
     }
-    errand.report(progress);
+    task.report(progress);
   };
-  report(Tally());
-  TakeFreeLine();
-  return Call(read, std::nullopt, errand.work, report);
+  report(CallState());
+  EnsureSession();
+  return Call(read, std::nullopt, task.work, report);
 }
 
-absl::StatusOr<TableDifference> Tether::Poll(const std::string& position,
+absl::StatusOr<TableDifference> SourceConnection::Poll(const std::string& position,
                                              const std::vector<std::string>& columns, size_t limit,
                                              const Work& work) {
-  TakeFreeLine();
-  return Call([=](Subscription& table, Tally&) { return table.Poll(position, columns, limit); },
-              kPatience, work);
+  EnsureSession();
+  return Call([=](Subscription& table, CallState&) { return table.Poll(position, columns, limit); },
+              kTimeout, work);
 }
 
-absl::Status Tether::Acknowledge(const std::string& position, const Work& work) {
-  TakeFreeLine();
-  return Call([=](Subscription& table, Tally&) { return table.Acknowledge(position); }, kPatience,
+absl::Status SourceConnection::Acknowledge(const std::string& position, const Work& work) {
+  EnsureSession();
+  return Call([=](Subscription& table, CallState&) { return table.Acknowledge(position); }, kTimeout,
               work);
 }
 
-absl::Status Tether::Leave(std::chrono::seconds patience, const Work& work) {
-  if (line_ == nullptr) TakeFreeLine();
-  return Call([](Subscription& table, Tally&) { return table.Leave(); }, patience, work);
+absl::Status SourceConnection::Unsubscribe(std::chrono::seconds timeout, const Work& work) {
+  if (session_ == nullptr) EnsureSession();
+  return Call([](Subscription& table, CallState&) { return table.Unsubscribe(); }, timeout, work);
 }
 
 }  // namespace akin

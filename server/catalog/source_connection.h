@@ -24,7 +24,7 @@
 namespace akin {
 
 // Long work, and who waits for it.
-struct Errand {
+struct TaskContext {
   void Begin(v1::Progress::Stage stage) const {
     v1::Progress progress;
     progress.set_stage(stage);
@@ -49,15 +49,15 @@ struct WholeTable {
 };
 
 // For one thread at a time. The calls are those of Subscription.
-class Tether {
+class SourceConnection {
  public:
   // How long a database gets for anything but reading a whole table.
-  static constexpr std::chrono::seconds kPatience{20};
+  static constexpr std::chrono::seconds kTimeout{20};
 
   enum class Columns : uint8_t { kAll, kOnlyThese };
 
   // `source` has a table. With no `subscriber`, it can only be read.
-  Tether(v1::Source source, std::string key, std::string subscriber)
+  SourceConnection(v1::Source source, std::string key, std::string subscriber)
       : source_(std::move(source)), key_(std::move(key)), subscriber_(std::move(subscriber)) {}
 
   const v1::Source& source() const { return source_; }
@@ -65,28 +65,28 @@ class Tether {
 
   // The table must have the columns `names`.
   absl::StatusOr<WholeTable> Read(const std::vector<std::string>& names, Columns columns,
-                                  const Errand& errand);
+                                  const TaskContext& task);
   absl::StatusOr<TableDifference> Poll(const std::string& position,
                                        const std::vector<std::string>& columns, size_t limit,
                                        const Work& work);
   absl::Status Acknowledge(const std::string& position, const Work& work);
   // Runs after any call that was left behind, so that it undoes that too.
-  absl::Status Leave(std::chrono::seconds patience, const Work& work);
+  absl::Status Unsubscribe(std::chrono::seconds timeout, const Work& work);
 
  private:
-  struct Line;
-  struct Tally;
+  struct Session;
+  struct CallState;
 
   template <typename Action>
-  auto Call(Action action, std::optional<std::chrono::seconds> patience, const Work& work,
-            const std::function<void(const Tally&)>& on_wait = {});
+  auto Call(Action action, std::optional<std::chrono::seconds> timeout, const Work& work,
+            const std::function<void(const CallState&)>& on_wait = {});
   // One that no earlier call is stuck on.
-  void TakeFreeLine();
+  void EnsureSession();
 
   const v1::Source source_;
   const std::string key_;
   const std::string subscriber_;
-  std::shared_ptr<Line> line_;
+  std::shared_ptr<Session> session_;
 };
 
 }  // namespace akin

@@ -14,7 +14,7 @@ absl::Status Sources::Validate(const v1::Source& source) {
   return Invalid("separator: give one ASCII character. In YAML, a tab is \"\\t\".");
 }
 
-absl::StatusOr<v1::Source> Sources::Admit(const v1::Source& given) {
+absl::StatusOr<v1::Source> Sources::ToStored(const v1::Source& given) {
   v1::Source stored;
   if (given.has_name()) {
     stored.set_name(given.name());

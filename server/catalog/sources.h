@@ -24,7 +24,7 @@ class Sources {
 
   // What to store of a source that a caller gives: its name, or else its table with a full path and
   // no password.
-  absl::StatusOr<v1::Source> Admit(const v1::Source& given);
+  absl::StatusOr<v1::Source> ToStored(const v1::Source& given);
 
   // The table to read for a stored source. It has a password if the operator configured one, or if
   // a caller has given one to this process.

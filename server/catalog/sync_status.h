@@ -14,18 +14,18 @@
 namespace akin {
 
 // Safe to use from any number of threads, none of which waits for a database.
-class Standing {
+class SyncStatus {
  public:
   using Clock = std::chrono::system_clock;
 
   // The rows now reflect `bookmark`.
-  void Reached(const Bookmark& bookmark) {
+  void MarkSynced(const SyncCheckpoint& checkpoint) {
     const std::scoped_lock lock(mutex_);
-    agreed_ = bookmark.agreed;
-    problem_ = bookmark.left_out.Problem();
+    synced_at_ = checkpoint.synced_at;
+    problem_ = checkpoint.rejected.Problem();
   }
 
-  void Failed(absl::Status cause) {
+  void MarkFailed(absl::Status cause) {
     const std::scoped_lock lock(mutex_);
     problem_ = std::move(cause);
   }
@@ -36,14 +36,14 @@ class Standing {
   }
 
   // `stored` is older while the source is quiet, and all there is until the source has answered.
-  std::chrono::duration<double> Lag(const Bookmark& stored) const {
+  std::chrono::duration<double> Lag(const SyncCheckpoint& stored) const {
     const std::scoped_lock lock(mutex_);
-    return std::max(Clock::now() - std::max(agreed_, stored.agreed), Clock::duration::zero());
+    return std::max(Clock::now() - std::max(synced_at_, stored.synced_at), Clock::duration::zero());
   }
 
  private:
   mutable std::mutex mutex_;
-  Clock::time_point agreed_;
+  Clock::time_point synced_at_;
   absl::Status problem_;
 };
 

@@ -12,7 +12,7 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-Clock::duration RestAfter(const absl::Status& round, Clock::duration took) {
+Clock::duration DelayAfter(const absl::Status& round, Clock::duration took) {
   if (round.ok() || absl::IsCancelled(round)) return 250ms;
   if (absl::IsUnavailable(round)) return 1s;
   // It may have read a whole table only to refuse it, and is likely to do so again.
@@ -27,24 +27,24 @@ void Sleep(Clock::duration time, const std::stop_token& stop) {
 
 }  // namespace
 
-Follower::Follower(KeptIndex& index, const KeptIndex::Declaration* declaration, int threads,
+SyncWorker::SyncWorker(ManagedIndex& index, const ManagedIndex::Declaration* declaration, int threads,
                    std::function<void()> after_round)
-    : established_(declaration == nullptr),
+    : reconciled_(declaration == nullptr),
       thread_([=, this, &index, after_round = std::move(after_round)](const std::stop_token& stop) {
         const Work work{threads, [&] { return stop.stop_requested(); }};
         while (!stop.stop_requested()) {
           const Clock::time_point began = Clock::now();
           absl::Status round;
-          if (!established_) {
-            round = index.Establish(*declaration, work);
-            established_ = round.ok();
+          if (!reconciled_) {
+            round = index.Reconcile(*declaration, work);
+            reconciled_ = round.ok();
           }
-          if (established_) {
-            round = index.Tend(work);
+          if (reconciled_) {
+            round = index.SyncIfDue(work);
             tried_ = true;
           }
           after_round();
-          Sleep(RestAfter(round, Clock::now() - began), stop);
+          Sleep(DelayAfter(round, Clock::now() - began), stop);
         }
       }) {}
 

@@ -12,14 +12,14 @@
 
 namespace akin {
 
-class Follower {
+class SyncWorker {
  public:
   // If there is a `declaration`, the index is first made to agree with it. `after_round` is called
   // after each attempt. All must outlive the follower.
-  Follower(KeptIndex& index, const KeptIndex::Declaration* declaration, int threads,
+  SyncWorker(ManagedIndex& index, const ManagedIndex::Declaration* declaration, int threads,
            std::function<void()> after_round);
 
-  bool established() const { return established_; }
+  bool reconciled() const { return reconciled_; }
   // Whether it has yet tried to catch up.
   bool tried() const { return tried_; }
 
@@ -27,7 +27,7 @@ class Follower {
   void Stop() { thread_.request_stop(); }
 
  private:
-  std::atomic<bool> established_;
+  std::atomic<bool> reconciled_;
   std::atomic<bool> tried_ = false;
   std::jthread thread_;
 };

@@ -35,8 +35,8 @@ constexpr std::array kLists = {
 std::vector<SynonymSet> Parse(std::string_view csv) {
   const std::vector<std::string> lines = absl::StrSplit(std::string(csv), '\n', absl::SkipEmpty());
   std::vector<SynonymSet> sets;
-  for (const std::string& line : std::span(lines).subspan(1)) {
-    sets.push_back(absl::StrSplit(line, ','));
+  for (const std::string& session : std::span(lines).subspan(1)) {
+    sets.push_back(absl::StrSplit(session, ','));
   }
   return sets;
 }

@@ -37,7 +37,7 @@ Level LevelOf(const std::string& method, StatusCode code) {
 
 class OtherCall final : public hooks::Interceptor {
  public:
-  OtherCall(grpc::ServerContextBase& context, const Observer::Guard& guard)
+  OtherCall(grpc::ServerContextBase& context, const Interceptors::Guard& guard)
       : context_(context), guard_(guard) {}
 
   void Intercept(hooks::InterceptorBatchMethods* batch) override {
@@ -50,19 +50,19 @@ class OtherCall final : public hooks::Interceptor {
 
  private:
   grpc::ServerContextBase& context_;
-  const Observer::Guard& guard_;
+  const Interceptors::Guard& guard_;
 };
 
 }  // namespace
 
 // gRPC keeps it until the status has been sent.
-class Observer::OwnCall final : public hooks::Interceptor {
+class Interceptors::OwnCall final : public hooks::Interceptor {
  public:
-  OwnCall(Observer& observer, const std::string& method, const grpc::ServerContextBase& context)
-      : observer_(observer), method_(method), context_(context) {
-    ++observer_.running_;
+  OwnCall(Interceptors& owner, const std::string& method, const grpc::ServerContextBase& context)
+      : interceptors_(owner), method_(method), context_(context) {
+    ++interceptors_.running_;
   }
-  ~OwnCall() override { --observer_.running_; }
+  ~OwnCall() override { --interceptors_.running_; }
 
   void Intercept(hooks::InterceptorBatchMethods* batch) override {
     if (batch->QueryInterceptionHookPoint(Hook::PRE_SEND_STATUS)) Record(batch->GetSendStatus());
@@ -73,7 +73,7 @@ class Observer::OwnCall final : public hooks::Interceptor {
   void Record(const grpc::Status& status) const {
     const double seconds = std::chrono::duration<double>(Call::Clock::now() - start_).count();
     const auto code = static_cast<StatusCode>(status.error_code());
-    observer_.metrics_->CountCall(method_, code, seconds);
+    interceptors_.metrics_->CountCall(method_, code, seconds);
     const Level level = LevelOf(method_, code);
     if (!Logs(level)) return;
     LogFields fields = {{"method", method_},
@@ -85,31 +85,31 @@ class Observer::OwnCall final : public hooks::Interceptor {
     Log(level, "call", fields);
   }
 
-  Observer& observer_;
+  Interceptors& interceptors_;
   const std::string& method_;
   const grpc::ServerContextBase& context_;
   const Call::Clock::time_point start_ = Call::Clock::now();
 };
 
-class Observer::Factory final : public hooks::ServerInterceptorFactoryInterface {
+class Interceptors::Factory final : public hooks::ServerInterceptorFactoryInterface {
  public:
-  explicit Factory(Observer& observer) : observer_(observer) {}
+  explicit Factory(Interceptors& owner) : interceptors_(owner) {}
 
   hooks::Interceptor* CreateServerInterceptor(hooks::ServerRpcInfo* call) override {
-    observer_.open_.wait();
+    interceptors_.open_.wait();
     const std::string_view path = call->method();
-    if (const auto own = observer_.methods_.find(path); own != observer_.methods_.end()) {
-      return new OwnCall(observer_, own->second, *call->server_context());
+    if (const auto own = interceptors_.methods_.find(path); own != interceptors_.methods_.end()) {
+      return new OwnCall(interceptors_, own->second, *call->server_context());
     }
     if (path.starts_with("/grpc.health.v1.Health/")) return nullptr;
-    return new OtherCall(*call->server_context(), observer_.guard_);
+    return new OtherCall(*call->server_context(), interceptors_.guard_);
   }
 
  private:
-  Observer& observer_;
+  Interceptors& interceptors_;
 };
 
-Observer::Observer(Metrics* metrics, Guard guard) : metrics_(metrics), guard_(std::move(guard)) {
+Interceptors::Interceptors(Metrics* metrics, Guard guard) : metrics_(metrics), guard_(std::move(guard)) {
   if (metrics == nullptr) return;
   for (const auto* message : {v1::LookupRequest::descriptor(), v1::Index::descriptor()}) {
     const google::protobuf::ServiceDescriptor& service = *message->file()->service(0);
@@ -120,7 +120,7 @@ Observer::Observer(Metrics* metrics, Guard guard) : metrics_(metrics), guard_(st
   }
 }
 
-void Observer::Attach(grpc::ServerBuilder& builder) {
+void Interceptors::Attach(grpc::ServerBuilder& builder) {
   std::vector<std::unique_ptr<hooks::ServerInterceptorFactoryInterface>> factories;
   factories.push_back(std::make_unique<Factory>(*this));
   builder.experimental().SetInterceptorCreators(std::move(factories));

@@ -23,12 +23,12 @@ namespace akin {
 // Counts, times and logs the calls of akin's own services, which pass the gate themselves. Health
 // is open to all. Any other call, such as one for reflection, is refused unless `guard` allows it.
 // It must outlive the server.
-class Observer {
+class Interceptors {
  public:
   using Guard = std::function<absl::Status(const Headers&)>;
 
   // With no `metrics`, the server has none of akin's services.
-  Observer(Metrics* metrics, Guard guard);
+  Interceptors(Metrics* metrics, Guard guard);
 
   void Attach(grpc::ServerBuilder& builder);
 

@@ -31,8 +31,8 @@ void Tune(grpc::ServerBuilder& builder) {
 
 }  // namespace
 
-Listener::Listener(Metrics* metrics, Observer::Guard guard, std::chrono::seconds grace)
-    : grace_(grace), observer_(metrics, std::move(guard)) {}
+Listener::Listener(Metrics* metrics, Interceptors::Guard guard, std::chrono::seconds grace)
+    : grace_(grace), interceptors_(metrics, std::move(guard)) {}
 
 absl::Status Listener::Start(std::optional<Endpoint>& endpoint,
                              std::shared_ptr<grpc::ServerCredentials> credentials,
@@ -44,7 +44,7 @@ absl::Status Listener::Start(std::optional<Endpoint>& endpoint,
   google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
   grpc::ServerBuilder builder;
   Tune(builder);
-  observer_.Attach(builder);
+  interceptors_.Attach(builder);
   for (const auto& service : services_) builder.RegisterService(service.get());
   int port = 0;
   if (endpoint) builder.AddListeningPort(endpoint->ToString(), credentials_, &port);
@@ -57,7 +57,7 @@ absl::Status Listener::Start(std::optional<Endpoint>& endpoint,
   if (endpoint) endpoint->port = port;
   server_->GetHealthCheckService()->SetServingStatus("liveness", true);
   SetServing(false);
-  observer_.Open();
+  interceptors_.Open();
   return absl::OkStatus();
 }
 
@@ -68,7 +68,7 @@ Listener::~Listener() {
   // Shutdown() waits for every client to answer a ping, which one with no call may not read for
   // seconds. So once no call runs, the connections are cut.
   for (bool was_idle = false; stopped.wait_for(kLinger) != std::future_status::ready;) {
-    const bool idle = observer_.idle();
+    const bool idle = interceptors_.idle();
     if (idle && was_idle) grpc_server_cancel_all_calls(server_->c_server());
     was_idle = idle;
   }

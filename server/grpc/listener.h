@@ -25,8 +25,8 @@ namespace akin {
 
 class Listener {
  public:
-  // See Observer. `grace` is for the calls that still run when it is destroyed.
-  Listener(Metrics* metrics, Observer::Guard guard, std::chrono::seconds grace);
+  // See Interceptors. `grace` is for the calls that still run when it is destroyed.
+  Listener(Metrics* metrics, Interceptors::Guard guard, std::chrono::seconds grace);
   // It does not wait for idle connections, nor for those who watch its health.
   ~Listener();
 
@@ -43,7 +43,7 @@ class Listener {
 
  private:
   const std::chrono::seconds grace_;
-  Observer observer_;
+  Interceptors interceptors_;
   std::shared_ptr<grpc::ServerCredentials> credentials_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
   std::unique_ptr<grpc::Server> server_;

@@ -18,28 +18,28 @@ using grpc::ServerContext;
 
 constexpr uint32_t kMaxPageSize = 100;
 
-absl::Status Describe(Keeper& keeper, Call& call, const std::string& name, auto& response) {
-  AKIN_ASSIGN_OR_RETURN(*response.mutable_index(), keeper.Describe(name, call.WorkFor()));
+absl::Status Describe(IndexCatalog& catalog, Call& call, const std::string& name, auto& response) {
+  AKIN_ASSIGN_OR_RETURN(*response.mutable_index(), catalog.Describe(name, call.WorkFor()));
   return absl::OkStatus();
 }
 
-absl::Status Handle(Keeper& keeper, Call& call, const v1::GetIndexRequest& request,
+absl::Status Handle(IndexCatalog& catalog, Call& call, const v1::GetIndexRequest& request,
                     v1::GetIndexResponse& response) {
-  return Describe(keeper, call, request.name(), response);
+  return Describe(catalog, call, request.name(), response);
 }
 
-absl::Status Handle(Keeper& keeper, Call& call, const v1::ListIndexesRequest& request,
+absl::Status Handle(IndexCatalog& catalog, Call& call, const v1::ListIndexesRequest& request,
                     v1::ListIndexesResponse& response) {
   const uint32_t page_size =
       request.page_size() == 0 ? kMaxPageSize : std::min(request.page_size(), kMaxPageSize);
-  for (const std::string& name : keeper.Names()) {
+  for (const std::string& name : catalog.Names()) {
     if (name < request.page_token()) continue;
     if (std::cmp_equal(response.indexes_size(), page_size)) {
       response.set_next_page_token(name);
       break;
     }
     v1::Index& entry = *response.add_indexes();
-    if (absl::StatusOr<v1::Index> index = keeper.Describe(name, call.WorkFor()); index.ok()) {
+    if (absl::StatusOr<v1::Index> index = catalog.Describe(name, call.WorkFor()); index.ok()) {
       entry = *std::move(index);
       entry.mutable_definition()->clear_synonyms();
     } else {
@@ -50,13 +50,13 @@ absl::Status Handle(Keeper& keeper, Call& call, const v1::ListIndexesRequest& re
   return absl::OkStatus();
 }
 
-absl::Status Handle(Keeper& keeper, Call& call, const v1::CompactIndexRequest& request,
+absl::Status Handle(IndexCatalog& catalog, Call& call, const v1::CompactIndexRequest& request,
                     v1::CompactIndexResponse& response) {
-  AKIN_RETURN_IF_ERROR(keeper.store().Compact(request.name(), call.WorkFor()).status());
-  return Describe(keeper, call, request.name(), response);
+  AKIN_RETURN_IF_ERROR(catalog.store().Compact(request.name(), call.WorkFor()).status());
+  return Describe(catalog, call, request.name(), response);
 }
 
-absl::Status Handle(Keeper& keeper, Call& call, const v1::TuneIndexRequest& request,
+absl::Status Handle(IndexCatalog& catalog, Call& call, const v1::TuneIndexRequest& request,
                     v1::TuneIndexResponse& response) {
   if (request.keys_size() != request.inputs_size()) {
     return Invalid("keys: give one for each of the {} inputs, not {}.", request.inputs_size(),
@@ -72,21 +72,21 @@ absl::Status Handle(Keeper& keeper, Call& call, const v1::TuneIndexRequest& requ
     ToProto(tuning.after, *response.mutable_after());
     return tuning.calibration;
   };
-  AKIN_RETURN_IF_ERROR(keeper.store().Calibrate(request.name(), fit, work).status());
-  return Describe(keeper, call, request.name(), response);
+  AKIN_RETURN_IF_ERROR(catalog.store().Calibrate(request.name(), fit, work).status());
+  return Describe(catalog, call, request.name(), response);
 }
 
-absl::Status Handle(Keeper& keeper, Call& call, const v1::VerifyIndexRequest& request,
+absl::Status Handle(IndexCatalog& catalog, Call& call, const v1::VerifyIndexRequest& request,
                     v1::VerifyIndexResponse& response) {
   AKIN_ASSIGN_OR_RETURN(const std::vector<std::string> repairs,
-                        keeper.store().Verify(request.name(), call.WorkFor()));
+                        catalog.store().Verify(request.name(), call.WorkFor()));
   response.mutable_repairs()->Add(repairs.begin(), repairs.end());
-  return Describe(keeper, call, request.name(), response);
+  return Describe(catalog, call, request.name(), response);
 }
 
-absl::Status Handle(Keeper& keeper, Call& call, const v1::DeleteIndexRequest& request,
+absl::Status Handle(IndexCatalog& catalog, Call& call, const v1::DeleteIndexRequest& request,
                     v1::DeleteIndexResponse& response) {
-  return keeper.Change(request.name(), [&](KeptIndex& index) -> absl::Status {
+  return catalog.Change(request.name(), [&](ManagedIndex& index) -> absl::Status {
     AKIN_ASSIGN_OR_RETURN(const std::string notes, index.Drop(request.force(), call.WorkFor()));
     response.set_notes(std::string(absl::StripLeadingAsciiWhitespace(notes)));
     return absl::OkStatus();
@@ -151,9 +151,9 @@ class AdminService final : public v1::AdminService::Service {
 
  private:
   grpc::Status Serve(ServerContext& context, auto&... messages) const {
-    return gate_.Serve(context, Lane::kAdmin, [&](Call& call) -> absl::Status {
-      AKIN_ASSIGN_OR_RETURN(Keeper* const keeper, call.resources().RequireKeeper());
-      absl::Status status = Handle(*keeper, call, messages...);
+    return gate_.Serve(context, CallKind::kAdmin, [&](Call& call) -> absl::Status {
+      AKIN_ASSIGN_OR_RETURN(IndexCatalog* const catalog, call.resources().RequireCatalog());
+      absl::Status status = Handle(*catalog, call, messages...);
       // That code tells a client that the server is down, and here it is a database that is.
       return absl::IsUnavailable(status) ? absl::FailedPreconditionError(status.message()) : status;
     });

@@ -9,18 +9,18 @@
 
 namespace akin {
 
-grpc::Status Gate::Serve(grpc::ServerContext& context, Lane lane,
+grpc::Status Gate::Serve(grpc::ServerContext& context, CallKind kind,
                          absl::FunctionRef<absl::Status(Call&)> handle) {
   Call call(context, resources_);
   absl::Status status =
-      Authorize(context.client_metadata(), lane == Lane::kAdmin ? Right::kAdmin : Right::kMatching);
-  if (status.ok()) status = Enter(lane, call);
+      Authorize(context.client_metadata(), kind == CallKind::kAdmin ? Right::kAdmin : Right::kMatching);
+  if (status.ok()) status = Enter(kind, call);
   if (!status.ok()) return ToGrpc(status);
-  const absl::Cleanup leave = [&] { Leave(lane, call); };
+  const absl::Cleanup leave = [&] { Leave(kind, call); };
 
   const bool loaded = loaded_;
   status = handle(call);
-  if (absl::IsNotFound(status) && !loaded && lane != Lane::kAdmin) {
+  if (absl::IsNotFound(status) && !loaded && kind != CallKind::kAdmin) {
     status = absl::UnavailableError("the server is still building its indexes. Try again soon.");
   } else if (!status.ok() && context.IsCancelled()) {
     // Nobody hears this but the metrics and the log, which should not blame the request.
@@ -37,17 +37,17 @@ absl::Status Gate::Authorize(const Headers& headers, Right right) const {
   return tokens_.Authorize({header->second.data(), header->second.size()}, right);
 }
 
-size_t Gate::Running(Lane lane) {
+size_t Gate::Running(CallKind kind) {
   const std::scoped_lock lock(mutex_);
-  return CallsIn(lane).size();
+  return CallsIn(kind).size();
 }
 
-absl::Status Gate::Enter(Lane lane, Call& call) {
+absl::Status Gate::Enter(CallKind kind, Call& call) {
   const ServerLimits& limits = resources_.limits;
-  const bool bulk = lane == Lane::kBulk;
+  const bool bulk = kind == CallKind::kBulk;
   const size_t room = bulk ? limits.streams : limits.calls;
   const std::scoped_lock lock(mutex_);
-  std::vector<Call*>& calls = CallsIn(lane);
+  std::vector<Call*>& calls = CallsIn(kind);
   if (calls.size() >= room) {
     const auto idlest = std::ranges::min_element(calls, {}, &Call::WaitingSince);
     if ((*idlest)->WaitingSince() > Call::Clock::now() - limits.idle) {
@@ -63,9 +63,9 @@ absl::Status Gate::Enter(Lane lane, Call& call) {
   return absl::OkStatus();
 }
 
-void Gate::Leave(Lane lane, Call& call) {
+void Gate::Leave(CallKind kind, Call& call) {
   const std::scoped_lock lock(mutex_);
-  std::erase(CallsIn(lane), &call);
+  std::erase(CallsIn(kind), &call);
 }
 
 }  // namespace akin

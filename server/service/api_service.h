@@ -19,7 +19,7 @@ namespace akin {
 
 // Each has room of its own, so that bulk work cannot crowd out quick lookups, nor either of them
 // the operator. kAdmin takes the admin right, and the others the matching one.
-enum class Lane : uint8_t { kLookup, kBulk, kAdmin };
+enum class CallKind : uint8_t { kLookup, kBulk, kAdmin };
 
 // Safe to use from any number of threads.
 class Gate {
@@ -28,7 +28,7 @@ class Gate {
 
   // Runs `handle` if the caller has the right and the lane has room. Nothing queues: a call that
   // finds no room fails at once with UNAVAILABLE, which clients retry.
-  grpc::Status Serve(grpc::ServerContext& context, Lane lane,
+  grpc::Status Serve(grpc::ServerContext& context, CallKind kind,
                      absl::FunctionRef<absl::Status(Call&)> handle);
 
   absl::Status Authorize(const Headers& headers, Right right) const;
@@ -36,12 +36,12 @@ class Gate {
   // Until then, an index that is missing may be one that is still being built.
   void SetLoaded() { loaded_ = true; }
 
-  size_t Running(Lane lane);
+  size_t Running(CallKind kind);
 
  private:
-  absl::Status Enter(Lane lane, Call& call);
-  void Leave(Lane lane, Call& call);
-  std::vector<Call*>& CallsIn(Lane lane) { return calls_[static_cast<size_t>(lane)]; }
+  absl::Status Enter(CallKind kind, Call& call);
+  void Leave(CallKind kind, Call& call);
+  std::vector<Call*>& CallsIn(CallKind kind) { return calls_[static_cast<size_t>(kind)]; }
 
   const Resources resources_;
   Tokens& tokens_;

@@ -15,11 +15,11 @@ constexpr size_t kPartBytes = 256 << 10;
 
 }  // namespace
 
-absl::Status Handle(Keeper& keeper, Call& call, const v1::BackUpIndexRequest& request,
+absl::Status Handle(IndexCatalog& catalog, Call& call, const v1::BackUpIndexRequest& request,
                     grpc::ServerWriter<v1::BackUpIndexResponse>& writer) {
-  const Draft copy(keeper.DraftStem());
+  const Draft copy(catalog.DraftStem());
   AKIN_ASSIGN_OR_RETURN(const Manifest manifest,
-                        keeper.store().Backup(request.name(), copy.path(), call.WorkFor()));
+                        catalog.store().Backup(request.name(), copy.path(), call.WorkFor()));
   AKIN_ASSIGN_OR_RETURN(const File file, OpenFile(copy.path(), "re"));
   Watched stream(call, writer);
   v1::BackUpIndexResponse part;
@@ -35,12 +35,12 @@ absl::Status Handle(Keeper& keeper, Call& call, const v1::BackUpIndexRequest& re
   return absl::OkStatus();
 }
 
-absl::Status Handle(Keeper& keeper, Call& call, grpc::ServerReader<v1::RestoreIndexRequest>& reader,
+absl::Status Handle(IndexCatalog& catalog, Call& call, grpc::ServerReader<v1::RestoreIndexRequest>& reader,
                     v1::RestoreIndexResponse& response) {
   Watched stream(call, reader);
   v1::RestoreIndexRequest request;
   AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
-  const Draft copy(keeper.DraftStem());
+  const Draft copy(catalog.DraftStem());
   AKIN_ASSIGN_OR_RETURN(const File file, OpenFile(copy.path(), "we"));
   do {
     const std::string& data = request.data();
@@ -49,10 +49,10 @@ absl::Status Handle(Keeper& keeper, Call& call, grpc::ServerReader<v1::RestoreIn
       return DiskError("write", copy.path().native());
     }
   } while (stream.Read(&request));
-  return keeper.Change(start.name(), [&](KeptIndex& index) -> absl::Status {
-    AKIN_ASSIGN_OR_RETURN(const Outcome outcome,
+  return catalog.Change(start.name(), [&](ManagedIndex& index) -> absl::Status {
+    AKIN_ASSIGN_OR_RETURN(const ChangeResult result,
                           index.Restore(copy.path(), start.replace(), call.WorkFor()));
-    *response.mutable_index() = index.Describe(outcome.applied.manifest);
+    *response.mutable_index() = index.Describe(result.applied.manifest);
     return absl::OkStatus();
   });
 }

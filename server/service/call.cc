@@ -42,8 +42,8 @@ bool ContinuesCharacter(char byte) { return (byte & 0xC0) == 0x80; }
 
 }  // namespace
 
-absl::StatusOr<Keeper*> Resources::RequireKeeper() const {
-  if (keeper != nullptr) return keeper;
+absl::StatusOr<IndexCatalog*> Resources::RequireCatalog() const {
+  if (catalog != nullptr) return catalog;
   return absl::FailedPreconditionError(
       "stored indexes need a place. Give --data-dir DIR, or --server HOST:PORT.");
 }

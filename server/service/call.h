@@ -21,20 +21,20 @@
 
 namespace akin {
 
-class Keeper;
+class IndexCatalog;
 
 using Headers = std::multimap<grpc::string_ref, grpc::string_ref>;
 
 // What a server's calls work with.
 struct Resources {
   // Null if the server has no data directory.
-  Keeper* keeper = nullptr;
+  IndexCatalog* catalog = nullptr;
   Metrics* metrics = nullptr;
   // The most that one call may use. 0 means one for each core.
   int threads = 0;
   ServerLimits limits;
 
-  absl::StatusOr<Keeper*> RequireKeeper() const;
+  absl::StatusOr<IndexCatalog*> RequireCatalog() const;
 };
 
 // A call that the gate has let in.

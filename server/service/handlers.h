@@ -14,19 +14,19 @@ template <typename Request, typename Response>
 using Dialogue = grpc::ServerReaderWriter<Response, Request>;
 
 // Those that bring rows, in row_handlers.cc.
-absl::Status Handle(Keeper& keeper, Call& call,
+absl::Status Handle(IndexCatalog& catalog, Call& call,
                     Dialogue<v1::CreateIndexRequest, v1::CreateIndexResponse>& dialogue);
-absl::Status Handle(Keeper& keeper, Call& call,
+absl::Status Handle(IndexCatalog& catalog, Call& call,
                     Dialogue<v1::RebuildIndexRequest, v1::RebuildIndexResponse>& dialogue);
-absl::Status Handle(Keeper& keeper, Call& call,
+absl::Status Handle(IndexCatalog& catalog, Call& call,
                     Dialogue<v1::SyncIndexRequest, v1::SyncIndexResponse>& dialogue);
-absl::Status Handle(Keeper& keeper, Call& call, grpc::ServerReader<v1::ChangeRowsRequest>& reader,
+absl::Status Handle(IndexCatalog& catalog, Call& call, grpc::ServerReader<v1::ChangeRowsRequest>& reader,
                     v1::ChangeRowsResponse& response);
 
 // Those that move a file, in backup_handlers.cc.
-absl::Status Handle(Keeper& keeper, Call& call, const v1::BackUpIndexRequest& request,
+absl::Status Handle(IndexCatalog& catalog, Call& call, const v1::BackUpIndexRequest& request,
                     grpc::ServerWriter<v1::BackUpIndexResponse>& writer);
-absl::Status Handle(Keeper& keeper, Call& call, grpc::ServerReader<v1::RestoreIndexRequest>& reader,
+absl::Status Handle(IndexCatalog& catalog, Call& call, grpc::ServerReader<v1::RestoreIndexRequest>& reader,
                     v1::RestoreIndexResponse& response);
 
 }  // namespace akin

@@ -58,8 +58,8 @@ class ReplyBatcher {
 };
 
 absl::StatusOr<Store::Version> Pin(const Call& call, const std::string& name, const Work& work) {
-  AKIN_ASSIGN_OR_RETURN(Keeper* const keeper, call.resources().RequireKeeper());
-  return keeper->Get(name, work);
+  AKIN_ASSIGN_OR_RETURN(IndexCatalog* const catalog, call.resources().RequireCatalog());
+  return catalog->Get(name, work);
 }
 
 absl::Status ServeLookup(const Call& call, const v1::LookupRequest& request,
@@ -143,7 +143,7 @@ class AnswerWriter {
 };
 
 absl::Status AnswerInputs(const Call& call, LookupStream& stream, v1::StreamLookupRequest& request,
-                          const Index& index, const LookupOptions& options, DoubtExplainer doubts,
+                          const Index& index, const LookupOptions& options, ReviewSampler sample,
                           const Work& work) {
   RowIntake intake = RowIntake::ForLookups(index.definition());
   AnswerWriter writer(stream, work);
@@ -158,7 +158,7 @@ absl::Status AnswerInputs(const Call& call, LookupStream& stream, v1::StreamLook
         AKIN_RETURN_IF_ERROR(intake.Add(*row++, inputs));
       }
       AKIN_ASSIGN_OR_RETURN(auto answers, index.Lookup(inputs, options, work));
-      AKIN_RETURN_IF_ERROR(doubts.Explain(index, inputs, options, work, answers));
+      AKIN_RETURN_IF_ERROR(sample.Explain(index, inputs, options, work, answers));
       call.resources().metrics->CountAnswers(answers);
       AKIN_RETURN_IF_ERROR(writer.Write(std::move(answers)));
     }
@@ -199,7 +199,7 @@ absl::Status ServeStreamLookup(const Call& call, LookupStream& stream) {
                                                              call.resources().limits.table, work));
   }
   return AnswerInputs(call, stream, request, *version.index, options,
-                      DoubtExplainer(start.explain_doubts()), work);
+                      ReviewSampler(start.explain_doubts()), work);
 }
 
 absl::Status CheckTrials(const v1::GroupRequest::Start& start) {
@@ -265,7 +265,7 @@ class MatchingService final : public v1::MatchingService::Service {
 
   grpc::Status Lookup(ServerContext* context, const v1::LookupRequest* request,
                       v1::LookupResponse* response) override {
-    return gate_.Serve(*context, Lane::kLookup,
+    return gate_.Serve(*context, CallKind::kLookup,
                        [&](Call& call) { return ServeLookup(call, *request, *response); });
   }
   grpc::Status StreamLookup(ServerContext* context, LookupStream::Raw* stream) override {
@@ -277,7 +277,7 @@ class MatchingService final : public v1::MatchingService::Service {
 
  private:
   grpc::Status ServeBulk(ServerContext& context, auto& stream, auto serve) const {
-    return gate_.Serve(context, Lane::kBulk, [&](Call& call) {
+    return gate_.Serve(context, CallKind::kBulk, [&](Call& call) {
       Watched watched(call, stream);
       return serve(call, watched);
     });

@@ -17,13 +17,13 @@ namespace akin {
 
 // Sends each report, and repeats the last one while the work goes on, so that a client has a chance
 // to cancel and a proxy does not take the stream for idle.
-class Reporter {
+class ProgressReporter {
  public:
-  Reporter(Work work, std::function<void(const v1::Progress&)> send)
+  ProgressReporter(Work work, std::function<void(const v1::Progress&)> send)
       : work_(std::move(work)), send_(std::move(send)) {}
 
   // It must not outlive the reporter.
-  Errand errand() {
+  TaskContext task() {
     const auto cancelled = [this] {
       Repeat();
       return work_.cancelled();

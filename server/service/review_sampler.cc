@@ -8,16 +8,16 @@
 
 namespace akin {
 
-void DoubtExplainer::Offer(Row input, const Match& best, size_t position) {
+void ReviewSampler::Offer(Row input, const Match& best, size_t position) {
   const bool accepted = best.verdict == Verdict::kMatch;
-  Doubts& doubts = accepted ? matches_ : reviews_;
+  Sample& sample = accepted ? matches_ : reviews_;
   const double rank = accepted ? best.confidence : std::abs(best.confidence - 0.5);
-  if (doubts.size() == count_ && rank >= doubts.rbegin()->first.first) return;
-  doubts.try_emplace({rank, std::string(input.packed())}, position);
-  if (doubts.size() > count_) doubts.erase(std::prev(doubts.end()));
+  if (sample.size() == count_ && rank >= sample.rbegin()->first.first) return;
+  sample.try_emplace({rank, std::string(input.packed())}, position);
+  if (sample.size() > count_) sample.erase(std::prev(sample.end()));
 }
 
-absl::Status DoubtExplainer::Explain(const Index& index, const Rows& inputs, LookupOptions options,
+absl::Status ReviewSampler::Explain(const Index& index, const Rows& inputs, LookupOptions options,
                                      const Work& work, std::span<Answer> answers) {
   if (count_ == 0 || options.explain) return absl::OkStatus();
   for (size_t i = 0; i < answers.size(); ++i) {
@@ -25,8 +25,8 @@ absl::Status DoubtExplainer::Explain(const Index& index, const Rows& inputs, Loo
   }
   Rows doubtful;
   std::vector<Match*> matches;
-  for (Doubts* doubts : {&matches_, &reviews_}) {
-    for (auto& [key, position] : *doubts) {
+  for (Sample* sample : {&matches_, &reviews_}) {
+    for (auto& [key, position] : *sample) {
       if (position == kExplained) continue;
       doubtful.Add(inputs[position].Cells());
       matches.push_back(&answers[position].front());

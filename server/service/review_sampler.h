@@ -16,10 +16,10 @@ namespace akin {
 
 // Explaining costs many lookups, so an answer gets it only if it is among the most doubtful so far:
 // the matches of least confidence, or the reviews nearest to one half. An input counts once.
-class DoubtExplainer {
+class ReviewSampler {
  public:
   // `count` is of each kind.
-  explicit DoubtExplainer(size_t count) : count_(count) {}
+  explicit ReviewSampler(size_t count) : count_(count) {}
 
   // Takes each batch in turn. It only adds an explanation to some first matches.
   absl::Status Explain(const Index& index, const Rows& inputs, LookupOptions options,
@@ -29,13 +29,13 @@ class DoubtExplainer {
   static constexpr size_t kExplained = SIZE_MAX;
 
   // From a rank and an input to its position in this batch, or kExplained.
-  using Doubts = std::map<std::pair<double, std::string>, size_t>;
+  using Sample = std::map<std::pair<double, std::string>, size_t>;
 
   void Offer(Row input, const Match& best, size_t position);
 
   const size_t count_;
-  Doubts matches_;
-  Doubts reviews_;
+  Sample matches_;
+  Sample reviews_;
 };
 
 }  // namespace akin

@@ -41,9 +41,9 @@ absl::StatusOr<Definition> InOrderOf(const google::protobuf::RepeatedPtrField<st
 }
 
 // Serves a call that starts, may send a table, hears the progress and gets one result. `act` gets
-// the index, the start, a KeptIndex::Upload and an errand.
+// the index, the start, a ManagedIndex::Upload and an errand.
 template <typename Request, typename Response>
-absl::Status Converse(Keeper& keeper, Call& call, Dialogue<Request, Response>& dialogue,
+absl::Status HandleBuild(IndexCatalog& catalog, Call& call, Dialogue<Request, Response>& dialogue,
                       const auto& sends_rows, const auto& act) {
   Watched stream(call, dialogue);
   Request request;
@@ -58,18 +58,18 @@ absl::Status Converse(Keeper& keeper, Call& call, Dialogue<Request, Response>& d
     return ReadWholeTable(stream, request, &Request::reference,
                           RowIntake::ForTable("reference", definition, {}));
   };
-  Reporter reporter(call.WorkFor(), [&](const v1::Progress& progress) {
+  ProgressReporter reporter(call.WorkFor(), [&](const v1::Progress& progress) {
     Response response;
     *response.mutable_progress() = progress;
     stream.Write(response);
   });
   Response response;
-  AKIN_RETURN_IF_ERROR(keeper.Change(start.name(), [&](KeptIndex& index) -> absl::Status {
-    AKIN_ASSIGN_OR_RETURN(const Outcome outcome, act(index, start, upload, reporter.errand()));
-    *response.mutable_index() = index.Describe(outcome.applied.manifest);
-    response.set_notes(std::string(absl::StripLeadingAsciiWhitespace(outcome.notes)));
+  AKIN_RETURN_IF_ERROR(catalog.Change(start.name(), [&](ManagedIndex& index) -> absl::Status {
+    AKIN_ASSIGN_OR_RETURN(const ChangeResult result, act(index, start, upload, reporter.task()));
+    *response.mutable_index() = index.Describe(result.applied.manifest);
+    response.set_notes(std::string(absl::StripLeadingAsciiWhitespace(result.notes)));
     if constexpr (requires { response.difference(); }) {
-      ToProto(outcome.applied, *response.mutable_difference());
+      ToProto(result.applied, *response.mutable_difference());
     }
     return absl::OkStatus();
   }));
@@ -79,48 +79,48 @@ absl::Status Converse(Keeper& keeper, Call& call, Dialogue<Request, Response>& d
 
 }  // namespace
 
-absl::Status Handle(Keeper& keeper, Call& call,
+absl::Status Handle(IndexCatalog& catalog, Call& call,
                     Dialogue<v1::CreateIndexRequest, v1::CreateIndexResponse>& dialogue) {
-  return Converse(
-      keeper, call, dialogue, [](const auto& start) { return !start.has_source(); },
-      [](KeptIndex& index, const auto& start, KeptIndex::Upload upload, const Errand& errand) {
-        return index.Create(start, upload, errand);
+  return HandleBuild(
+      catalog, call, dialogue, [](const auto& start) { return !start.has_source(); },
+      [](ManagedIndex& index, const auto& start, ManagedIndex::Upload upload, const TaskContext& task) {
+        return index.Create(start, upload, task);
       });
 }
 
-absl::Status Handle(Keeper& keeper, Call& call,
+absl::Status Handle(IndexCatalog& catalog, Call& call,
                     Dialogue<v1::RebuildIndexRequest, v1::RebuildIndexResponse>& dialogue) {
-  return Converse(
-      keeper, call, dialogue, [](const auto& start) { return start.replace_rows(); },
-      [](KeptIndex& index, const auto& start, KeptIndex::Upload upload, const Errand& errand) {
-        return index.Rebuild(start, upload, errand);
+  return HandleBuild(
+      catalog, call, dialogue, [](const auto& start) { return start.replace_rows(); },
+      [](ManagedIndex& index, const auto& start, ManagedIndex::Upload upload, const TaskContext& task) {
+        return index.Rebuild(start, upload, task);
       });
 }
 
-absl::Status Handle(Keeper& keeper, Call& call,
+absl::Status Handle(IndexCatalog& catalog, Call& call,
                     Dialogue<v1::SyncIndexRequest, v1::SyncIndexResponse>& dialogue) {
-  const auto sync = [&](KeptIndex& index, const v1::SyncIndexRequest::Start& start,
-                        KeptIndex::Upload upload, const Errand& errand) -> absl::StatusOr<Outcome> {
-    if (start.header().empty()) return index.Sync(start, errand);
+  const auto sync = [&](ManagedIndex& index, const v1::SyncIndexRequest::Start& start,
+                        ManagedIndex::Upload upload, const TaskContext& task) -> absl::StatusOr<ChangeResult> {
+    if (start.header().empty()) return index.Sync(start, task);
     if (start.has_source()) return Invalid("send rows or give a source, but not both.");
     AKIN_ASSIGN_OR_RETURN(const Definition stored, index.DefinitionToChange());
     AKIN_ASSIGN_OR_RETURN(const Definition sent,
                           InOrderOf(start.header(), stored, OtherColumns::kIgnored));
     Batch batch{.header = sent.header, .whole_table = true, .force = start.force()};
     AKIN_ASSIGN_OR_RETURN(batch.upserts, upload(sent));
-    errand.Begin(v1::Progress::STAGE_COMPARING);
-    return index.Change(batch, errand.work);
+    task.Begin(v1::Progress::STAGE_COMPARING);
+    return index.Change(batch, task.work);
   };
-  return Converse(
-      keeper, call, dialogue, [](const auto& start) { return !start.header().empty(); }, sync);
+  return HandleBuild(
+      catalog, call, dialogue, [](const auto& start) { return !start.header().empty(); }, sync);
 }
 
-absl::Status Handle(Keeper& keeper, Call& call, grpc::ServerReader<v1::ChangeRowsRequest>& reader,
+absl::Status Handle(IndexCatalog& catalog, Call& call, grpc::ServerReader<v1::ChangeRowsRequest>& reader,
                     v1::ChangeRowsResponse& response) {
   Watched stream(call, reader);
   v1::ChangeRowsRequest request;
   AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
-  return keeper.Change(start.name(), [&](KeptIndex& index) -> absl::Status {
+  return catalog.Change(start.name(), [&](ManagedIndex& index) -> absl::Status {
     AKIN_ASSIGN_OR_RETURN(const Definition stored, index.DefinitionToChange());
     AKIN_ASSIGN_OR_RETURN(const Definition sent,
                           InOrderOf(start.header(), stored, OtherColumns::kRefused));
@@ -131,9 +131,9 @@ absl::Status Handle(Keeper& keeper, Call& call, grpc::ServerReader<v1::ChangeRow
       return intake.Add(part.upserts().rows(), batch.upserts);
     };
     AKIN_RETURN_IF_ERROR(ReadBatches(stream, request, &v1::ChangeRowsRequest::upserts, take));
-    AKIN_ASSIGN_OR_RETURN(const Outcome outcome, index.Change(batch, call.WorkFor()));
-    *response.mutable_index() = index.Describe(outcome.applied.manifest);
-    ToProto(outcome.applied, *response.mutable_difference());
+    AKIN_ASSIGN_OR_RETURN(const ChangeResult result, index.Change(batch, call.WorkFor()));
+    *response.mutable_index() = index.Describe(result.applied.manifest);
+    ToProto(result.applied, *response.mutable_difference());
     return absl::OkStatus();
   });
 }

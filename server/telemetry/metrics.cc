@@ -21,29 +21,29 @@ using prometheus::MetricFamily;
 // Read afresh each time, so that an index that is dropped leaves nothing behind.
 class Gauges final : public prometheus::Collectable {
  public:
-  explicit Gauges(std::function<std::vector<Reading>()> read) : read_(std::move(read)) {}
+  explicit Gauges(std::function<std::vector<Gauge>()> read) : read_(std::move(read)) {}
 
   std::vector<MetricFamily> Collect() const override {
     std::vector<MetricFamily> families;
-    for (const Reading& reading : read_()) {
-      auto family = std::ranges::find(families, reading.name, &MetricFamily::name);
+    for (const Gauge& gauge : read_()) {
+      auto family = std::ranges::find(families, gauge.name, &MetricFamily::name);
       if (family == families.end()) {
         family = families.insert(
-            family, MetricFamily{reading.name, reading.help, prometheus::MetricType::Gauge});
+            family, MetricFamily{gauge.name, gauge.help, prometheus::MetricType::Gauge});
       }
       prometheus::ClientMetric& metric = family->metric.emplace_back();
-      metric.gauge.value = reading.value;
-      if (!reading.label.empty()) metric.label.push_back({reading.label, reading.label_value});
+      metric.gauge.value = gauge.value;
+      if (!gauge.label.empty()) metric.label.push_back({gauge.label, gauge.label_value});
     }
     return families;
   }
 
  private:
-  const std::function<std::vector<Reading>()> read_;
+  const std::function<std::vector<Gauge>()> read_;
 };
 
 struct Exposure {
-  Exposure(const std::string& address, std::function<std::vector<Reading>()> read)
+  Exposure(const std::string& address, std::function<std::vector<Gauge>()> read)
       : gauges(std::make_shared<Gauges>(std::move(read))), exposer(address) {}
 
   std::shared_ptr<Gauges> gauges;
@@ -93,7 +93,7 @@ void Metrics::CountAnswers(std::span<const Answer> answers) {
 }
 
 absl::StatusOr<std::shared_ptr<void>> Metrics::Expose(Endpoint& endpoint,
-                                                      std::function<std::vector<Reading>()> read) {
+                                                      std::function<std::vector<Gauge>()> read) {
   try {
     auto exposure = std::make_shared<Exposure>(endpoint.ToString(), std::move(read));
     exposure->exposer.RegisterCollectable(families_->registry);

@@ -17,7 +17,7 @@
 namespace akin {
 
 // A gauge, as it stands at a scrape.
-struct Reading {
+struct Gauge {
   std::string name;
   std::string help;
   double value = 0;
@@ -39,7 +39,7 @@ class Metrics {
   // Serves /metrics over HTTP for as long as the result is held, and sets the port that it got.
   // `read` is called at each scrape.
   absl::StatusOr<std::shared_ptr<void>> Expose(Endpoint& endpoint,
-                                               std::function<std::vector<Reading>()> read);
+                                               std::function<std::vector<Gauge>()> read);
 
  private:
   struct Families;

@@ -71,7 +71,7 @@ class FaultTest : public StoreFixture {
     return {};
   }
 
-  Store::Ticket ticket_;
+  Store::RebuildLock ticket_;
 };
 
 class EachOperationTest : public FaultTest,

@@ -89,9 +89,9 @@ void StoreFixture::Create(const Table& table) {
 }
 
 absl::StatusOr<Manifest> StoreFixture::Rebuild(RebuildPlan plan, const Work& work) {
-  absl::StatusOr<Store::Ticket> ticket = store_->BeginRebuild("firms");
-  if (!ticket.ok()) return ticket.status();
-  return store_->Rebuild(*std::move(ticket), std::move(plan), work);
+  absl::StatusOr<Store::RebuildLock> rebuild_lock = store_->BeginRebuild("firms");
+  if (!rebuild_lock.ok()) return rebuild_lock.status();
+  return store_->Rebuild(*std::move(rebuild_lock), std::move(plan), work);
 }
 
 void StoreFixture::Tamper(const std::string& sql) {

@@ -51,7 +51,7 @@ class StoreFixture : public testing::Test {
   Store::Version Get() { return store_->Get("firms").value(); }
   Table Contents() { return ContentsOf(Get()); }
   Manifest Describe() { return store_->Describe("firms").value(); }
-  Store::Ticket Begin() { return store_->BeginRebuild("firms").value(); }
+  Store::RebuildLock Begin() { return store_->BeginRebuild("firms").value(); }
   absl::StatusOr<Manifest> Rebuild(RebuildPlan plan = {}, const Work& work = {});
   // Changes the SQLite file behind the store's back.
   void Tamper(const std::string& sql);

@@ -34,13 +34,13 @@ TEST_F(RebuildTest, ReportsItsStagesWhileTheOldVersionServes) {
 }
 
 TEST_F(RebuildTest, KeepsChangesSinceItsTicketEvenThoseThatChangedNothing) {
-  Store::Ticket ticket = Begin();
+  Store::RebuildLock rebuild_lock = Begin();
   Apply(BatchOf({{"1", "Heron Tools"}, {"3", "Auk Paper"}}, {"9"}));
   const RebuildPlan plan = {.rows = Rows{{"1", "stale"}, {"8", "Puffin Mills"}, {"9", "stale"}},
                             .on_stage = [&](Stage stage) {
                               Apply(BatchOf({{"4", NameFrom(static_cast<unsigned>(stage))}}));
                             }};
-  EXPECT_EQ(store_->Rebuild(std::move(ticket), plan).value().version, 6);
+  EXPECT_EQ(store_->Rebuild(std::move(rebuild_lock), plan).value().version, 6);
   const Table expected = {
       {"1", "Heron Tools"}, {"3", "Auk Paper"}, {"4", NameFrom(3)}, {"8", "Puffin Mills"}};
   EXPECT_EQ(Contents(), expected);
@@ -93,11 +93,11 @@ TEST_F(RebuildTest, LeavesTheOldVersionIfItFailsOrIsCancelled) {
 }
 
 TEST_F(RebuildTest, RunsAloneAndEndsWithADrop) {
-  Store::Ticket ticket = Begin();
+  Store::RebuildLock rebuild_lock = Begin();
   EXPECT_THAT(Rebuild(), Fails(StatusCode::kFailedPrecondition, "already being rebuilt"));
   ASSERT_THAT(store_->Drop("firms"), IsOk());
   Create({{"7", "Auk Paper"}});
-  EXPECT_THAT(store_->Rebuild(std::move(ticket), {.rows = RowsOf(old_)}),
+  EXPECT_THAT(store_->Rebuild(std::move(rebuild_lock), {.rows = RowsOf(old_)}),
               Fails(StatusCode::kAborted, "dropped"));
   EXPECT_EQ(Contents(), (Table{{"7", "Auk Paper"}}));
 
