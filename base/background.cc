@@ -21,21 +21,22 @@ PeriodicTask::PeriodicTask(std::function<void(const std::function<bool()>& stopp
         while (!sleeper.wait_for(lock, stop, kPause, stopping)) round(stopping);
       }) {}
 
-DeferredDeleter::DeferredDeleter() : task_([this](const std::function<bool()>& /*stopping*/) { DeleteUnused(); }) {}
+DeferredDeleter::DeferredDeleter()
+    : task_([this](const std::function<bool()>& /*stopping*/) { DeleteUnused(); }) {}
 
-void DeferredDeleter::Adopt(std::shared_ptr<const void> thing) {
+void DeferredDeleter::Adopt(std::shared_ptr<const void> object) {
   const std::scoped_lock lock(mutex_);
-  held_.push_back(std::move(thing));
+  held_.push_back(std::move(object));
 }
 
 void DeferredDeleter::DeleteUnused() {
-  std::vector<std::shared_ptr<const void>> things;
+  std::vector<std::shared_ptr<const void>> objects;
   {
     const std::scoped_lock lock(mutex_);
-    things.swap(held_);
+    objects.swap(held_);
   }
-  for (std::shared_ptr<const void>& thing : things) {
-    if (thing.use_count() > 1) Adopt(std::move(thing));
+  for (std::shared_ptr<const void>& object : objects) {
+    if (object.use_count() > 1) Adopt(std::move(object));
   }
 }
 

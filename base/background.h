@@ -21,12 +21,13 @@ class PeriodicTask {
   std::jthread thread_;
 };
 
-// Holds things until nobody else does, so that the last request to use one does not pay to free it.
+// Holds objects until nobody else does, so that the last request to use one does not pay to free
+// it.
 class DeferredDeleter {
  public:
   DeferredDeleter();
 
-  void Adopt(std::shared_ptr<const void> thing);
+  void Adopt(std::shared_ptr<const void> object);
 
  private:
   void DeleteUnused();

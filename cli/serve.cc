@@ -6,9 +6,9 @@
 #include "cli/commands.h"
 #include "cli/common/remote.h"
 #include "server/config/file.h"
-#include "server/telemetry/log.h"
-#include "server/server.h"
 #include "server/config/settings.h"
+#include "server/server.h"
+#include "server/telemetry/log.h"
 
 namespace akin::cli {
 namespace {

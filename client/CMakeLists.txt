@@ -1,2 +1,2 @@
-akin_folder(USES proto)
+akin_folder(USES proto PUBLIC akin_stubs)
 add_library(akin::client ALIAS akin_client)

@@ -10,7 +10,7 @@ target_compile_features(akin_client INTERFACE cxx_std_20)
 target_include_directories(akin_client
   INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:${includes}>)
 
-foreach(name IN ITEMS base client proto)
+foreach(name IN ITEMS base client proto stubs)
   set_target_properties(akin_${name} PROPERTIES EXPORT_NAME ${name})
   install(TARGETS akin_${name} EXPORT akin COMPONENT client)
 endforeach()

@@ -1,37 +1,53 @@
 set(sources akin/v1/admin.proto akin/v1/matching.proto akin/v1/table.proto)
 set(out ${CMAKE_CURRENT_BINARY_DIR})
-list(TRANSFORM sources REPLACE "(.*)\\.proto" "${out}/\\1.pb.cc" OUTPUT_VARIABLE messages)
-set(services ${out}/akin/v1/admin.grpc.pb.cc ${out}/akin/v1/matching.grpc.pb.cc)
-# Unless the headers are outputs too, a change reaches their users only in the next build.
-set(headers ${messages} ${services})
-list(TRANSFORM headers REPLACE "cc$" "h")
 
-# akin.binpb keeps the comments, which become the help of the command's options.
+# The messages, which need no gRPC. akin.binpb keeps the comments, which become the help of the
+# command's options. Unless the headers are outputs too, a change reaches their users a build late.
+list(TRANSFORM sources REPLACE "(.*)\\.proto" "${out}/\\1.pb.cc" OUTPUT_VARIABLE messages)
+list(TRANSFORM messages REPLACE "cc$" "h" OUTPUT_VARIABLE headers)
 add_custom_command(
-  OUTPUT ${headers} ${messages} ${services} ${out}/akin.binpb
-  COMMAND protobuf::protoc ${sources} --cpp_out=${out} --grpc_out=${out}
-          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
+  OUTPUT ${headers} ${messages} ${out}/akin.binpb
+  COMMAND protobuf::protoc ${sources} --cpp_out=${out}
           --descriptor_set_out=${out}/akin.binpb --include_source_info
   DEPENDS ${sources}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-
-add_library(akin_proto ${messages} ${services})
+add_library(akin_proto ${messages})
 target_include_directories(akin_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
-target_link_libraries(akin_proto PUBLIC gRPC::grpc++ protobuf::libprotobuf)
+target_link_libraries(akin_proto PUBLIC protobuf::libprotobuf)
 target_compile_options(akin_proto PRIVATE -O2)
+# Rows and answers, whose speed matters, are in the other two.
+set_source_files_properties(${out}/akin/v1/admin.pb.cc PROPERTIES COMPILE_OPTIONS -O0)
 
-# The client library needs none of the rest.
-if(NOT AKIN_ENGINE)
+if(AKIN_ENGINE)
+  add_library(akin_fields fields.cc)
+  target_link_libraries(akin_fields PUBLIC akin_base akin_proto)
+endif()
+
+if(NOT AKIN_SERVICE)
   return()
 endif()
 
-add_library(akin_fields fields.cc)
-target_link_libraries(akin_fields PUBLIC akin_base akin_proto)
-
-# gRPC serves Health by itself, but reflection describes it only if its messages are linked.
-find_path(AKIN_GRPC_PROTOS grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-proto REQUIRED)
+# gRPC's stubs, for the client and the server.
+set(stubs ${out}/akin/v1/admin.grpc.pb.cc ${out}/akin/v1/matching.grpc.pb.cc)
+list(TRANSFORM stubs REPLACE "cc$" "h" OUTPUT_VARIABLE headers)
 add_custom_command(
-  OUTPUT ${out}/grpc/health/v1/health.pb.cc
-  COMMAND protobuf::protoc -I ${AKIN_GRPC_PROTOS} grpc/health/v1/health.proto --cpp_out=${out})
-add_library(akin_health_proto ${out}/grpc/health/v1/health.pb.cc)
-target_link_libraries(akin_health_proto PUBLIC akin_proto)
+  OUTPUT ${headers} ${stubs}
+  COMMAND protobuf::protoc akin/v1/admin.proto akin/v1/matching.proto --grpc_out=${out}
+          --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
+  DEPENDS ${sources}
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+add_library(akin_stubs ${stubs})
+target_link_libraries(akin_stubs PUBLIC akin_proto gRPC::grpc++)
+target_compile_options(akin_stubs PRIVATE -O0)
+akin_unity(akin_stubs)
+
+if(AKIN_ENGINE)
+  # gRPC serves Health by itself, but reflection describes it only if its messages are linked.
+  find_path(AKIN_GRPC_PROTOS grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-proto REQUIRED)
+  add_custom_command(
+    OUTPUT ${out}/grpc/health/v1/health.pb.cc
+    COMMAND protobuf::protoc -I ${AKIN_GRPC_PROTOS} grpc/health/v1/health.proto --cpp_out=${out})
+  add_library(akin_health_proto ${out}/grpc/health/v1/health.pb.cc)
+  target_link_libraries(akin_health_proto PUBLIC akin_proto)
+  target_compile_options(akin_health_proto PRIVATE -O0)
+endif()

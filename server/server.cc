@@ -10,21 +10,20 @@
 #include <utility>
 #include <vector>
 
-#include "grpcpp/security/server_credentials.h"
 #include "server/catalog/catalog.h"
-#include "server/grpc/listener.h"
-#include "server/telemetry/log.h"
 #include "server/config/ports.h"
-#include "server/grpc/adapters.h"
+#include "server/grpc/listener.h"
 #include "server/grpc/tls.h"
+#include "server/service/api_service.h"
+#include "server/telemetry/log.h"
 
 namespace akin {
 
-class Server::Parts {
+class Server::Impl {
  public:
-  explicit Parts(const ServerOptions& options) : options_(options), tokens_(options.tokens) {}
+  explicit Impl(const ServerOptions& options) : options_(options), tokens_(options.tokens) {}
 
-  ~Parts() {
+  ~Impl() {
     if (!loader_.request_stop()) return;
     const std::scoped_lock lock(mutex_);
     const bool was_ready = ready_;
@@ -38,14 +37,14 @@ class Server::Parts {
     AKIN_ASSIGN_OR_RETURN(auto credentials, ServerCredentials(options_.tls));
     AKIN_RETURN_IF_ERROR(tokens_.Load());
     AKIN_RETURN_IF_ERROR(OpenStore());
-    gate_.emplace(Resources{.catalog = catalog_.get(),
-                            .metrics = &metrics_,
-                            .threads = threads(),
-                            .limits = options_.limits},
-                  tokens_);
+    api_.emplace(Resources{.catalog = catalog_.get(),
+                           .metrics = &metrics_,
+                           .threads = threads(),
+                           .limits = options_.limits},
+                 tokens_, ports_.own_user_only);
     AKIN_RETURN_IF_ERROR(Listen(std::move(credentials)));
     if (!ports_.service) {
-      gate_->SetLoaded();
+      api_->SetLoaded();
       service_->SetServing(true);
       return absl::OkStatus();
     }
@@ -76,7 +75,7 @@ class Server::Parts {
     options.store.on_failure = [this](const std::string& index, const absl::Status& failure) {
       Warn(index, At(fmt::format("the index \"{}\" was not compacted", index), failure));
     };
-    options.on_problem = std::bind_front(&Parts::Warn, this);
+    options.on_problem = std::bind_front(&Impl::Warn, this);
     AKIN_ASSIGN_OR_RETURN(catalog_, IndexCatalog::Open(std::move(options)));
     return absl::OkStatus();
   }
@@ -90,23 +89,16 @@ class Server::Parts {
 
   absl::Status Listen(std::shared_ptr<grpc::ServerCredentials> credentials) {
     if (ports_.metrics) {
-      AKIN_ASSIGN_OR_RETURN(exposure_, metrics_.Expose(*ports_.metrics, [this] { return Read(); }));
+      AKIN_ASSIGN_OR_RETURN(metrics_server_,
+                            metrics_.Expose(*ports_.metrics, [this] { return Gauges(); }));
     }
     if (ports_.health) {
-      const auto refuse = [](const Headers& /*headers*/) {
-        return absl::UnimplementedError("this port serves only health. Use the --listen port.");
-      };
-      health_.emplace(nullptr, refuse, std::chrono::seconds(0));
-      AKIN_RETURN_IF_ERROR(health_->Start(ports_.health, grpc::InsecureServerCredentials(), {}));
+      AKIN_ASSIGN_OR_RETURN(auto plain_text, ServerCredentials({}));
+      health_.emplace(nullptr, ports_.health, std::chrono::seconds(0));
+      AKIN_RETURN_IF_ERROR(health_->Start(std::move(plain_text)));
     }
-    const auto guard = [this](const Headers& headers) {
-      return gate_->Authorize(headers, Right::kMatching);
-    };
-    std::vector<std::unique_ptr<grpc::Service>> services;
-    services.push_back(NewMatchingService(*gate_));
-    services.push_back(NewAdminService(*gate_));
-    service_.emplace(&metrics_, guard, options_.grace);
-    return service_->Start(ports_.service, std::move(credentials), std::move(services));
+    service_.emplace(&*api_, ports_.service, options_.grace);
+    return service_->Start(std::move(credentials));
   }
 
   std::vector<std::string> IndexNames() const {
@@ -127,7 +119,7 @@ class Server::Parts {
       if (stop.stop_requested()) return;
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
     }
-    gate_->SetLoaded();
+    api_->SetLoaded();
     const std::scoped_lock lock(mutex_);
     if (stop.stop_requested()) return;
     SetReady(true);
@@ -140,13 +132,13 @@ class Server::Parts {
     if (health_) health_->SetServing(ready);
   }
 
-  std::vector<Gauge> Read() {
+  std::vector<Gauge> Gauges() {
     std::vector<Gauge> gauges = {{"akin_ready", "1 if health is SERVING.", ready_ ? 1.0 : 0.0}};
-    for (const auto& [kind, kind] :
+    for (const auto& [kind, label] :
          {std::pair(CallKind::kLookup, "lookup"), std::pair(CallKind::kBulk, "bulk"),
           std::pair(CallKind::kAdmin, "admin")}) {
       gauges.push_back({"akin_calls_running", "Calls that are running.",
-                          static_cast<double>(gate_->Running(kind)), "kind", kind});
+                        static_cast<double>(api_->Running(kind)), "kind", label});
     }
     for (const std::string& name : IndexNames()) {
       const auto add = [&](const char* metric, const char* help, auto value) {
@@ -172,28 +164,28 @@ class Server::Parts {
   Tokens tokens_;
   Metrics metrics_;
   std::unique_ptr<IndexCatalog> catalog_;
-  std::optional<Gate> gate_;
+  std::optional<ApiService> api_;
   std::mutex mutex_;  // Keeps a server that has begun to stop from turning ready.
   std::atomic<bool> ready_ = false;
   std::jthread loader_;  // Once it is asked to stop, it leaves the listeners alone.
-  std::shared_ptr<void> exposure_;
+  std::shared_ptr<void> metrics_server_;
   std::optional<Listener> health_;
   std::optional<Listener> service_;
 };
 
-Server::Server(const ServerOptions& options) : parts_(std::make_unique<Parts>(options)) {}
+Server::Server(const ServerOptions& options) : impl_(std::make_unique<Impl>(options)) {}
 Server::~Server() = default;
 
 absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
   std::unique_ptr<Server> server(new Server(options));
-  AKIN_RETURN_IF_ERROR(server->parts_->Start());
+  AKIN_RETURN_IF_ERROR(server->impl_->Start());
   return server;
 }
 
-std::string Server::address() const { return parts_->address(); }
+std::string Server::address() const { return impl_->address(); }
 
 std::shared_ptr<grpc::Channel> Server::InProcessChannel() {
-  return parts_->service().InProcessChannel();
+  return impl_->service().InProcessChannel();
 }
 
 }  // namespace akin

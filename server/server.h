@@ -31,11 +31,11 @@ class Server {
   std::shared_ptr<grpc::Channel> InProcessChannel();
 
  private:
-  class Parts;
+  class Impl;
 
   explicit Server(const ServerOptions& options);
 
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace akin

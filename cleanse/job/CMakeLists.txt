@@ -1,1 +1,1 @@
-akin_folder(USES cleanse/run PUBLIC yaml-cpp PRIVATE nlohmann_json::nlohmann_json)
+akin_folder(USES base/yaml cleanse/run PRIVATE nlohmann_json::nlohmann_json)

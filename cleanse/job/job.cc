@@ -61,7 +61,7 @@ absl::Status Audit(const Step& step) {
 }  // namespace
 
 absl::Status Job::Open(const std::string& path) {
-  AKIN_ASSIGN_OR_RETURN(root_, Node::Load(path));
+  AKIN_ASSIGN_OR_RETURN(root_, LoadJobFile(path));
   path_ = path;
   folder_ = std::filesystem::absolute(path).parent_path();
   uses_.push_back({.table = path});

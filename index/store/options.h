@@ -31,7 +31,7 @@ struct StoreOptions {
   std::chrono::milliseconds quiet{2000};
   // For a server's compactions. 0 means one for each core.
   int threads = 0;
-  // Hears, on any thread, of each compaction that failed with no caller to tell.
+  // Called, on any thread, for each compaction that failed with no caller to tell.
   std::function<void(const std::string& name, const absl::Status&)> on_failure;
 };
 

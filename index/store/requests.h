@@ -1,4 +1,4 @@
-// What a caller asks the store to change, and what it hears back.
+// What a caller asks the store to change, and what it gets back.
 
 #ifndef AKIN_INDEX_STORE_REQUESTS_H_
 #define AKIN_INDEX_STORE_REQUESTS_H_

@@ -3,8 +3,8 @@
 #include <map>
 #include <string_view>
 
-#include "base/status.h"
 #include "base/cancellation.h"
+#include "base/status.h"
 #include "index/store/files.h"
 #include "index/store/manifest_table.h"
 #include "index/store/row_table.h"

@@ -2,8 +2,8 @@
 
 #include <xxhash.h>
 
-#include "base/status.h"
 #include "base/cancellation.h"
+#include "base/status.h"
 #include "index/store/files.h"
 
 namespace akin {

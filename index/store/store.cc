@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "base/background.h"
 #include "base/names.h"
 #include "base/status.h"
-#include "base/background.h"
 #include "index/store/stored_index.h"
 
 namespace akin {
@@ -166,7 +166,8 @@ absl::StatusOr<Store::RebuildLock> Store::BeginRebuild(const std::string& name) 
   return RebuildLock(index);
 }
 
-absl::StatusOr<Manifest> Store::Rebuild(RebuildLock rebuild_lock, RebuildPlan plan, const Work& work) {
+absl::StatusOr<Manifest> Store::Rebuild(RebuildLock rebuild_lock, RebuildPlan plan,
+                                        const Work& work) {
   if (plan.definition) AKIN_RETURN_IF_ERROR(CheckStorable(*plan.definition));
   return rebuild_lock->Rebuild(std::move(plan), work);
 }

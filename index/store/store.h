@@ -23,9 +23,9 @@ class PeriodicTask;
 class DeferredDeleter;
 class StoredIndex;
 
-// Safe to use from any number of threads. Changes to one index take turns, and lookups never wait
-// for them. A change is durable when it returns; after a failure or a crash, the index is wholly
-// the old version or wholly the new one. No error holds a row's values.
+// Safe to use from any number of threads. Changes to one index run one at a time, and lookups never
+// wait for them. A change is durable when it returns; after a failure or a crash, the index is
+// wholly the old version or wholly the new one. No error holds a row's values.
 class Store {
  public:
   using Access = StoreAccess;
@@ -79,13 +79,14 @@ class Store {
   // current at the start, with nothing pending: it answers as a fresh build does.
   absl::StatusOr<Version> Compact(const std::string& name, const Work& work = {});
 
-  // Call it before gathering the new rows. FAILED_PRECONDITION while another ticket lives.
+  // Call it before gathering the new rows. FAILED_PRECONDITION while another such lock is held.
   absl::StatusOr<RebuildLock> BeginRebuild(const std::string& name);
 
   // The old version serves and takes changes meanwhile, and stays if this fails. ABORTED if the
-  // index was dropped or restored since the ticket, or took changes that do not fit a new header or
-  // key. Damaged stored rows are recovered from the token file, if that is intact.
-  absl::StatusOr<Manifest> Rebuild(RebuildLock rebuild_lock, RebuildPlan plan, const Work& work = {});
+  // index was dropped or restored since BeginRebuild(), or took changes that do not fit a new
+  // header or key. Damaged stored rows are recovered from the token file, if that is intact.
+  absl::StatusOr<Manifest> Rebuild(RebuildLock rebuild_lock, RebuildPlan plan,
+                                   const Work& work = {});
 
   // Stores what `fit` makes of the compacted index. ABORTED if it is rebuilt meanwhile.
   absl::StatusOr<Manifest> Calibrate(
@@ -102,7 +103,7 @@ class Store {
                                   const Work& work = {});
 
   // Makes an index from a backup. With `replace`, an index of that name gives way, even a damaged
-  // one, and serves until then. The index gets what `vet` makes of the backup's source.
+  // one, and serves until then. The index gets what `sanitize` makes of the backup's source.
   absl::StatusOr<Manifest> Restore(const std::string& name, const std::filesystem::path& file,
                                    bool replace, const Work& work = {},
                                    const std::function<Source(Source)>& sanitize = {});

@@ -107,13 +107,13 @@ class StoredIndex {
     IndexPointer index;
   };
 
-  // What some edits come to.
+  // The effect of some edits: the rows that change, and the index afterwards.
   struct Step {
     std::vector<RowChange> changes;
     IndexPointer index;
   };
 
-  // What a batch comes to.
+  // The effect of a batch, before it is stored.
   struct Proposal {
     Edits edits;
     Step step;
@@ -139,7 +139,7 @@ class StoredIndex {
   absl::StatusOr<Manifest> RebuildWithin(RebuildPlan plan, const Work& work);
   absl::StatusOr<Rows> RecoverRows(const Work& work);
 
-  // The caller of these has the turn.
+  // The caller of these holds `files_mutex_`.
   absl::StatusOr<RowFile> OpenRows();
   // Makes the version that serves that of `file`.
   absl::StatusOr<IndexVersion> Load(RowFile& file, const Work& work);
@@ -164,14 +164,14 @@ class StoredIndex {
   // The locks, in the order in which they are taken. The first is held throughout a compaction.
   std::mutex compacting_;
   // Held while the files are open or change. It guards `rebuilding_`, but whoever began the rebuild
-  // may read its lineage and its start.
+  // may read its generation and its start.
   std::mutex files_mutex_;
   // Guards `state_`, and is never held for long.
   mutable std::mutex mutex_;
 
   State state_;
   std::optional<Rebuilding> rebuilding_;
-  // Grows, in turn, whenever rows.db is replaced or removed.
+  // Grows, under `files_mutex_`, whenever rows.db is replaced or removed.
   std::atomic<uint64_t> generation_ = 0;
 };
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "base/status.h"
 #include "base/cancellation.h"
+#include "base/status.h"
 #include "index/store/stored_index.h"
 #include "index/store/token_file.h"
 
@@ -50,7 +50,8 @@ absl::StatusOr<IndexVersion> StoredIndex::Compact(const Work& work, uint64_t at_
     const uint64_t generation = generation_;
     absl::StatusOr<IndexVersion> compact = CompactOnce(Within(generation, work), at_least);
     // A rebuild or a repair may have overtaken it, and have left changes pending of its own.
-    if (compact.ok() || (generation == generation_ && !absl::IsAborted(compact.status()))) return compact;
+    if (compact.ok() || (generation == generation_ && !absl::IsAborted(compact.status())))
+      return compact;
   }
 }
 

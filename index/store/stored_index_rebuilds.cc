@@ -4,8 +4,8 @@
 #include <system_error>
 #include <utility>
 
-#include "base/status.h"
 #include "base/cancellation.h"
+#include "base/status.h"
 #include "index/store/stored_index.h"
 #include "index/store/token_file.h"
 

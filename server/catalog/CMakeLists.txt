@@ -1,5 +1,7 @@
-target_sources(akin_server PRIVATE
-  backup_handlers.cc binding.cc directory.cc feed.cc follower.cc keeper.cc kept_index.cc
-  kept_index_builds.cc kept_index_upkeep.cc left_out.cc row_handlers.cc service.cc sources.cc
-  tether.cc)
-target_link_libraries(akin_server PRIVATE absl::flat_hash_map akin_table_capture PkgConfig::xxhash)
+akin_folder(
+  USES index/store proto table table/capture
+  PRIVATE absl::flat_hash_map PkgConfig::xxhash)
+
+set(lists companies.csv english-addresses.csv korean-addresses.csv)
+list(TRANSFORM lists PREPEND ${PROJECT_SOURCE_DIR}/synonyms/)
+akin_embed(${folder} ${lists})

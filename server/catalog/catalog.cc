@@ -6,8 +6,8 @@
 
 #include "base/status.h"
 #include "server/catalog/directory.h"
-#include "server/catalog/sync_worker.h"
 #include "server/catalog/managed_index.h"
+#include "server/catalog/sync_worker.h"
 
 namespace akin {
 namespace {
@@ -15,7 +15,7 @@ namespace {
 using namespace std::chrono_literals;
 using Clock = std::chrono::steady_clock;
 
-// How long readiness waits for indexes that are built to hear from their sources.
+// How long readiness waits for indexes that are built to catch up with their sources.
 constexpr auto kCatchUpWait = 2s;
 // Outside a server, a table that failed to answer is not asked again for this long.
 constexpr auto kRetryDelay = 30s;
@@ -40,10 +40,10 @@ absl::StatusOr<std::unique_ptr<IndexCatalog>> IndexCatalog::Open(CatalogOptions 
   for (const auto& [name, source] : options.sources) {
     AKIN_RETURN_IF_ERROR(At(fmt::format("the source \"{}\"", name), Sources::Validate(source)));
   }
-  // A directory that was never written to has no doorway, and nothing to catch up on.
+  // A directory that was never written to has nothing to lock, and nothing to catch up on.
   const File handover = options.access == Store::Access::kRead
-                           ? LockHandover(options.data_dir).value_or(nullptr)
-                           : nullptr;
+                            ? LockHandover(options.data_dir).value_or(nullptr)
+                            : nullptr;
   AKIN_ASSIGN_OR_RETURN(auto store, Store::Open(options.data_dir, options.access, options.store));
   std::unique_ptr<IndexCatalog> catalog(new IndexCatalog(std::move(options), std::move(store)));
   if (catalog->options_.access != Store::Access::kServe) return catalog;
@@ -80,7 +80,7 @@ void IndexCatalog::Start() {
 }
 
 bool IndexCatalog::Ready() {
-  const bool patient = Clock::now() - started_ < kCatchUpWait;
+  const bool may_wait = Clock::now() - started_ < kCatchUpWait;
   const std::scoped_lock lock(mutex_);
   return std::ranges::all_of(entries_, [&](const auto& named) {
     const std::scoped_lock worker_mutex(named.second->worker_mutex);
@@ -88,7 +88,7 @@ bool IndexCatalog::Ready() {
     // A damaged index whose source cannot replace it must not keep the others from serving.
     const ManagedIndex& index = named.second->index;
     if (index.damaged() && !index.sync_status().problem().ok()) return true;
-    return !worker || (worker->reconciled() && (worker->tried() || !patient));
+    return !worker || (worker->reconciled() && (worker->tried() || !may_wait));
   });
 }
 
@@ -126,7 +126,7 @@ std::optional<double> IndexCatalog::LagSeconds(const std::string& name) {
 }
 
 absl::Status IndexCatalog::Change(const std::string& name,
-                            absl::FunctionRef<absl::Status(ManagedIndex&)> change) {
+                                  absl::FunctionRef<absl::Status(ManagedIndex&)> change) {
   Entry& entry = Find(name);
   absl::Status status = change(entry.index);
   if (options_.access == Store::Access::kServe) UpdateWorker(entry);
@@ -141,9 +141,9 @@ IndexCatalog::Entry& IndexCatalog::Find(const std::string& name) {
   const std::scoped_lock lock(mutex_);
   std::unique_ptr<Entry>& entry = entries_[name];
   if (entry == nullptr) {
-    entry =
-        std::make_unique<Entry>(CatalogContext{*store_, sources_, options_.data_dir, options_.access},
-                                name, DeclarationOf(name) != nullptr);
+    entry = std::make_unique<Entry>(
+        CatalogContext{*store_, sources_, options_.data_dir, options_.access}, name,
+        DeclarationOf(name) != nullptr);
   }
   return *entry;
 }
@@ -158,7 +158,7 @@ void IndexCatalog::UpdateWorker(Entry& entry) {
   const std::scoped_lock worker_mutex(entry.worker_mutex);
   const auto* const declaration = DeclarationOf(entry.index.name());
   const absl::StatusOr<Manifest> manifest = store_->Describe(entry.index.name());
-  // One that cannot be read just now is followed until it is known to need no upkeep.
+  // One that cannot be read just now keeps its worker until it is known to need none.
   const bool followed = manifest.ok() ? SourceBinding::Of(*manifest).has_upkeep()
                                       : !absl::IsNotFound(manifest.status()) &&
                                             !absl::IsInvalidArgument(manifest.status());
@@ -166,7 +166,7 @@ void IndexCatalog::UpdateWorker(Entry& entry) {
     entry.worker.reset();
   } else if (!entry.worker) {
     entry.worker.emplace(entry.index, declaration, options_.store.threads,
-                           [this, &entry] { ReportProblem(entry); });
+                         [this, &entry] { ReportProblem(entry); });
   }
 }
 
@@ -210,7 +210,9 @@ void IndexCatalog::SavePreviews() {
   if (!writer.ok()) return;
   const CatalogContext context{**writer, sources_, options_.data_dir, Store::Access::kWrite};
   for (const std::string& name : behind) {
-    ManagedIndex(context, name, /*declared=*/false).SyncIfDue({options_.store.threads}).IgnoreError();
+    ManagedIndex(context, name, /*declared=*/false)
+        .SyncIfDue({options_.store.threads})
+        .IgnoreError();
   }
 }
 

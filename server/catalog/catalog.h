@@ -1,4 +1,4 @@
-// Keeps the indexes of a data directory in step with their sources. See docs/indexes.md.
+// The indexes of a data directory, and their syncing with their sources. See docs/indexes.md.
 
 #ifndef AKIN_SERVER_CATALOG_CATALOG_H_
 #define AKIN_SERVER_CATALOG_CATALOG_H_
@@ -26,14 +26,14 @@ class ManagedIndex;
 
 struct CatalogOptions {
   std::string data_dir;
-  // kServe makes it a server's: it works in the background, and callers can only name sources.
+  // With kServe, it works in the background, and callers can only name sources.
   Store::Access access = Store::Access::kServe;
   StoreOptions store;
-  // The operator's. Each has a `table`, with its password if it needs one.
+  // From the server's configuration. Each has a `table`, with its password if it needs one.
   std::map<std::string, v1::Source> sources;
   // Indexes that the configuration declares. Each names one of `sources`, and has no header.
   std::vector<v1::CreateIndexRequest::Start> declared;
-  // Hears, on any thread, when an index has a new problem, and with OK when it has none again. The
+  // Called, on any thread, when an index has a new problem, and with OK when it has none again. The
   // message is a whole sentence that names the index.
   std::function<void(const std::string& index, const absl::Status&)> on_problem;
 };
@@ -44,8 +44,9 @@ class IndexCatalog {
   // Opens the store and checks the declarations.
   static absl::StatusOr<std::unique_ptr<IndexCatalog>> Open(CatalogOptions options);
 
-  // A server's does not wait for a database that hangs. A reader stores what it has caught up on,
-  // if it is the last to leave the directory.
+  // In a server, it does not wait for a database that hangs. A reader stores the changes that it
+  // has
+  // caught up on, if no other process is using the directory.
   ~IndexCatalog();
 
   Store& store() { return *store_; }
@@ -61,7 +62,7 @@ class IndexCatalog {
   bool Ready();
 
   // The version to answer from. Outside a server, a maintained index first catches up with its
-  // table; if it cannot, `on_problem` hears why, and the version is the last that was stored.
+  // table; if it cannot, `on_problem` is told why, and the version is the last that was stored.
   absl::StatusOr<Store::Version> Get(const std::string& name, const Work& work = {});
 
   // Outside a server it catches up too.
@@ -70,8 +71,10 @@ class IndexCatalog {
   // See `Index.lag_seconds`. It asks no database.
   std::optional<double> LagSeconds(const std::string& name);
 
-  // Runs `change` on an index, which need not exist, and then starts or ends its upkeep to suit.
-  absl::Status Change(const std::string& name, absl::FunctionRef<absl::Status(ManagedIndex&)> change);
+  // Runs `change` on an index, which need not exist, and then starts or stops its SyncWorker as
+  // needed.
+  absl::Status Change(const std::string& name,
+                      absl::FunctionRef<absl::Status(ManagedIndex&)> change);
 
   // Where a file can be kept for the length of a call. What a crash leaves there is swept away.
   std::filesystem::path DraftStem() const;

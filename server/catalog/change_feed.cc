@@ -22,9 +22,10 @@ uint64_t Fingerprint(v1::Source source) {
   return Hash(source.SerializeAsString());
 }
 
-// A table that is missing, damaged or forbidden must not pass for an index that is. And a missing
-// password needs explaining.
-absl::Status AsSourceError(const absl::Status& status, const SourceBinding& binding, const SourceConnection& connection) {
+// A table that is missing, damaged or forbidden must not be mistaken for such an index. And a
+// missing password needs explaining.
+absl::Status AsSourceError(const absl::Status& status, const SourceBinding& binding,
+                           const SourceConnection& connection) {
   const bool misleads = absl::IsNotFound(status) || absl::IsDataLoss(status) ||
                         absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status);
   const absl::StatusCode code = misleads ? absl::StatusCode::kFailedPrecondition : status.code();
@@ -43,8 +44,10 @@ absl::Status AsSourceError(const absl::Status& status, const SourceBinding& bind
 
 }  // namespace
 
-absl::StatusOr<WholeTable> ChangeFeed::Read(SourceBinding& binding, const std::vector<std::string>& names,
-                                      SourceConnection::Columns columns, const TaskContext& task) {
+absl::StatusOr<WholeTable> ChangeFeed::Read(SourceBinding& binding,
+                                            const std::vector<std::string>& names,
+                                            SourceConnection::Columns columns,
+                                            const TaskContext& task) {
   AKIN_ASSIGN_OR_RETURN(SourceConnection* const connection, Connect(binding));
   const auto began = system_clock::now();
   absl::StatusOr<WholeTable> whole = connection->Read(names, columns, task);
@@ -54,10 +57,10 @@ absl::StatusOr<WholeTable> ChangeFeed::Read(SourceBinding& binding, const std::v
 }
 
 absl::StatusOr<Update> ChangeFeed::FullUpdate(SourceBinding binding, const Definition& definition,
-                                        BadRows bad_rows, const TaskContext& task) {
+                                              BadRows bad_rows, const TaskContext& task) {
   Update update;
-  AKIN_ASSIGN_OR_RETURN(update.whole,
-                        Read(binding, definition.header, SourceConnection::Columns::kOnlyThese, task));
+  AKIN_ASSIGN_OR_RETURN(
+      update.whole, Read(binding, definition.header, SourceConnection::Columns::kOnlyThese, task));
   update.batch = {
       .header = definition.header, .upserts = std::move(update.whole.rows), .whole_table = true};
   if (bad_rows == BadRows::kSkip) {
@@ -69,7 +72,8 @@ absl::StatusOr<Update> ChangeFeed::FullUpdate(SourceBinding binding, const Defin
   return update;
 }
 
-absl::StatusOr<Update> ChangeFeed::Changes(const Manifest& manifest, size_t limit, const Work& work) {
+absl::StatusOr<Update> ChangeFeed::Changes(const Manifest& manifest, size_t limit,
+                                           const Work& work) {
   SourceBinding binding = SourceBinding::Of(manifest);
   AKIN_ASSIGN_OR_RETURN(SourceConnection* const connection, Connect(binding));
   SyncCheckpoint& checkpoint = binding.checkpoint;
@@ -101,12 +105,15 @@ bool ChangeFeed::IsSameTable(const SourceBinding& binding) const {
 
 absl::Status ChangeFeed::Acknowledge(const SourceBinding& binding, const Work& work) {
   AKIN_ASSIGN_OR_RETURN(SourceConnection* const connection, Connect(binding));
-  return AsSourceError(connection->Acknowledge(binding.checkpoint.position, work), binding, *connection);
+  return AsSourceError(connection->Acknowledge(binding.checkpoint.position, work), binding,
+                       *connection);
 }
 
-absl::Status ChangeFeed::Unsubscribe(const SourceBinding& binding, std::chrono::seconds timeout, const Work& work) {
+absl::Status ChangeFeed::Unsubscribe(const SourceBinding& binding, std::chrono::seconds timeout,
+                                     const Work& work) {
   AKIN_ASSIGN_OR_RETURN(SourceConnection* const connection, Connect(binding));
-  const absl::Status left = AsSourceError(connection->Unsubscribe(timeout, work), binding, *connection);
+  const absl::Status left =
+      AsSourceError(connection->Unsubscribe(timeout, work), binding, *connection);
   connection_.reset();
   return left;
 }

@@ -1,4 +1,4 @@
-// What following a table needs of a data directory, besides the store.
+// What syncing needs of a data directory, besides the store.
 
 #ifndef AKIN_SERVER_CATALOG_DIRECTORY_H_
 #define AKIN_SERVER_CATALOG_DIRECTORY_H_
@@ -11,12 +11,13 @@
 
 namespace akin {
 
-// Waits until no other process is in the directory's doorway, and stays there while the file is
-// open. A reader holds it to open the store, and to write what it has caught up on, so that the
-// next reader waits for that where the store would turn it away.
+// Waits for a lock that lasts while the file is open. A reader holds it while it opens the store,
+// and while it reopens the store as a writer to save the changes that it caught up on. The next
+// reader then waits for that, where the store's own lock would make it fail.
 absl::StatusOr<File> LockHandover(const std::filesystem::path& data_dir);
 
-// Tells the directory from every other, and from its own copies. Renaming it changes nothing.
+// A text that differs for every directory, even for a copy of this one. Renaming it changes
+// nothing.
 absl::StatusOr<std::string> IdentityOf(const std::filesystem::path& data_dir);
 
 }  // namespace akin

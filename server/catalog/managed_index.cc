@@ -3,9 +3,9 @@
 #include <chrono>
 
 #include "absl/cleanup/cleanup.h"
-#include "base/status.h"
 #include "base/cancellation.h"
-#include "server/service/replies.h"
+#include "base/status.h"
+#include "server/catalog/definitions.h"
 
 namespace akin {
 namespace {
@@ -50,7 +50,7 @@ absl::StatusOr<ChangeResult> ManagedIndex::Change(const Batch& batch, const Work
 }
 
 absl::StatusOr<ChangeResult> ManagedIndex::Restore(const std::filesystem::path& file, bool replace,
-                                           const Work& work) {
+                                                   const Work& work) {
   if (declared_ && !damaged_) return DeclaredError();
   AKIN_ASSIGN_OR_RETURN(const SourceLock lock, LockSource(work));
   const SourceBinding old = SourceBinding::Of(context_.store.Describe(name_).value_or(Manifest()));
@@ -65,7 +65,8 @@ absl::StatusOr<ChangeResult> ManagedIndex::Restore(const std::filesystem::path& 
     return binding.Stored();
   };
   const std::scoped_lock no_manual_changes(manual_changes_);
-  AKIN_ASSIGN_OR_RETURN(Manifest manifest, context_.store.Restore(name_, file, replace, work, sanitize));
+  AKIN_ASSIGN_OR_RETURN(Manifest manifest,
+                        context_.store.Restore(name_, file, replace, work, sanitize));
   damaged_ = false;
   const SourceBinding next = SourceBinding::Of(manifest);
   sync_status_.MarkSynced(next.checkpoint);
@@ -85,7 +86,8 @@ absl::StatusOr<std::string> ManagedIndex::Drop(bool force, const Work& work) {
   if (force) {
     notes += Unsubscribe(binding);
   } else if (binding.maintained()) {
-    if (const absl::Status left = feed_.Unsubscribe(binding, SourceConnection::kTimeout, work); !left.ok()) {
+    if (const absl::Status left = feed_.Unsubscribe(binding, SourceConnection::kTimeout, work);
+        !left.ok()) {
       return Error(left.code(),
                    "cannot remove the triggers of the index \"{}\": {} To drop it and leave them, "
                    "set force (--force).",
@@ -125,8 +127,9 @@ absl::Status ManagedIndex::NoSourceError() const {
                name_);
 }
 
-absl::StatusOr<ChangeResult> ManagedIndex::Rebind(const SourceBinding& old, const SourceBinding& next,
-                                          absl::FunctionRef<absl::StatusOr<ChangeResult>()> change) {
+absl::StatusOr<ChangeResult> ManagedIndex::Rebind(
+    const SourceBinding& old, const SourceBinding& next,
+    absl::FunctionRef<absl::StatusOr<ChangeResult>()> change) {
   const bool moves = old.SubscriptionKey() != next.SubscriptionKey();
   absl::StatusOr<ChangeResult> result = change();
   if (moves && result.ok()) result->notes += Unsubscribe(old);
@@ -138,7 +141,8 @@ std::string ManagedIndex::Unsubscribe(const SourceBinding& binding) {
   if (!binding.maintained()) return "";
   // It cannot be cancelled, as it also cleans up after a cancellation.
   const absl::Status left = feed_.Unsubscribe(
-      binding, context_.access == Store::Access::kServe ? kServerTimeout : SourceConnection::kTimeout, {});
+      binding,
+      context_.access == Store::Access::kServe ? kServerTimeout : SourceConnection::kTimeout, {});
   if (left.ok()) return "";
   return fmt::format(" Its triggers may still be on the table: {}", std::string(left.message()));
 }

@@ -36,9 +36,9 @@ struct ChangeResult {
   std::string notes;
 };
 
-// Safe to use from any number of threads. The requests are those of admin.proto. Whatever uses the
-// source takes turns, and a caller's turn interrupts the upkeep's. A subscription to a table lasts
-// as long as a stored binding needs it.
+// Safe to use from any number of threads. The requests are those of admin.proto. One operation at
+// a time holds the source lock, and a caller that wants it interrupts the background sync. A
+// subscription to a table lasts as long as a stored binding needs it.
 class ManagedIndex {
  public:
   using Declaration = v1::CreateIndexRequest::Start;
@@ -56,9 +56,10 @@ class ManagedIndex {
   v1::Index Describe(const Manifest& manifest) const;
 
   // In kept_index_builds.cc.
-  absl::StatusOr<ChangeResult> Create(const Declaration& start, Upload upload, const TaskContext& task);
+  absl::StatusOr<ChangeResult> Create(const Declaration& start, Upload upload,
+                                      const TaskContext& task);
   absl::StatusOr<ChangeResult> Rebuild(const v1::RebuildIndexRequest::Start& start, Upload upload,
-                                  const TaskContext& task);
+                                       const TaskContext& task);
   // What can be found wrong with a declaration without reading its source.
   absl::Status Check(const Declaration& declaration) const;
   // Creates or rebuilds the index, unless it is as declared already.
@@ -68,10 +69,12 @@ class ManagedIndex {
   bool damaged() const { return damaged_; }
 
   // In kept_index_upkeep.cc.
-  absl::StatusOr<ChangeResult> Sync(const v1::SyncIndexRequest::Start& start, const TaskContext& task);
-  // Does whatever upkeep is due. CANCELLED if a caller has or wants the turn.
+  absl::StatusOr<ChangeResult> Sync(const v1::SyncIndexRequest::Start& start,
+                                    const TaskContext& task);
+  // Catches up or syncs, if that is due. CANCELLED if a caller has or wants the source lock.
   absl::Status SyncIfDue(const Work& work);
-  // For a store that cannot be written: the version that SyncIfDue() would make of a maintained index.
+  // For a store that cannot be written: the version that SyncIfDue() would make of a maintained
+  // index.
   absl::StatusOr<Store::Version> Preview(const Work& work);
   // Whether SyncIfDue() would have anything to store of what Preview() saw.
   bool previewed_changes() const { return previewed_changes_; }
@@ -81,8 +84,8 @@ class ManagedIndex {
   absl::StatusOr<ChangeResult> Change(const Batch& batch, const Work& work);
 
   absl::StatusOr<ChangeResult> Restore(const std::filesystem::path& file, bool replace,
-                                  const Work& work);
-  // Gives notes.
+                                       const Work& work);
+  // Returns notes for the caller.
   absl::StatusOr<std::string> Drop(bool force, const Work& work);
 
  private:
@@ -95,24 +98,24 @@ class ManagedIndex {
   absl::Status NoSourceError() const;
 
   absl::StatusOr<ChangeResult> Create(Author author, const Declaration& start, Upload upload,
-                                 const TaskContext& task);
+                                      const TaskContext& task);
   absl::StatusOr<ChangeResult> Rebuild(Author author, const v1::RebuildIndexRequest::Start& start,
-                                  Upload upload, const TaskContext& task);
+                                       Upload upload, const TaskContext& task);
 
   // Replaces a damaged index with what its source has now.
   absl::Status ReplaceDamaged(const Declaration& declaration, const Work& work);
 
-  // The callers of the rest have the turn.
+  // The rest need the source lock.
 
   // Runs `change`, which stores `next` in place of `old`, and then gives up whichever subscription
-  // is left without an index. If both need the same one, `change` may give the turn back.
+  // is left without an index. If both need the same one, `change` may release the source lock.
   absl::StatusOr<ChangeResult> Rebind(const SourceBinding& old, const SourceBinding& next,
-                                 absl::FunctionRef<absl::StatusOr<ChangeResult>()> change);
-  // Gives a note if it fails.
+                                      absl::FunctionRef<absl::StatusOr<ChangeResult>()> change);
+  // Returns a note for the caller if it fails.
   std::string Unsubscribe(const SourceBinding& binding);
   // Applies the difference between the index and all of the source that `next` names.
-  absl::StatusOr<ChangeResult> Resync(const Manifest& manifest, const SourceBinding& next, bool force,
-                                 const TaskContext& task);
+  absl::StatusOr<ChangeResult> Resync(const Manifest& manifest, const SourceBinding& next,
+                                      bool force, const TaskContext& task);
   absl::Status CatchUp(Manifest manifest, const Work& work);
   absl::StatusOr<Store::Version> BuildPreview(const Manifest& manifest, const Work& work);
 
@@ -122,7 +125,7 @@ class ManagedIndex {
   SyncStatus sync_status_;
   std::atomic<bool> damaged_ = false;
   std::atomic<bool> previewed_changes_ = false;
-  // Callers' own changes share it. Whatever may make the index maintained shuts them out.
+  // Upserts and removals hold it shared. Whatever may make the index maintained holds it alone.
   std::shared_mutex manual_changes_;
   std::atomic<int> callers_waiting_ = 0;
 

@@ -2,9 +2,8 @@
 
 #include "base/names.h"
 #include "base/status.h"
+#include "server/catalog/definitions.h"
 #include "server/catalog/managed_index.h"
-#include "server/service/replies.h"
-#include "server/service/requests.h"
 
 namespace akin {
 namespace {
@@ -35,8 +34,9 @@ std::vector<std::string> Needed(const v1::Definition& wanted) {
   return names;
 }
 
-absl::StatusOr<BuildInput> FromSource(ChangeFeed& feed, SourceBinding& binding, const v1::Definition& wanted,
-                                    BadRows bad_rows, const TaskContext& task) {
+absl::StatusOr<BuildInput> FromSource(ChangeFeed& feed, SourceBinding& binding,
+                                      const v1::Definition& wanted, BadRows bad_rows,
+                                      const TaskContext& task) {
   BuildInput input;
   AKIN_ASSIGN_OR_RETURN(input.whole,
                         feed.Read(binding, Needed(wanted), SourceConnection::Columns::kAll, task));
@@ -58,8 +58,22 @@ bool SameOptions(Definition wanted, const Definition& stored) {
   return wanted == stored;
 }
 
+v1::Progress::Stage StageToProto(Stage stage) {
+  switch (stage) {
+    case Stage::kReading:
+      return v1::Progress::STAGE_READING;
+    case Stage::kStoring:
+      return v1::Progress::STAGE_STORING;
+    case Stage::kIndexing:
+      return v1::Progress::STAGE_INDEXING;
+    case Stage::kPublishing:
+      break;
+  }
+  return v1::Progress::STAGE_PUBLISHING;
+}
+
 OnStage Reporting(const TaskContext& task) {
-  return [&task](Stage stage) { task.Begin(ToProto(stage)); };
+  return [&task](Stage stage) { task.Begin(StageToProto(stage)); };
 }
 
 absl::StatusOr<Rows> NoUpload(const Definition& /*definition*/) {
@@ -69,18 +83,18 @@ absl::StatusOr<Rows> NoUpload(const Definition& /*definition*/) {
 }  // namespace
 
 absl::StatusOr<ChangeResult> ManagedIndex::Create(const Declaration& start, Upload upload,
-                                          const TaskContext& task) {
+                                                  const TaskContext& task) {
   if (declared_) return DeclaredError();
   return Create(Author::kCaller, start, upload, task);
 }
 
 absl::StatusOr<ChangeResult> ManagedIndex::Rebuild(const v1::RebuildIndexRequest::Start& start,
-                                           Upload upload, const TaskContext& task) {
+                                                   Upload upload, const TaskContext& task) {
   return Rebuild(Author::kCaller, start, upload, task);
 }
 
-absl::StatusOr<ChangeResult> ManagedIndex::Create(Author author, const Declaration& start, Upload upload,
-                                          const TaskContext& task) {
+absl::StatusOr<ChangeResult> ManagedIndex::Create(Author author, const Declaration& start,
+                                                  Upload upload, const TaskContext& task) {
   const v1::Definition& wanted = start.definition();
   SourceBinding next{.upkeep = start.upkeep(), .key = wanted.key()};
   if (start.has_source()) {
@@ -103,8 +117,8 @@ absl::StatusOr<ChangeResult> ManagedIndex::Create(Author author, const Declarati
       AKIN_ASSIGN_OR_RETURN(input, FromSource(feed_, next, wanted, bad_rows, task));
     }
     absl::StatusOr<Manifest> manifest =
-        context_.store.Create(name_, std::move(input.definition), *std::move(input.rows),
-                             task.work, next.Stored(), Reporting(task));
+        context_.store.Create(name_, std::move(input.definition), *std::move(input.rows), task.work,
+                              next.Stored(), Reporting(task));
     AKIN_RETURN_IF_ERROR(input.whole.Locate(manifest.status()));
     sync_status_.MarkSynced(next.checkpoint);
     return ChangeResult{{*std::move(manifest)}, input.notes()};
@@ -112,8 +126,8 @@ absl::StatusOr<ChangeResult> ManagedIndex::Create(Author author, const Declarati
 }
 
 absl::StatusOr<ChangeResult> ManagedIndex::Rebuild(Author author,
-                                           const v1::RebuildIndexRequest::Start& start,
-                                           Upload upload, const TaskContext& task) {
+                                                   const v1::RebuildIndexRequest::Start& start,
+                                                   Upload upload, const TaskContext& task) {
   AKIN_ASSIGN_OR_RETURN(SourceLock lock, LockSource(task.work));
   AKIN_ASSIGN_OR_RETURN(const Manifest manifest, context_.store.Describe(name_));
   v1::Definition wanted = start.definition();
@@ -149,11 +163,10 @@ absl::StatusOr<ChangeResult> ManagedIndex::Rebuild(Author author,
   return Rebind(old, next, [&]() -> absl::StatusOr<ChangeResult> {
     if (reads) {
       const bool lenient = !subscribes || author == Author::kConfiguration;
-      AKIN_ASSIGN_OR_RETURN(
-          input,
-          FromSource(feed_, next, wanted, lenient ? BadRows::kSkip : BadRows::kRefuse, task));
+      AKIN_ASSIGN_OR_RETURN(input, FromSource(feed_, next, wanted,
+                                              lenient ? BadRows::kSkip : BadRows::kRefuse, task));
     }
-    // The upkeep goes on during the build if its changes will fit the new version too.
+    // Syncing goes on during the build if its changes will fit the new version too.
     const bool same_shape = input.definition.header == manifest.definition.header &&
                             input.definition.key == manifest.definition.key;
     if (!rebinds && (same_shape || !next.has_upkeep())) lock.unlock();
@@ -194,8 +207,8 @@ absl::Status ManagedIndex::ReplaceDamaged(const Declaration& declaration, const 
   AKIN_ASSIGN_OR_RETURN(next.source, context_.sources.ToStored(declaration.source()));
   AKIN_ASSIGN_OR_RETURN(const SourceLock lock, LockSource(work));
   if (!damaged_) return absl::CancelledError();  // It was restored meanwhile.
-  AKIN_ASSIGN_OR_RETURN(BuildInput input, FromSource(feed_, next, declaration.definition(),
-                                                      BadRows::kSkip, {work}));
+  AKIN_ASSIGN_OR_RETURN(BuildInput input,
+                        FromSource(feed_, next, declaration.definition(), BadRows::kSkip, {work}));
   Rows rows = std::move(input.rows).value_or(Rows());
   if (rows.empty()) {
     return Error(absl::StatusCode::kFailedPrecondition,

@@ -22,7 +22,7 @@ bool AdvancesPosition(const Update& update, const Manifest& manifest) {
 }  // namespace
 
 absl::StatusOr<ChangeResult> ManagedIndex::Sync(const v1::SyncIndexRequest::Start& start,
-                                        const TaskContext& task) {
+                                                const TaskContext& task) {
   AKIN_ASSIGN_OR_RETURN(const SourceLock lock, LockSource(task.work));
   AKIN_ASSIGN_OR_RETURN(const Manifest manifest, context_.store.Describe(name_));
   const SourceBinding old = SourceBinding::Of(manifest);
@@ -53,8 +53,9 @@ absl::Status ManagedIndex::SyncIfDue(const Work& work) {
   return status;
 }
 
-absl::StatusOr<ChangeResult> ManagedIndex::Resync(const Manifest& manifest, const SourceBinding& next, bool force,
-                                          const TaskContext& task) {
+absl::StatusOr<ChangeResult> ManagedIndex::Resync(const Manifest& manifest,
+                                                  const SourceBinding& next, bool force,
+                                                  const TaskContext& task) {
   // A rebuild under way would keep the position of this reading, but not all of its rows.
   if (next.maintained()) AKIN_RETURN_IF_ERROR(context_.store.BeginRebuild(name_).status());
   AKIN_ASSIGN_OR_RETURN(Update update,
@@ -101,12 +102,13 @@ absl::StatusOr<Store::Version> ManagedIndex::Preview(const Work& work) {
     }
   }
   absl::StatusOr<Store::Version> version = BuildPreview(manifest, work);
-  if (!version.ok() && !absl::IsCancelled(version.status())) sync_status_.MarkFailed(version.status());
+  if (!version.ok() && !absl::IsCancelled(version.status()))
+    sync_status_.MarkFailed(version.status());
   return version;
 }
 
 absl::StatusOr<Store::Version> ManagedIndex::BuildPreview(const Manifest& manifest,
-                                                        const Work& work) {
+                                                          const Work& work) {
   absl::StatusOr<Update> update = feed_.Changes(manifest, kPreviewChanges, work);
   if (absl::IsOutOfRange(update.status()) || (update.ok() && update->more)) {
     update =
@@ -115,9 +117,9 @@ absl::StatusOr<Store::Version> ManagedIndex::BuildPreview(const Manifest& manife
   AKIN_RETURN_IF_ERROR(update.status());
   update->batch.force = true;
   const bool changes = update->batch.whole_table || AdvancesPosition(*update, manifest);
-  AKIN_ASSIGN_OR_RETURN(
-      Store::Version version,
-      changes ? context_.store.Preview(name_, update->batch, work) : context_.store.Get(name_, work));
+  AKIN_ASSIGN_OR_RETURN(Store::Version version,
+                        changes ? context_.store.Preview(name_, update->batch, work)
+                                : context_.store.Get(name_, work));
   previewed_changes_ = changes;
   preview_.emplace(version, manifest);
   preview_->second.source = *update->batch.source;

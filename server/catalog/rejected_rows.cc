@@ -10,8 +10,8 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/strings/str_join.h"
 #include "base/status.h"
-#include "google/protobuf/stubs/common.h"
 #include "index/store/keys.h"
+#include "table/core/encoding.h"
 #include "table/core/table.h"
 
 namespace akin {
@@ -23,12 +23,6 @@ constexpr size_t kMostKeys = 1000;
 constexpr uint64_t kAndMore = 0;
 
 uint64_t Hash(std::string_view key) { return XXH3_64bits(key.data(), key.size()); }
-
-// By the test that a reply's reader will apply.
-bool IsUtf8(std::string_view text) {
-  return google::protobuf::internal::IsStructurallyValidUTF8(text.data(),
-                                                             static_cast<int>(text.size()));
-}
 
 class ValueChecker {
  public:
@@ -92,7 +86,7 @@ std::string RejectedRows::Text() const {
 }
 
 void RejectedRows::Filter(const Definition& definition, Rows& upserts,
-                     std::vector<std::string>& removals) {
+                          std::vector<std::string>& removals) {
   for (const std::string& key : removals) reasons_.erase(Hash(key));
   KeyReader key_of(definition);
   ValueChecker reason_of(definition);

@@ -1,5 +1,5 @@
 // The rows of a maintained index's table that no index can hold. One such row must not stop the
-// index from following all the others, so it is left out, and counted until it is mended.
+// index from following all the others, so it is left out, and counted until it is fixed.
 
 #ifndef AKIN_SERVER_CATALOG_REJECTED_ROWS_H_
 #define AKIN_SERVER_CATALOG_REJECTED_ROWS_H_
@@ -17,7 +17,7 @@ namespace akin {
 
 enum class RejectReason : uint8_t { kNone, kBlankKey, kRepeatedKey, kTooLong, kNotUtf8 };
 
-// For when a caller can be asked to mend the table first. INVALID_ARGUMENT names, as "reference row
+// For when a caller can be asked to fix the table first. INVALID_ARGUMENT names, as "reference row
 // N", a row that is too long or is not UTF-8. The store checks the keys.
 absl::Status CheckValues(const Definition& definition, const Rows& rows);
 

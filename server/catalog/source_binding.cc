@@ -50,9 +50,10 @@ Source SourceBinding::Stored() const {
   *index.mutable_upkeep() = upkeep;
   // It fails only for types that it does not know.
   std::ignore = google::protobuf::util::MessageToJsonString(index, &stored.description);
-  stored.position = fmt::format(
-      "{}\n{}\n{}\n{}", std::chrono::floor<seconds>(checkpoint.synced_at.time_since_epoch()).count(),
-      checkpoint.fingerprint, checkpoint.rejected.Text(), checkpoint.position);
+  stored.position =
+      fmt::format("{}\n{}\n{}\n{}",
+                  std::chrono::floor<seconds>(checkpoint.synced_at.time_since_epoch()).count(),
+                  checkpoint.fingerprint, checkpoint.rejected.Text(), checkpoint.position);
   return stored;
 }
 

@@ -1,4 +1,4 @@
-// What an index remembers of its source.
+// What an index stores about its source: which table, how it is synced, and how far.
 
 #ifndef AKIN_SERVER_CATALOG_SOURCE_BINDING_H_
 #define AKIN_SERVER_CATALOG_SOURCE_BINDING_H_
@@ -19,10 +19,11 @@ namespace akin {
 struct SyncCheckpoint {
   // When the rows last agreed with the source.
   std::chrono::system_clock::time_point synced_at;
-  // Of the table that was read, as the operator can point a name at another. 0 is that of none.
+  // Identifies the table that was read, since the operator can point a source's name at another. 0
+  // matches no table.
   uint64_t fingerprint = 0;
   RejectedRows rejected;
-  // In a maintained table's changes.
+  // The position in a maintained table's change log.
   std::string position;
 };
 
@@ -34,7 +35,7 @@ struct SourceBinding {
   }
 
   // The description is JSON, of the `source` and `upkeep` of a v1::Index. The position has a line
-  // for each field of the bookmark.
+  // for each field of the checkpoint.
   Source Stored() const;
 
   absl::Status Validate() const;

@@ -9,8 +9,8 @@
 #include <thread>
 
 #include "absl/strings/str_join.h"
-#include "base/status.h"
 #include "base/cancellation.h"
+#include "base/status.h"
 #include "table/open.h"
 #include "table/sql/address.h"
 
@@ -20,9 +20,9 @@ struct SourceConnection::Session {
   Session(const std::string& table, const std::string& key, const std::string& name)
       : subscription(table, key, name) {}
 
-  std::mutex lock;
+  std::mutex mutex;
   Subscription subscription;
-  // Only the tether's own thread uses this.
+  // Only the thread that uses the SourceConnection touches this.
   bool stuck = false;
 };
 
@@ -60,8 +60,8 @@ std::filesystem::file_time_type LastWritten(const std::string& table) {
   return std::filesystem::last_write_time(FileOf(table), ignored);
 }
 
-absl::Status ReadRows(const std::vector<std::string>& names, SourceConnection::Columns columns, auto& state,
-                    WholeTable& whole) {
+absl::Status ReadRows(const std::vector<std::string>& names, SourceConnection::Columns columns,
+                      auto& state, WholeTable& whole) {
   TableReader& reader = *whole.reader;
   const auto is_there = [&](const std::string& name) { return reader.Find(name).ok(); };
   if (!names.empty() && std::ranges::none_of(names, is_there)) {
@@ -101,14 +101,15 @@ absl::Status WholeTable::Locate(const absl::Status& status) const {
   return {status.code(), message};
 }
 
-// `action` may outlive the tether, so it must own all that it uses.
+// `action` may outlive the connection, so it must own all that it uses.
 template <typename Action>
-auto SourceConnection::Call(Action action, std::optional<std::chrono::seconds> timeout, const Work& work,
-                  const std::function<void(const CallState&)>& on_wait) {
+auto SourceConnection::Call(Action action, std::optional<std::chrono::seconds> timeout,
+                            const Work& work,
+                            const std::function<void(const CallState&)>& on_wait) {
   using Result = std::invoke_result_t<Action, Subscription&, CallState&>;
   const auto state = std::make_shared<CallState>();
   std::packaged_task<Result()> task([action = std::move(action), session = session_, state] {
-    const std::scoped_lock lock(session->lock);
+    const std::scoped_lock lock(session->mutex);
     return action(session->subscription, *state);
   });
   std::future<Result> result = task.get_future();
@@ -136,10 +137,11 @@ void SourceConnection::EnsureSession() {
   }
 }
 
-absl::StatusOr<WholeTable> SourceConnection::Read(const std::vector<std::string>& names, Columns columns,
-                                        const TaskContext& task) {
+absl::StatusOr<WholeTable> SourceConnection::Read(const std::vector<std::string>& names,
+                                                  Columns columns, const TaskContext& task) {
   const auto read = [names, columns, source = source_, subscribes = !subscriber_.empty()](
-                        Subscription& subscription, CallState& state) -> absl::StatusOr<WholeTable> {
+                        Subscription& subscription,
+                        CallState& state) -> absl::StatusOr<WholeTable> {
     WholeTable whole;
     const auto written = LastWritten(source.table());
     if (subscribes) {
@@ -170,8 +172,8 @@ absl::StatusOr<WholeTable> SourceConnection::Read(const std::vector<std::string>
 }
 
 absl::StatusOr<TableDifference> SourceConnection::Poll(const std::string& position,
-                                             const std::vector<std::string>& columns, size_t limit,
-                                             const Work& work) {
+                                                       const std::vector<std::string>& columns,
+                                                       size_t limit, const Work& work) {
   EnsureSession();
   return Call([=](Subscription& table, CallState&) { return table.Poll(position, columns, limit); },
               kTimeout, work);
@@ -179,13 +181,13 @@ absl::StatusOr<TableDifference> SourceConnection::Poll(const std::string& positi
 
 absl::Status SourceConnection::Acknowledge(const std::string& position, const Work& work) {
   EnsureSession();
-  return Call([=](Subscription& table, CallState&) { return table.Acknowledge(position); }, kTimeout,
-              work);
+  return Call([=](Subscription& table, CallState&) { return table.Acknowledge(position); },
+              kTimeout, work);
 }
 
 absl::Status SourceConnection::Unsubscribe(std::chrono::seconds timeout, const Work& work) {
   if (session_ == nullptr) EnsureSession();
-  return Call([](Subscription& table, CallState&) { return table.Unsubscribe(); }, timeout, work);
+  return Call([](Subscription& table, CallState&) { return table.Leave(); }, timeout, work);
 }
 
 }  // namespace akin

@@ -1,4 +1,4 @@
-// Calls to a source that their caller can walk away from. A database's driver cannot be
+// Calls to a source that can be cancelled or time out. A database's driver cannot be
 // interrupted, so each call runs on a thread of its own, which is left behind if it hangs.
 
 #ifndef AKIN_SERVER_CATALOG_SOURCE_CONNECTION_H_
@@ -23,7 +23,7 @@
 
 namespace akin {
 
-// Long work, and who waits for it.
+// The threads and cancellation of a long task, and where its progress goes.
 struct TaskContext {
   void Begin(v1::Progress::Stage stage) const {
     v1::Progress progress;
@@ -32,7 +32,7 @@ struct TaskContext {
   }
 
   Work work;
-  std::function<void(const v1::Progress&)> report = [](const v1::Progress& /*unheard*/) {};
+  std::function<void(const v1::Progress&)> report = [](const v1::Progress& /*progress*/) {};
 };
 
 // All of a table.
@@ -42,9 +42,9 @@ struct WholeTable {
 
   std::vector<std::string> header;
   Rows rows;
-  // If the table is subscribed to.
+  // The position in the change log, if the table is subscribed to.
   std::string position;
-  // Spent. It knows where its rows were.
+  // It has finished reading, and is kept to give the line numbers of rows.
   std::unique_ptr<TableReader> reader;
 };
 
@@ -80,7 +80,7 @@ class SourceConnection {
   template <typename Action>
   auto Call(Action action, std::optional<std::chrono::seconds> timeout, const Work& work,
             const std::function<void(const CallState&)>& on_wait = {});
-  // One that no earlier call is stuck on.
+  // Opens a new session if there is none, or if an earlier call is stuck in it.
   void EnsureSession();
 
   const v1::Source source_;

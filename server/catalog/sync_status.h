@@ -18,7 +18,7 @@ class SyncStatus {
  public:
   using Clock = std::chrono::system_clock;
 
-  // The rows now reflect `bookmark`.
+  // The rows now reflect `checkpoint`.
   void MarkSynced(const SyncCheckpoint& checkpoint) {
     const std::scoped_lock lock(mutex_);
     synced_at_ = checkpoint.synced_at;

@@ -27,8 +27,8 @@ void Sleep(Clock::duration time, const std::stop_token& stop) {
 
 }  // namespace
 
-SyncWorker::SyncWorker(ManagedIndex& index, const ManagedIndex::Declaration* declaration, int threads,
-                   std::function<void()> after_round)
+SyncWorker::SyncWorker(ManagedIndex& index, const ManagedIndex::Declaration* declaration,
+                       int threads, std::function<void()> after_round)
     : reconciled_(declaration == nullptr),
       thread_([=, this, &index, after_round = std::move(after_round)](const std::stop_token& stop) {
         const Work work{threads, [&] { return stop.stop_requested(); }};

@@ -1,4 +1,4 @@
-// A server's upkeep of one index, on a thread of its own, so that no database can hold up another.
+// Syncs one index of a server on a thread of its own, so that no database can hold up another.
 
 #ifndef AKIN_SERVER_CATALOG_SYNC_WORKER_H_
 #define AKIN_SERVER_CATALOG_SYNC_WORKER_H_
@@ -15,15 +15,15 @@ namespace akin {
 class SyncWorker {
  public:
   // If there is a `declaration`, the index is first made to agree with it. `after_round` is called
-  // after each attempt. All must outlive the follower.
+  // after each attempt. All must outlive the worker.
   SyncWorker(ManagedIndex& index, const ManagedIndex::Declaration* declaration, int threads,
-           std::function<void()> after_round);
+             std::function<void()> after_round);
 
   bool reconciled() const { return reconciled_; }
   // Whether it has yet tried to catch up.
   bool tried() const { return tried_; }
 
-  // Lets many stop at once. The destructor waits for it.
+  // Does not wait, so that many workers can stop at once. The destructor waits.
   void Stop() { thread_.request_stop(); }
 
  private:

@@ -9,101 +9,177 @@
 #include "base/names.h"
 #include "base/secrets.h"
 #include "base/status.h"
+#include "base/yaml/node.h"
+#include "proto/fields.h"
 #include "server/config/settings.h"
-#include "server/yaml.h"
 #include "table/open.h"
 
 namespace akin {
 namespace {
 
+using google::protobuf::FieldDescriptor;
+using google::protobuf::Message;
 using std::filesystem::path;
-using yaml::AtLineOf;
+using yaml::Node;
 
-// Adds NAME, NAME_file and NAME_env, which give the secret itself, its file or its variable.
-void AddSecret(const std::string& name, const path& folder, std::optional<std::string>& secret,
-               yaml::Keys& keys) {
-  const auto set = [name, &secret](const absl::StatusOr<std::string>& value) {
-    if (secret) return Invalid("give only one of {0}, {0}_file and {0}_env.", name);
-    if (!value.ok()) return value.status();
-    secret = *value;
-    return value->empty() ? Invalid("the {} is empty.", name) : absl::OkStatus();
-  };
-  keys[name] = yaml::Scalar(set);
-  keys[name + "_file"] =
-      yaml::Scalar([=](const std::string& file) { return set(ReadSmallFile(folder / file)); });
-  keys[name + "_env"] = yaml::Scalar([=](const std::string& variable) {
-    if (const char* value = std::getenv(variable.c_str())) return set(value);
-    return Invalid("the environment variable that {}_env names is not set.", name);
-  });
+// Adds the names of the fields of `message` to `keys`.
+void AddFieldNames(const Message& message, std::vector<std::string>& keys) {
+  const google::protobuf::Descriptor& type = *message.GetDescriptor();
+  for (int i = 0; i < type.field_count(); ++i) keys.push_back(type.field(i)->name());
 }
 
-absl::Status ReadSource(const YAML::Node& name, const YAML::Node& node, const path& folder,
-                        v1::Source& source) {
-  yaml::Keys keys = yaml::FieldsOf(source, {"name", "table"});
+absl::Status ReadField(const Node& node, Message& message, const FieldDescriptor& field);
+
+// Sets each field that is a key of `map`, apart from `except`.
+absl::Status ReadFields(const Node& map, Message& message, std::string_view except = "") {
+  for (const Node& child : map.children()) {
+    const FieldDescriptor* const field = message.GetDescriptor()->FindFieldByName(child.key());
+    if (field == nullptr || child.key() == except) continue;
+    AKIN_RETURN_IF_ERROR(ReadField(child, message, *field));
+  }
+  return absl::OkStatus();
+}
+
+// A message can be given as a map, or as the value of its first field.
+absl::Status ReadValue(const Node& node, Message& message, const FieldDescriptor& field) {
+  if (field.message_type() == nullptr) {
+    AKIN_ASSIGN_OR_RETURN(const std::string text, node.Text());
+    return node.Blame(SetField(message, field, text));
+  }
+  const google::protobuf::Reflection& fields = *message.GetReflection();
+  Message& part = field.is_repeated() ? *fields.AddMessage(&message, &field)
+                                      : *fields.MutableMessage(&message, &field);
+  if (node.kind() != Node::Kind::kMap)
+    return ReadField(node, part, *field.message_type()->field(0));
+  std::vector<std::string> keys;
+  AddFieldNames(part, keys);
+  AKIN_RETURN_IF_ERROR(node.AllowKeys(keys));
+  return ReadFields(node, part);
+}
+
+// One value will do for a list.
+absl::Status ReadField(const Node& node, Message& message, const FieldDescriptor& field) {
+  if (!field.is_repeated() || node.kind() != Node::Kind::kList)
+    return ReadValue(node, message, field);
+  for (const Node& item : node.children()) AKIN_RETURN_IF_ERROR(ReadValue(item, message, field));
+  return absl::OkStatus();
+}
+
+// From the key NAME, NAME_file or NAME_env, which give the secret itself, its file or its variable.
+absl::StatusOr<std::optional<std::string>> ReadSecret(const Node& source, const std::string& name,
+                                                      const path& folder) {
+  std::optional<std::string> secret;
+  for (const std::string& key : {name, name + "_file", name + "_env"}) {
+    const Node node = source[key];
+    if (!node.given()) continue;
+    if (secret) return node.Wrong("give only one of {0}, {0}_file and {0}_env.", name);
+    AKIN_ASSIGN_OR_RETURN(secret, node.Text());
+    if (key.ends_with("_file")) {
+      const absl::StatusOr<std::string> text = ReadSmallFile(folder / *secret);
+      if (!text.ok()) return node.Blame(text.status());
+      secret = *text;
+    } else if (key.ends_with("_env")) {
+      const char* const value = std::getenv(secret->c_str());
+      if (value == nullptr) return node.Wrong("the environment variable that it names is not set.");
+      secret = value;
+    }
+    if (secret->empty()) return node.Wrong("the {} is empty.", name);
+  }
+  return secret;
+}
+
+absl::Status ReadSource(const Node& node, const path& folder, v1::Source& source) {
   std::optional<std::string> table;
   std::optional<std::string> password;
-  AddSecret("table", folder, table, keys);
-  AddSecret("password", folder, password, keys);
-  AKIN_RETURN_IF_ERROR(node.IsScalar() ? keys["table"](node) : yaml::ReadMap(node, keys));
-  if (!table) return AtLineOf(name, Invalid("the source needs table, table_file or table_env."));
+  if (node.kind() == Node::Kind::kText) {
+    AKIN_ASSIGN_OR_RETURN(table, node.Text());
+  } else {
+    std::vector<std::string> keys = {"table_file", "table_env", "password", "password_file",
+                                     "password_env"};
+    AddFieldNames(source, keys);
+    std::erase(keys, "name");
+    AKIN_RETURN_IF_ERROR(node.AllowKeys(keys, /*secret=*/true));
+    AKIN_RETURN_IF_ERROR(ReadFields(node, source, /*except=*/"table"));
+    AKIN_ASSIGN_OR_RETURN(table, ReadSecret(node, "table", folder));
+    AKIN_ASSIGN_OR_RETURN(password, ReadSecret(node, "password", folder));
+  }
+  if (!table || table->empty())
+    return node.Wrong("the source needs table, table_file or table_env.");
   absl::StatusOr<std::string> whole = Absolute(*table, folder);
   if (password) whole = WithPassword(*whole, *password);
   if (whole.ok()) source.set_table(*whole);
-  return AtLineOf(name, whole.status());
+  return node.Blame(whole.status());
 }
 
-absl::Status ReadIndex(const YAML::Node& name, const YAML::Node& node,
-                       const std::vector<std::string>& sources,
+absl::Status ReadIndex(const Node& node, const std::vector<std::string>& sources,
                        v1::CreateIndexRequest::Start& index) {
-  index.set_name(name.Scalar());
-  yaml::Keys keys = yaml::FieldsOf(*index.mutable_definition(), {"header"});
-  keys.merge(yaml::FieldsOf(*index.mutable_upkeep()));
-  keys["source"] = yaml::Scalar([&](const std::string& source) {
-    index.mutable_source()->set_name(source);
-    if (std::ranges::count(sources, source) > 0) return absl::OkStatus();
-    return Invalid("give the name of one of the file's `sources`.{}", Suggestion(sources, source));
-  });
-  AKIN_RETURN_IF_ERROR(yaml::ReadMap(node, keys));
+  index.set_name(node.key());
+  std::vector<std::string> keys = {"source"};
+  AddFieldNames(index.definition(), keys);
+  AddFieldNames(index.upkeep(), keys);
+  std::erase(keys, "header");
+  AKIN_RETURN_IF_ERROR(node.AllowKeys(keys));
+  AKIN_RETURN_IF_ERROR(ReadFields(node, *index.mutable_definition()));
+  AKIN_RETURN_IF_ERROR(ReadFields(node, *index.mutable_upkeep()));
+  if (const Node source = node["source"]; source.given()) {
+    AKIN_ASSIGN_OR_RETURN(const std::string name, source.Text());
+    if (std::ranges::count(sources, name) == 0) {
+      return source.Wrong("give the name of one of the file's `sources`.{}",
+                          Suggestion(sources, name));
+    }
+    index.mutable_source()->set_name(name);
+  }
   const v1::Definition& definition = index.definition();
   if (index.has_source() && !definition.key().empty() && !definition.columns().empty()) {
     return absl::OkStatus();
   }
-  return AtLineOf(name, Invalid("the index needs a source, a key and columns."));
+  return node.Wrong("the index needs a source, a key and columns.");
 }
 
-absl::Status Read(const std::string& text, const path& folder, ServerOptions& options) {
-  yaml::Keys keys;
-  for (const Setting& setting : SettingsOf(options)) {
+absl::Status ReadSettings(const Node& root, const path& folder, ServerOptions& options) {
+  const std::vector<Setting> settings = SettingsOf(options);
+  std::vector<std::string> keys = {"sources", "indexes"};
+  for (const Setting& setting : settings) keys.push_back(setting.name);
+  AKIN_RETURN_IF_ERROR(root.AllowKeys(keys));
+  for (const Setting& setting : settings) {
+    const Node node = root[setting.name];
+    if (!node.given()) continue;
+    AKIN_ASSIGN_OR_RETURN(std::string value, node.Text());
     const bool is_path = setting.value == "FILE" || setting.value == "DIR";
-    keys[setting.name] = yaml::Scalar([=](const std::string& value) {
-      return At(setting.name,
-                setting.set(is_path && !value.empty() ? (folder / value).string() : value));
-    });
+    if (is_path && !value.empty()) value = folder / value;
+    AKIN_RETURN_IF_ERROR(node.Blame(setting.set(value)));
   }
-  // They are read afterwards, so that an index can name a source that stands below it.
-  keys["sources"] = keys["indexes"] = [](const YAML::Node&) { return absl::OkStatus(); };
-  AKIN_ASSIGN_OR_RETURN(const YAML::Node root, yaml::Parse(text));
-  AKIN_RETURN_IF_ERROR(yaml::ReadMap(root, keys, {"sources", "indexes"}));
+  return absl::OkStatus();
+}
 
-  const auto section = [&](const char* key) {
-    return root.IsMap() && root[key] ? root[key] : YAML::Node();
-  };
-  std::vector<std::string> sources;
-  AKIN_RETURN_IF_ERROR(
-      yaml::ReadEntries(section("sources"), [&](const YAML::Node& name, const YAML::Node& node) {
-        return ReadSource(name, node, folder, options.sources[sources.emplace_back(name.Scalar())]);
-      }));
-  return yaml::ReadEntries(section("indexes"), [&](const YAML::Node& name, const YAML::Node& node) {
-    return ReadIndex(name, node, sources, options.declared.emplace_back());
-  });
+// The entries of a map whose keys are names that the user chose. It may be empty or absent.
+absl::StatusOr<std::vector<Node>> NamedEntries(const Node& section) {
+  if (section.kind() == Node::Kind::kText || section.kind() == Node::Kind::kList) {
+    return section.Wrong("give names with values, as in \"name: value\".");
+  }
+  return section.children();
 }
 
 }  // namespace
 
 absl::Status ReadConfig(const std::string& file, ServerOptions& options) {
   AKIN_ASSIGN_OR_RETURN(const std::string text, ReadSmallFile(file));
-  const absl::Status status = Read(text, std::filesystem::absolute(file).parent_path(), options);
-  return status.ok() ? status : Error(status.code(), "{}, {}", file, std::string(status.message()));
+  AKIN_ASSIGN_OR_RETURN(const Node root, Node::Parse(text, file, WithoutPassword));
+  if (!root.given()) return absl::OkStatus();
+  const path folder = std::filesystem::absolute(file).parent_path();
+  AKIN_RETURN_IF_ERROR(ReadSettings(root, folder, options));
+
+  AKIN_ASSIGN_OR_RETURN(const std::vector<Node> sources, NamedEntries(root["sources"]));
+  std::vector<std::string> names;
+  for (const Node& source : sources) {
+    names.push_back(source.key());
+    AKIN_RETURN_IF_ERROR(ReadSource(source, folder, options.sources[source.key()]));
+  }
+  AKIN_ASSIGN_OR_RETURN(const std::vector<Node> indexes, NamedEntries(root["indexes"]));
+  for (const Node& index : indexes) {
+    AKIN_RETURN_IF_ERROR(ReadIndex(index, names, options.declared.emplace_back()));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace akin

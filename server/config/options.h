@@ -43,7 +43,7 @@ struct TlsFiles {
   std::string client_ca;
 };
 
-// With neither, every caller has every right.
+// With neither, every caller who is let in has every right.
 struct TokenFiles {
   std::string matching;
   std::string admin;
@@ -56,7 +56,8 @@ struct ServerOptions {
   bool read_only = false;
   // HOST:PORT, where port 0 is any free one. Empty: only InProcessChannel() reaches the service.
   std::string listen;
-  // Without this, listening beyond loopback takes both TLS and authentication.
+  // Without this, listening beyond loopback takes both TLS and authentication, and a server with no
+  // authentication serves only its own user and root.
   bool trust_network = false;
   TlsFiles tls;
   TokenFiles tokens;
@@ -74,7 +75,8 @@ struct ServerOptions {
   std::map<std::string, v1::Source> sources;
   // Indexes to build from them before the server is ready.
   std::vector<v1::CreateIndexRequest::Start> declared;
-  // For a service with no log. Hears of what fails no call, such as an index that is out of step.
+  // For a service with no log. Called for a problem that fails no call, such as an index that is
+  // out of step.
   std::function<void(const std::string&)> warn;
   // For StartLog().
   Level log_level = Level::kInfo;

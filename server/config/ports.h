@@ -15,9 +15,11 @@ struct Ports {
   std::optional<Endpoint> service;
   std::optional<Endpoint> health;
   std::optional<Endpoint> metrics;
+  // The service is on loopback and nothing authenticates callers, so it must refuse other users.
+  bool own_user_only = false;
 };
 
-// Refuses to open the service beyond loopback unless it is guarded.
+// Refuses to open the service beyond loopback unless it has TLS and authentication.
 absl::StatusOr<Ports> PlanPorts(const ServerOptions& options);
 
 }  // namespace akin

@@ -75,7 +75,8 @@ std::vector<Setting> SettingsOf(ServerOptions& options) {
            options.tokens.matching),
       Text("admin_tokens", "FILE", "Bearer tokens for everything.", options.tokens.admin),
       Switch("trust_network",
-             "A mesh provides TLS and authentication, so listen beyond\nloopback without them.",
+             "A mesh or proxy provides TLS and authentication, so serve\nany address and any user "
+             "without them.",
              options.trust_network),
       Text("health_listen", "[HOST:]PORT", "Also serves health, and nothing else, in plain text.",
            options.health_listen),

@@ -1,17 +1,24 @@
-// The services of proto/akin/v1. They check requests, call the engine and write replies.
+// Connects gRPC's generated services to ApiService. They hold no logic of their own.
 
 #ifndef AKIN_SERVER_GRPC_ADAPTERS_H_
 #define AKIN_SERVER_GRPC_ADAPTERS_H_
 
 #include <memory>
+#include <optional>
+#include <vector>
 
-#include "grpcpp/impl/service_type.h"
+#include "base/endpoint.h"
 #include "server/service/api_service.h"
+
+namespace grpc {
+class Service;
+}  // namespace grpc
 
 namespace akin {
 
-std::unique_ptr<grpc::Service> NewMatchingService(Gate& gate);
-std::unique_ptr<grpc::Service> NewAdminService(Gate& gate);
+// `endpoint` is where the server listens, if it does. Both must outlive the result.
+std::vector<std::unique_ptr<grpc::Service>> NewGrpcServices(
+    ApiService& api, const std::optional<Endpoint>& endpoint);
 
 }  // namespace akin
 

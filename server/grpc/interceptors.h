@@ -4,35 +4,27 @@
 #define AKIN_SERVER_GRPC_INTERCEPTORS_H_
 
 #include <atomic>
-#include <functional>
 #include <latch>
-#include <map>
-#include <string>
-#include <utility>
+#include <optional>
 
-#include "absl/status/status.h"
-#include "server/service/call.h"
-#include "server/telemetry/metrics.h"
-
-namespace grpc {
-class ServerBuilder;
-}  // namespace grpc
+#include "base/endpoint.h"
+#include "grpcpp/server_builder.h"
+#include "server/service/api_service.h"
 
 namespace akin {
 
-// Counts, times and logs the calls of akin's own services, which pass the gate themselves. Health
-// is open to all. Any other call, such as one for reflection, is refused unless `guard` allows it.
-// It must outlive the server.
+// Counts the running calls of akin's own services, whose rights ApiService checks. Health is open
+// to all. Any other call, such as one for reflection, needs the matching right. This must outlive
+// the server.
 class Interceptors {
  public:
-  using Guard = std::function<absl::Status(const Headers&)>;
-
-  // With no `metrics`, the server has none of akin's services.
-  Interceptors(Metrics* metrics, Guard guard);
+  // With no `api`, the server has only health, and every other call is refused.
+  Interceptors(const ApiService* api, const std::optional<Endpoint>& endpoint)
+      : api_(api), endpoint_(endpoint) {}
 
   void Attach(grpc::ServerBuilder& builder);
 
-  // Calls wait for this. A new gRPC server says that it is healthy until it can be told otherwise.
+  // Calls wait for this, since a new gRPC server reports itself healthy until told otherwise.
   void Open() { open_.count_down(); }
 
   // Whether every call to akin's own services has sent its status.
@@ -40,12 +32,9 @@ class Interceptors {
 
  private:
   class Factory;
-  class OwnCall;
 
-  Metrics* const metrics_;
-  const Guard guard_;
-  // From a method's path to its name.
-  std::map<std::string, std::string, std::less<>> methods_;
+  const ApiService* const api_;
+  const std::optional<Endpoint>& endpoint_;
   std::latch open_{1};
   std::atomic<int> running_ = 0;
 };

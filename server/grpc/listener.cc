@@ -7,6 +7,8 @@
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/grpcpp.h"
 #include "grpcpp/impl/service_type.h"
+#include "server/grpc/adapters.h"
+#include "server/grpc/interceptors.h"
 
 namespace akin {
 namespace {
@@ -14,7 +16,7 @@ namespace {
 // Long enough for the end of a reply to leave before its connection is cut.
 constexpr std::chrono::milliseconds kLinger{50};
 
-void Tune(grpc::ServerBuilder& builder) {
+void SetChannelArguments(grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   // By default a second server would silently share the port.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
@@ -31,33 +33,34 @@ void Tune(grpc::ServerBuilder& builder) {
 
 }  // namespace
 
-Listener::Listener(Metrics* metrics, Interceptors::Guard guard, std::chrono::seconds grace)
-    : grace_(grace), interceptors_(metrics, std::move(guard)) {}
+Listener::Listener(ApiService* api, std::optional<Endpoint>& endpoint, std::chrono::seconds grace)
+    : endpoint_(endpoint),
+      grace_(grace),
+      interceptors_(std::make_unique<Interceptors>(api, endpoint)) {
+  if (api != nullptr) services_ = NewGrpcServices(*api, endpoint);
+}
 
-absl::Status Listener::Start(std::optional<Endpoint>& endpoint,
-                             std::shared_ptr<grpc::ServerCredentials> credentials,
-                             std::vector<std::unique_ptr<grpc::Service>> services) {
+absl::Status Listener::Start(std::shared_ptr<grpc::ServerCredentials> credentials) {
   credentials_ = std::move(credentials);
-  services_ = std::move(services);
   grpc::EnableDefaultHealthCheckService(true);
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   google::protobuf::LinkMessageReflection<grpc::health::v1::HealthCheckRequest>();
   grpc::ServerBuilder builder;
-  Tune(builder);
-  interceptors_.Attach(builder);
+  SetChannelArguments(builder);
+  interceptors_->Attach(builder);
   for (const auto& service : services_) builder.RegisterService(service.get());
   int port = 0;
-  if (endpoint) builder.AddListeningPort(endpoint->ToString(), credentials_, &port);
+  if (endpoint_) builder.AddListeningPort(endpoint_->ToString(), credentials_, &port);
   server_ = builder.BuildAndStart();
   if (server_ == nullptr) {
     return Error(absl::StatusCode::kUnavailable,
                  "cannot listen on {}. If another program does, give another address.",
-                 endpoint.value_or(Endpoint()).ToString());
+                 endpoint_.value_or(Endpoint()).ToString());
   }
-  if (endpoint) endpoint->port = port;
+  if (endpoint_) endpoint_->port = port;
   server_->GetHealthCheckService()->SetServingStatus("liveness", true);
   SetServing(false);
-  interceptors_.Open();
+  interceptors_->Open();
   return absl::OkStatus();
 }
 
@@ -68,7 +71,7 @@ Listener::~Listener() {
   // Shutdown() waits for every client to answer a ping, which one with no call may not read for
   // seconds. So once no call runs, the connections are cut.
   for (bool was_idle = false; stopped.wait_for(kLinger) != std::future_status::ready;) {
-    const bool idle = interceptors_.idle();
+    const bool idle = interceptors_->idle();
     if (idle && was_idle) grpc_server_cancel_all_calls(server_->c_server());
     was_idle = idle;
   }

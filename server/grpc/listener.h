@@ -1,4 +1,4 @@
-// One gRPC server: its port, its health and its way of stopping.
+// One gRPC server: its port, its health and its shutdown. The header needs none of gRPC's.
 
 #ifndef AKIN_SERVER_GRPC_LISTENER_H_
 #define AKIN_SERVER_GRPC_LISTENER_H_
@@ -6,13 +6,10 @@
 #include <chrono>
 #include <memory>
 #include <optional>
-#include <string>
-#include <utility>
 #include <vector>
 
 #include "absl/status/status.h"
 #include "base/endpoint.h"
-#include "server/grpc/interceptors.h"
 
 namespace grpc {
 class Channel;
@@ -23,18 +20,19 @@ class Service;
 
 namespace akin {
 
+class ApiService;
+class Interceptors;
+
 class Listener {
  public:
-  // See Interceptors. `grace` is for the calls that still run when it is destroyed.
-  Listener(Metrics* metrics, Interceptors::Guard guard, std::chrono::seconds grace);
-  // It does not wait for idle connections, nor for those who watch its health.
+  // With no `api`, it serves only health. With no `endpoint`, only InProcessChannel() reaches it.
+  // Both must outlive it. `grace` is for the calls that still run when it is destroyed.
+  Listener(ApiService* api, std::optional<Endpoint>& endpoint, std::chrono::seconds grace);
+  // It does not wait for idle connections, nor for clients that watch its health.
   ~Listener();
 
-  // Serves health and `services`, at first as NOT_SERVING. Sets the port that `endpoint` got. With
-  // no endpoint, only InProcessChannel() reaches it.
-  absl::Status Start(std::optional<Endpoint>& endpoint,
-                     std::shared_ptr<grpc::ServerCredentials> credentials,
-                     std::vector<std::unique_ptr<grpc::Service>> services);
+  // Starts as NOT_SERVING, and sets the port that the endpoint got.
+  absl::Status Start(std::shared_ptr<grpc::ServerCredentials> credentials);
 
   // For the whole server and for each of akin's services. "liveness" is always SERVING.
   void SetServing(bool serving);
@@ -42,8 +40,9 @@ class Listener {
   std::shared_ptr<grpc::Channel> InProcessChannel();
 
  private:
+  std::optional<Endpoint>& endpoint_;
   const std::chrono::seconds grace_;
-  Interceptors interceptors_;
+  const std::unique_ptr<Interceptors> interceptors_;
   std::shared_ptr<grpc::ServerCredentials> credentials_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
   std::unique_ptr<grpc::Server> server_;

@@ -1,4 +1,5 @@
-// The one way from a method to the server's resources, so that none can forget to check its caller.
+// The API of proto/akin/v1, for any transport. Every call's rights, limits, metrics and log line
+// are handled here, so that no method or transport can leave one out.
 
 #ifndef AKIN_SERVER_SERVICE_API_SERVICE_H_
 #define AKIN_SERVER_SERVICE_API_SERVICE_H_
@@ -8,43 +9,77 @@
 #include <cstddef>
 #include <cstdint>
 #include <mutex>
+#include <string>
+#include <type_traits>
 #include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
 #include "server/service/call.h"
+#include "server/service/handlers.h"
 #include "server/service/tokens.h"
 
 namespace akin {
 
-// Each has room of its own, so that bulk work cannot crowd out quick lookups, nor either of them
-// the operator. kAdmin takes the admin right, and the others the matching one.
+// Each kind has its own limit on running calls, so that bulk work cannot crowd out quick lookups,
+// nor either of them the operator. kAdmin needs the admin right, and the others the matching one.
 enum class CallKind : uint8_t { kLookup, kBulk, kAdmin };
 
+template <typename Request>
+constexpr CallKind KindOfCall() {
+  if (std::is_same_v<Request, v1::LookupRequest>) return CallKind::kLookup;
+  const bool bulk =
+      std::is_same_v<Request, v1::StreamLookupRequest> || std::is_same_v<Request, v1::GroupRequest>;
+  return bulk ? CallKind::kBulk : CallKind::kAdmin;
+}
+
 // Safe to use from any number of threads.
-class Gate {
+class ApiService {
  public:
-  Gate(const Resources& resources, Tokens& tokens) : resources_(resources), tokens_(tokens) {}
+  // With `own_user_only`, only processes of this user or of root may call.
+  ApiService(const Resources& resources, Tokens& tokens, bool own_user_only)
+      : resources_(resources), tokens_(tokens), own_user_only_(own_user_only) {}
 
-  // Runs `handle` if the caller has the right and the lane has room. Nothing queues: a call that
-  // finds no room fails at once with UNAVAILABLE, which clients retry.
-  grpc::Status Serve(grpc::ServerContext& context, CallKind kind,
-                     absl::FunctionRef<absl::Status(Call&)> handle);
+  // These two run the method that takes `Request`, if the caller has the right and there is room.
+  // Nothing queues: a call that finds no room fails at once with UNAVAILABLE, which clients retry.
+  template <typename Request, typename Response>
+  absl::Status Serve(const Caller& caller, const Request& request, Response& response) {
+    return Run(caller, Request::descriptor()->name(), KindOfCall<Request>(),
+               [&](Call& call) { return Handle(call, request, response); });
+  }
 
-  absl::Status Authorize(const Headers& headers, Right right) const;
+  // For a method that streams in either direction.
+  template <typename Request, typename Response>
+  absl::Status ServeStream(const Caller& caller,
+                           typename MessageStream<Request, Response>::Reader read,
+                           typename MessageStream<Request, Response>::Writer write) {
+    return Run(caller, Request::descriptor()->name(), KindOfCall<Request>(), [&](Call& call) {
+      MessageStream<Request, Response> stream(call, read, write);
+      return Handle(call, stream);
+    });
+  }
 
-  // Until then, an index that is missing may be one that is still being built.
+  // For what a transport serves by itself, such as reflection.
+  absl::Status Authorize(const Caller& caller, Right right) const;
+
+  // Until this is called, an index that is missing may be one that is still being built.
   void SetLoaded() { loaded_ = true; }
 
   size_t Running(CallKind kind);
 
  private:
-  absl::Status Enter(CallKind kind, Call& call);
-  void Leave(CallKind kind, Call& call);
-  std::vector<Call*>& CallsIn(CallKind kind) { return calls_[static_cast<size_t>(kind)]; }
+  using Handler = absl::FunctionRef<absl::Status(Call&)>;
+
+  absl::Status Run(const Caller& caller, const std::string& request_type, CallKind kind,
+                   Handler handle);
+  absl::Status CheckAndHandle(const Caller& caller, CallKind kind, Handler handle);
+  absl::Status Admit(CallKind kind, Call& call);
+  void Release(CallKind kind, Call& call);
+  std::vector<Call*>& CallsOf(CallKind kind) { return calls_[static_cast<size_t>(kind)]; }
 
   const Resources resources_;
   Tokens& tokens_;
+  const bool own_user_only_;
   std::atomic<bool> loaded_ = false;
   std::mutex mutex_;
   std::array<std::vector<Call*>, 3> calls_;

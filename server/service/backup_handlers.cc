@@ -4,8 +4,9 @@
 #include <string>
 
 #include "index/store/files.h"
-#include "server/service/handlers.h"
+#include "server/catalog/catalog.h"
 #include "server/catalog/managed_index.h"
+#include "server/service/handlers.h"
 #include "server/service/replies.h"
 
 namespace akin {
@@ -15,13 +16,14 @@ constexpr size_t kPartBytes = 256 << 10;
 
 }  // namespace
 
-absl::Status Handle(IndexCatalog& catalog, Call& call, const v1::BackUpIndexRequest& request,
-                    grpc::ServerWriter<v1::BackUpIndexResponse>& writer) {
-  const Draft copy(catalog.DraftStem());
+absl::Status Handle(Call& call,
+                    MessageStream<v1::BackUpIndexRequest, v1::BackUpIndexResponse>& stream) {
+  v1::BackUpIndexRequest request;
+  if (!stream.Read(&request)) return Invalid("name: give the index to back up.");
+  const Draft copy(call.catalog().DraftStem());
   AKIN_ASSIGN_OR_RETURN(const Manifest manifest,
-                        catalog.store().Backup(request.name(), copy.path(), call.WorkFor()));
+                        call.catalog().store().Backup(request.name(), copy.path(), call.WorkFor()));
   AKIN_ASSIGN_OR_RETURN(const File file, OpenFile(copy.path(), "re"));
-  Watched stream(call, writer);
   v1::BackUpIndexResponse part;
   ToProto(request.name(), manifest, *part.mutable_index());
   while (std::feof(file.get()) == 0) {
@@ -35,12 +37,11 @@ absl::Status Handle(IndexCatalog& catalog, Call& call, const v1::BackUpIndexRequ
   return absl::OkStatus();
 }
 
-absl::Status Handle(IndexCatalog& catalog, Call& call, grpc::ServerReader<v1::RestoreIndexRequest>& reader,
-                    v1::RestoreIndexResponse& response) {
-  Watched stream(call, reader);
+absl::Status Handle(Call& call,
+                    MessageStream<v1::RestoreIndexRequest, v1::RestoreIndexResponse>& stream) {
   v1::RestoreIndexRequest request;
   AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
-  const Draft copy(catalog.DraftStem());
+  const Draft copy(call.catalog().DraftStem());
   AKIN_ASSIGN_OR_RETURN(const File file, OpenFile(copy.path(), "we"));
   do {
     const std::string& data = request.data();
@@ -49,10 +50,12 @@ absl::Status Handle(IndexCatalog& catalog, Call& call, grpc::ServerReader<v1::Re
       return DiskError("write", copy.path().native());
     }
   } while (stream.Read(&request));
-  return catalog.Change(start.name(), [&](ManagedIndex& index) -> absl::Status {
+  return call.catalog().Change(start.name(), [&](ManagedIndex& index) -> absl::Status {
     AKIN_ASSIGN_OR_RETURN(const ChangeResult result,
                           index.Restore(copy.path(), start.replace(), call.WorkFor()));
+    v1::RestoreIndexResponse response;
     *response.mutable_index() = index.Describe(result.applied.manifest);
+    stream.Write(response);
     return absl::OkStatus();
   });
 }

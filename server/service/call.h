@@ -6,24 +6,20 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
-#include <map>
-#include <string_view>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "base/parallel.h"
 #include "base/status.h"
 #include "google/protobuf/arena.h"
-#include "grpcpp/server_context.h"
-#include "server/telemetry/metrics.h"
 #include "server/config/options.h"
+#include "server/service/caller.h"
 #include "server/service/requests.h"
+#include "server/telemetry/metrics.h"
 
 namespace akin {
 
 class IndexCatalog;
-
-using Headers = std::multimap<grpc::string_ref, grpc::string_ref>;
 
 // What a server's calls work with.
 struct Resources {
@@ -37,16 +33,17 @@ struct Resources {
   absl::StatusOr<IndexCatalog*> RequireCatalog() const;
 };
 
-// A call that the gate has let in.
+// A call that ApiService has admitted.
 class Call {
  public:
   using Clock = std::chrono::steady_clock;
 
-  Call(grpc::ServerContext& context, const Resources& resources)
-      : context_(context), resources_(resources) {}
+  Call(const Caller& caller, const Resources& resources) : caller_(caller), resources_(resources) {}
 
-  grpc::ServerContext& context() const { return context_; }
+  const Caller& caller() const { return caller_; }
   const Resources& resources() const { return resources_; }
+  // For an admin call, which is admitted only if there is a catalog.
+  IndexCatalog& catalog() const { return *resources_.catalog; }
 
   // Work that stops when the call is cancelled or passes its deadline.
   Work WorkFor(uint32_t threads_asked = 0) const;
@@ -54,42 +51,41 @@ class Call {
   // Runs a read or a write, which lasts as long as the client likes. One of each may run at once.
   bool AwaitClient(absl::FunctionRef<bool()> transfer);
 
-  // When it last heard of its client, if it is waiting for it. Otherwise, the end of time.
+  // Since when it has been waiting for its client. The maximum time if it is not waiting.
   Clock::time_point WaitingSince() const {
-    return transfers_ > 0 ? last_heard_.load() : Clock::time_point::max();
+    return transfers_ > 0 ? last_transfer_.load() : Clock::time_point::max();
   }
 
  private:
-  grpc::ServerContext& context_;
+  const Caller& caller_;
   const Resources& resources_;
   std::atomic<int> transfers_ = 0;
-  std::atomic<Clock::time_point> last_heard_;
+  std::atomic<Clock::time_point> last_transfer_;
 };
 
-// A stream through which the gate can tell a stalled client from a busy handler.
-template <typename Stream>
-class Watched {
+// The messages of a streaming call. It notes the time spent waiting for the client, so that a
+// stalled client can be told from a busy handler.
+template <typename Request, typename Response>
+class MessageStream {
  public:
-  using Raw = Stream;
+  // Each returns false if the stream has ended or is broken.
+  using Reader = absl::FunctionRef<bool(Request*)>;
+  using Writer = absl::FunctionRef<bool(const Response&)>;
 
-  Watched(Call& call, Stream& stream) : call_(call), stream_(stream) {}
+  MessageStream(Call& call, Reader read, Writer write) : call_(call), read_(read), write_(write) {}
 
-  bool Read(auto* message) {
-    return call_.AwaitClient([&] { return stream_.Read(message); });
+  bool Read(Request* message) {
+    return call_.AwaitClient([&] { return read_(message); });
   }
-  bool Write(const auto& message) {
-    return call_.AwaitClient([&] { return stream_.Write(message); });
+  bool Write(const Response& message) {
+    return call_.AwaitClient([&] { return write_(message); });
   }
 
  private:
   Call& call_;
-  Stream& stream_;
+  const Reader read_;
+  const Writer write_;
 };
-
-grpc::Status ToGrpc(const absl::Status& status);
-
-// Ends a call from outside its handler, whose reads and writes then fail. The client gets `status`.
-void Abort(grpc_call* call, const absl::Status& status);
 
 // Reads a stream's first message into `request`, and takes the `start` out of it.
 template <typename Request>

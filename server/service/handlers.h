@@ -1,33 +1,48 @@
-// The methods of AdminService, once the gate has let them in.
+// One function for each method of proto/akin/v1. Only ApiService calls them, after its checks.
 
 #ifndef AKIN_SERVER_SERVICE_HANDLERS_H_
 #define AKIN_SERVER_SERVICE_HANDLERS_H_
 
 #include "absl/status/status.h"
-#include "akin/v1/admin.grpc.pb.h"
-#include "server/catalog/catalog.h"
+#include "akin/v1/admin.pb.h"
+#include "akin/v1/matching.pb.h"
 #include "server/service/call.h"
 
 namespace akin {
 
-template <typename Request, typename Response>
-using Dialogue = grpc::ServerReaderWriter<Response, Request>;
+// In matching_handlers.cc.
+absl::Status Handle(Call& call, const v1::LookupRequest& request, v1::LookupResponse& response);
+absl::Status Handle(Call& call,
+                    MessageStream<v1::StreamLookupRequest, v1::StreamLookupResponse>& stream);
+absl::Status Handle(Call& call, MessageStream<v1::GroupRequest, v1::GroupResponse>& stream);
 
-// Those that bring rows, in row_handlers.cc.
-absl::Status Handle(IndexCatalog& catalog, Call& call,
-                    Dialogue<v1::CreateIndexRequest, v1::CreateIndexResponse>& dialogue);
-absl::Status Handle(IndexCatalog& catalog, Call& call,
-                    Dialogue<v1::RebuildIndexRequest, v1::RebuildIndexResponse>& dialogue);
-absl::Status Handle(IndexCatalog& catalog, Call& call,
-                    Dialogue<v1::SyncIndexRequest, v1::SyncIndexResponse>& dialogue);
-absl::Status Handle(IndexCatalog& catalog, Call& call, grpc::ServerReader<v1::ChangeRowsRequest>& reader,
-                    v1::ChangeRowsResponse& response);
+// In admin_handlers.cc.
+absl::Status Handle(Call& call, const v1::GetIndexRequest& request, v1::GetIndexResponse& response);
+absl::Status Handle(Call& call, const v1::ListIndexesRequest& request,
+                    v1::ListIndexesResponse& response);
+absl::Status Handle(Call& call, const v1::CompactIndexRequest& request,
+                    v1::CompactIndexResponse& response);
+absl::Status Handle(Call& call, const v1::TuneIndexRequest& request,
+                    v1::TuneIndexResponse& response);
+absl::Status Handle(Call& call, const v1::VerifyIndexRequest& request,
+                    v1::VerifyIndexResponse& response);
+absl::Status Handle(Call& call, const v1::DeleteIndexRequest& request,
+                    v1::DeleteIndexResponse& response);
+
+// Those that receive rows, in row_handlers.cc.
+absl::Status Handle(Call& call,
+                    MessageStream<v1::CreateIndexRequest, v1::CreateIndexResponse>& stream);
+absl::Status Handle(Call& call,
+                    MessageStream<v1::RebuildIndexRequest, v1::RebuildIndexResponse>& stream);
+absl::Status Handle(Call& call, MessageStream<v1::SyncIndexRequest, v1::SyncIndexResponse>& stream);
+absl::Status Handle(Call& call,
+                    MessageStream<v1::ChangeRowsRequest, v1::ChangeRowsResponse>& stream);
 
 // Those that move a file, in backup_handlers.cc.
-absl::Status Handle(IndexCatalog& catalog, Call& call, const v1::BackUpIndexRequest& request,
-                    grpc::ServerWriter<v1::BackUpIndexResponse>& writer);
-absl::Status Handle(IndexCatalog& catalog, Call& call, grpc::ServerReader<v1::RestoreIndexRequest>& reader,
-                    v1::RestoreIndexResponse& response);
+absl::Status Handle(Call& call,
+                    MessageStream<v1::BackUpIndexRequest, v1::BackUpIndexResponse>& stream);
+absl::Status Handle(Call& call,
+                    MessageStream<v1::RestoreIndexRequest, v1::RestoreIndexResponse>& stream);
 
 }  // namespace akin
 

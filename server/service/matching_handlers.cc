@@ -2,38 +2,34 @@
 #include <future>
 #include <utility>
 
-#include "akin/v1/matching.grpc.pb.h"
 #include "index/grouping/group.h"
 #include "index/search/index.h"
 #include "server/catalog/catalog.h"
-#include "server/service/review_sampler.h"
+#include "server/service/handlers.h"
 #include "server/service/replies.h"
 #include "server/service/requests.h"
-#include "server/grpc/adapters.h"
+#include "server/service/review_sampler.h"
 
 namespace akin {
 namespace {
 
 using absl::StatusCode;
-using grpc::ServerContext;
-template <typename Response, typename Request>
-using Stream = Watched<grpc::ServerReaderWriter<Response, Request>>;
-using LookupStream = Stream<v1::StreamLookupResponse, v1::StreamLookupRequest>;
-using GroupStream = Stream<v1::GroupResponse, v1::GroupRequest>;
+using LookupStream = MessageStream<v1::StreamLookupRequest, v1::StreamLookupResponse>;
+using GroupStream = MessageStream<v1::GroupRequest, v1::GroupResponse>;
 
 // The most matches that are sought at once.
 constexpr size_t kMaxMatchesHeld = 10'000;
 // What a client accepts unless it is told otherwise.
 constexpr size_t kMaxReplyBytes = 4 << 20;
 constexpr size_t kStreamedReplyBytes = 256 << 10;
-constexpr uint32_t kMaxDoubts = 100;
+constexpr uint32_t kMaxExplained = 100;
 constexpr int kMaxTrials = 10;
 
 // Gathers results into replies of a size that any client accepts.
 template <typename Response, typename Request>
 class ReplyBatcher {
  public:
-  explicit ReplyBatcher(Stream<Response, Request>& stream) : stream_(stream) {}
+  explicit ReplyBatcher(MessageStream<Request, Response>& stream) : stream_(stream) {}
 
   // Adds to the reply's repeated field, through its `add` method, what ToProto() makes of `result`.
   absl::Status Add(auto add, const auto&... result) {
@@ -52,7 +48,7 @@ class ReplyBatcher {
   }
 
  private:
-  Stream<Response, Request>& stream_;
+  MessageStream<Request, Response>& stream_;
   Response reply_;
   size_t bytes_ = 0;
 };
@@ -60,37 +56,6 @@ class ReplyBatcher {
 absl::StatusOr<Store::Version> Pin(const Call& call, const std::string& name, const Work& work) {
   AKIN_ASSIGN_OR_RETURN(IndexCatalog* const catalog, call.resources().RequireCatalog());
   return catalog->Get(name, work);
-}
-
-absl::Status ServeLookup(const Call& call, const v1::LookupRequest& request,
-                         v1::LookupResponse& response) {
-  const Work work = call.WorkFor(request.options().threads());
-  AKIN_ASSIGN_OR_RETURN(const Store::Version version, Pin(call, request.index(), work));
-  const Definition& definition = version.index->definition();
-  AKIN_ASSIGN_OR_RETURN(const LookupOptions options, FromProto(request.options(), definition));
-  if (const size_t most = kMaxMatchesHeld / options.max_matches;
-      std::cmp_greater(request.rows_size(), most)) {
-    return Invalid("rows: give at most {}, or use StreamLookup.", most);
-  }
-  Rows inputs;
-  AKIN_RETURN_IF_ERROR(RowIntake::ForLookups(definition).Add(request.rows(), inputs));
-  AKIN_ASSIGN_OR_RETURN(const auto answers, version.index->Lookup(inputs, options, work));
-  call.resources().metrics->CountAnswers(answers);
-
-  response.set_version(version.number);
-  response.mutable_header()->Add(definition.header.begin(), definition.header.end());
-  size_t bytes = response.ByteSizeLong();
-  for (const Answer& answer : answers) {
-    v1::Answer& message = *response.add_answers();
-    ToProto(answer, message);
-    bytes += message.ByteSizeLong() + sizeof(uint64_t);  // With room for its tag and length.
-    if (bytes > kMaxReplyBytes) {
-      return Error(StatusCode::kResourceExhausted,
-                   "rows: the answers pass {} bytes. Send fewer, or use StreamLookup.",
-                   kMaxReplyBytes);
-    }
-  }
-  return absl::OkStatus();
 }
 
 absl::StatusOr<std::shared_ptr<const Index>> BuildTemporaryIndex(LookupStream& stream,
@@ -112,7 +77,7 @@ absl::StatusOr<std::shared_ptr<const Index>> BuildTemporaryIndex(LookupStream& s
   return Index::Build(definition, std::move(rows), work);
 }
 
-// Writes each lot of answers while the next is read and matched, if the call may use two threads.
+// Writes each batch of answers while the next is read and matched, if the call may use two threads.
 class AnswerWriter {
  public:
   AnswerWriter(LookupStream& stream, const Work& work)
@@ -121,8 +86,8 @@ class AnswerWriter {
   absl::Status Write(std::vector<Answer> answers) {
     AKIN_RETURN_IF_ERROR(Finish());
     if (!overlaps_) return WriteNow(answers);
-    writing_ = std::async(std::launch::async, [this, lot = std::move(answers)]() mutable {
-      return WriteNow(std::exchange(lot, {}));  // Freeing them is part of the work.
+    writing_ = std::async(std::launch::async, [this, batch = std::move(answers)]() mutable {
+      return WriteNow(std::exchange(batch, {}));  // Freeing them is part of the work.
     });
     return absl::OkStatus();
   }
@@ -169,39 +134,6 @@ absl::Status AnswerInputs(const Call& call, LookupStream& stream, v1::StreamLook
   return writer.Finish();
 }
 
-absl::Status ServeStreamLookup(const Call& call, LookupStream& stream) {
-  v1::StreamLookupRequest request;
-  AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
-  const Work work = call.WorkFor(start.options().threads());
-  Store::Version version;
-  Definition definition;
-  if (start.has_index()) {
-    AKIN_ASSIGN_OR_RETURN(version, Pin(call, start.index(), work));
-    definition = version.index->definition();
-  } else if (start.has_definition()) {
-    AKIN_ASSIGN_OR_RETURN(definition, FromProto(start.definition()));
-  } else {
-    return Invalid("start: give an index or a definition.");
-  }
-  AKIN_ASSIGN_OR_RETURN(const LookupOptions options, FromProto(start.options(), definition));
-  if (start.explain_doubts() > kMaxDoubts) {
-    return Invalid("explain_doubts: give at most {}.", kMaxDoubts);
-  }
-
-  v1::StreamLookupResponse description;
-  description.set_version(version.number);
-  ToProto(definition, *description.mutable_definition());
-  description.mutable_definition()->clear_synonyms();
-  if (!stream.Write(description)) return absl::CancelledError("the client has gone.");
-
-  if (start.has_definition()) {
-    AKIN_ASSIGN_OR_RETURN(version.index, BuildTemporaryIndex(stream, request, definition,
-                                                             call.resources().limits.table, work));
-  }
-  return AnswerInputs(call, stream, request, *version.index, options,
-                      ReviewSampler(start.explain_doubts()), work);
-}
-
 absl::Status CheckTrials(const v1::GroupRequest::Start& start) {
   if (start.trial_thresholds_size() > kMaxTrials) {
     return Invalid("trial_thresholds: give at most {}.", kMaxTrials);
@@ -223,7 +155,72 @@ absl::StatusOr<uint32_t> CountGroups(const Index& table, GroupOptions options, d
   return groups;
 }
 
-absl::Status ServeGroup(const Call& call, GroupStream& stream) {
+}  // namespace
+
+absl::Status Handle(Call& call, const v1::LookupRequest& request, v1::LookupResponse& response) {
+  const Work work = call.WorkFor(request.options().threads());
+  AKIN_ASSIGN_OR_RETURN(const Store::Version version, Pin(call, request.index(), work));
+  const Definition& definition = version.index->definition();
+  AKIN_ASSIGN_OR_RETURN(const LookupOptions options, FromProto(request.options(), definition));
+  if (const size_t most = kMaxMatchesHeld / options.max_matches;
+      std::cmp_greater(request.rows_size(), most)) {
+    return Invalid("rows: give at most {}, or use StreamLookup.", most);
+  }
+  Rows inputs;
+  AKIN_RETURN_IF_ERROR(RowIntake::ForLookups(definition).Add(request.rows(), inputs));
+  AKIN_ASSIGN_OR_RETURN(const auto answers, version.index->Lookup(inputs, options, work));
+  call.resources().metrics->CountAnswers(answers);
+
+  response.set_version(version.number);
+  response.mutable_header()->Add(definition.header.begin(), definition.header.end());
+  size_t bytes = response.ByteSizeLong();
+  for (const Answer& answer : answers) {
+    v1::Answer& message = *response.add_answers();
+    ToProto(answer, message);
+    bytes += message.ByteSizeLong() + sizeof(uint64_t);  // With room for its tag and length.
+    if (bytes > kMaxReplyBytes) {
+      return Error(StatusCode::kResourceExhausted,
+                   "rows: the answers pass {} bytes. Send fewer, or use StreamLookup.",
+                   kMaxReplyBytes);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Handle(Call& call, LookupStream& stream) {
+  v1::StreamLookupRequest request;
+  AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
+  const Work work = call.WorkFor(start.options().threads());
+  Store::Version version;
+  Definition definition;
+  if (start.has_index()) {
+    AKIN_ASSIGN_OR_RETURN(version, Pin(call, start.index(), work));
+    definition = version.index->definition();
+  } else if (start.has_definition()) {
+    AKIN_ASSIGN_OR_RETURN(definition, FromProto(start.definition()));
+  } else {
+    return Invalid("start: give an index or a definition.");
+  }
+  AKIN_ASSIGN_OR_RETURN(const LookupOptions options, FromProto(start.options(), definition));
+  if (start.explain_doubts() > kMaxExplained) {
+    return Invalid("explain_doubts: give at most {}.", kMaxExplained);
+  }
+
+  v1::StreamLookupResponse description;
+  description.set_version(version.number);
+  ToProto(definition, *description.mutable_definition());
+  description.mutable_definition()->clear_synonyms();
+  if (!stream.Write(description)) return absl::CancelledError("the client has gone.");
+
+  if (start.has_definition()) {
+    AKIN_ASSIGN_OR_RETURN(version.index, BuildTemporaryIndex(stream, request, definition,
+                                                             call.resources().limits.table, work));
+  }
+  return AnswerInputs(call, stream, request, *version.index, options,
+                      ReviewSampler(start.explain_doubts()), work);
+}
+
+absl::Status Handle(Call& call, GroupStream& stream) {
   v1::GroupRequest request;
   AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
   const Work work = call.WorkFor(start.options().threads());
@@ -257,39 +254,6 @@ absl::Status ServeGroup(const Call& call, GroupStream& stream) {
   AKIN_RETURN_IF_ERROR(replies.Flush());
   if (trials.trial_groups().empty() || stream.Write(trials)) return absl::OkStatus();
   return absl::CancelledError("the client has gone.");
-}
-
-class MatchingService final : public v1::MatchingService::Service {
- public:
-  explicit MatchingService(Gate& gate) : gate_(gate) {}
-
-  grpc::Status Lookup(ServerContext* context, const v1::LookupRequest* request,
-                      v1::LookupResponse* response) override {
-    return gate_.Serve(*context, CallKind::kLookup,
-                       [&](Call& call) { return ServeLookup(call, *request, *response); });
-  }
-  grpc::Status StreamLookup(ServerContext* context, LookupStream::Raw* stream) override {
-    return ServeBulk(*context, *stream, ServeStreamLookup);
-  }
-  grpc::Status Group(ServerContext* context, GroupStream::Raw* stream) override {
-    return ServeBulk(*context, *stream, ServeGroup);
-  }
-
- private:
-  grpc::Status ServeBulk(ServerContext& context, auto& stream, auto serve) const {
-    return gate_.Serve(context, CallKind::kBulk, [&](Call& call) {
-      Watched watched(call, stream);
-      return serve(call, watched);
-    });
-  }
-
-  Gate& gate_;
-};
-
-}  // namespace
-
-std::unique_ptr<grpc::Service> NewMatchingService(Gate& gate) {
-  return std::make_unique<MatchingService>(gate);
 }
 
 }  // namespace akin

@@ -5,22 +5,6 @@
 namespace akin {
 namespace {
 
-v1::Numerals ToProto(Numerals numerals) {
-  switch (numerals) {
-    case Numerals::kNeither:
-      return v1::NUMERALS_NEITHER;
-    case Numerals::kLeading:
-      return v1::NUMERALS_LEADING;
-    case Numerals::kTrailing:
-      return v1::NUMERALS_TRAILING;
-    case Numerals::kBoth:
-      return v1::NUMERALS_BOTH;
-    case Numerals::kUnset:
-      break;
-  }
-  return v1::NUMERALS_UNSPECIFIED;
-}
-
 v1::Verdict ToProto(Verdict verdict) {
   switch (verdict) {
     case Verdict::kMatch:
@@ -31,19 +15,6 @@ v1::Verdict ToProto(Verdict verdict) {
       break;
   }
   return v1::VERDICT_NONE;
-}
-
-void ToProto(const Column& column, v1::Column& message) {
-  message.set_name(column.name);
-  message.set_exact(column.exact);
-  if (column.weight != Column().weight) message.set_weight(column.weight);
-  message.set_numerals(ToProto(column.text.numerals));
-  message.set_ignore_symbols(column.text.ignore_symbols);
-  const Distinctions& counts = column.text.distinguish;
-  if (counts.letter_case) message.add_distinguish(v1::DISTINCTION_CASE);
-  if (counts.accents) message.add_distinguish(v1::DISTINCTION_ACCENTS);
-  if (counts.width) message.add_distinguish(v1::DISTINCTION_WIDTH);
-  if (counts.kana) message.add_distinguish(v1::DISTINCTION_KANA);
 }
 
 // Replies hold no v1::Row: clearing a message frees its submessages, but keeps its strings.
@@ -94,27 +65,6 @@ void ToProto(const Match& match, v1::Match& message) {
 
 }  // namespace
 
-void ToProto(const Definition& definition, v1::Definition& message) {
-  message.mutable_header()->Add(definition.header.begin(), definition.header.end());
-  message.set_key(definition.key);
-  for (const Column& column : definition.columns) {
-    ToProto(column, *message.add_columns());
-    if (column.text.delimiters) message.set_delimiters(*column.text.delimiters);
-  }
-  for (const SynonymSet& set : definition.synonyms) {
-    message.add_synonyms()->mutable_phrases()->Add(set.begin(), set.end());
-  }
-}
-
-void ToProto(const std::string& name, const Manifest& manifest, v1::Index& message) {
-  message.set_name(name);
-  message.set_version(manifest.version);
-  message.set_row_count(manifest.row_count);
-  message.set_pending_changes(manifest.pending());
-  message.set_tuned(!manifest.definition.calibration.empty());
-  ToProto(manifest.definition, *message.mutable_definition());
-}
-
 void ToProto(const Applied& applied, v1::Difference& message) {
   message.set_inserted(applied.inserted);
   message.set_updated(applied.updated);
@@ -151,20 +101,6 @@ void ToProto(const Tuning::Figures& figures, v1::TuneIndexResponse::Figures& mes
     entry.set_precision(level.precision);
     entry.set_recall(level.recall);
   }
-}
-
-v1::Progress::Stage ToProto(Stage stage) {
-  switch (stage) {
-    case Stage::kReading:
-      return v1::Progress::STAGE_READING;
-    case Stage::kStoring:
-      return v1::Progress::STAGE_STORING;
-    case Stage::kIndexing:
-      return v1::Progress::STAGE_INDEXING;
-    case Stage::kPublishing:
-      break;
-  }
-  return v1::Progress::STAGE_PUBLISHING;
 }
 
 }  // namespace akin

@@ -1,34 +1,15 @@
 #include "server/service/requests.h"
 
 #include <algorithm>
-#include <set>
 #include <utility>
 
 #include "absl/strings/str_join.h"
 #include "base/names.h"
 #include "base/status.h"
 #include "proto/cells.h"
-#include "server/catalog/synonym_lists.h"
 
 namespace akin {
 namespace {
-
-absl::StatusOr<Numerals> FromProto(v1::Numerals numerals) {
-  switch (numerals) {
-    case v1::NUMERALS_UNSPECIFIED:
-      return Numerals::kUnset;
-    case v1::NUMERALS_NEITHER:
-      return Numerals::kNeither;
-    case v1::NUMERALS_LEADING:
-      return Numerals::kLeading;
-    case v1::NUMERALS_TRAILING:
-      return Numerals::kTrailing;
-    case v1::NUMERALS_BOTH:
-      return Numerals::kBoth;
-    default:
-      return Invalid("numerals: give neither, leading, trailing or both.");
-  }
-}
 
 absl::StatusOr<Canonical> FromProto(v1::Canonical canonical) {
   switch (canonical) {
@@ -48,42 +29,9 @@ absl::StatusOr<Canonical> FromProto(v1::Canonical canonical) {
   }
 }
 
-absl::StatusOr<Column> FromProto(const v1::Column& message) {
-  Column column{.name = message.name(), .exact = message.exact()};
-  if (message.has_weight()) column.weight = message.weight();
-  column.text.ignore_symbols = message.ignore_symbols();
-  AKIN_ASSIGN_OR_RETURN(column.text.numerals, FromProto(message.numerals()));
-  Distinctions& counts = column.text.distinguish;
-  for (const int distinction : message.distinguish()) {
-    switch (distinction) {
-      case v1::DISTINCTION_CASE:
-        counts.letter_case = true;
-        break;
-      case v1::DISTINCTION_ACCENTS:
-        counts.accents = true;
-        break;
-      case v1::DISTINCTION_WIDTH:
-        counts.width = true;
-        break;
-      case v1::DISTINCTION_KANA:
-        counts.kana = true;
-        break;
-      default:
-        return Invalid("distinguish: give case, accents, width or kana.");
-    }
-  }
-  return column;
-}
-
 absl::StatusOr<double> Score(std::string_view field, double value) {
   AKIN_RETURN_IF_ERROR(ValidateScore(field, value));
   return value;
-}
-
-// `name` as `names` spell it, if they have it.
-std::string Respelled(const std::string& name, const std::vector<std::string>& names) {
-  const std::optional<size_t> position = name.empty() ? std::nullopt : FindName(names, name);
-  return position ? names[*position] : name;
 }
 
 // Copies the fields that lookups and groupings share.
@@ -117,42 +65,6 @@ absl::StatusOr<Options> CommonOptions(const auto& message, const Definition& def
 }
 
 }  // namespace
-
-absl::StatusOr<Definition> FromProto(const v1::Definition& message) {
-  // Before any search of one list for the names of the other.
-  if (message.header_size() > kMaxColumns) {
-    return Invalid("header: a table has at most {} columns, not {}.", kMaxColumns,
-                   message.header_size());
-  }
-  if (std::cmp_greater(message.columns_size(), kMaxComparedColumns)) {
-    return Invalid("columns: compare 1 to {} columns, not {}.", kMaxComparedColumns,
-                   message.columns_size());
-  }
-  Definition definition{.header = {message.header().begin(), message.header().end()}};
-  definition.key = Respelled(message.key(), definition.header);
-  for (const v1::Column& entry : message.columns()) {
-    AKIN_ASSIGN_OR_RETURN(Column column, FromProto(entry));
-    column.name = Respelled(column.name, definition.header);
-    if (message.has_delimiters()) column.text.delimiters = message.delimiters();
-    definition.columns.push_back(std::move(column));
-  }
-  AKIN_RETURN_IF_ERROR(Validate(definition));
-  // Options find a column by its name.
-  for (const Column& column : definition.columns) {
-    if (std::ranges::count(definition.columns, column.name, &Column::name) > 1) {
-      return Invalid("columns: \"{}\" is compared twice. Name it once.", column.name);
-    }
-  }
-  for (const v1::SynonymSet& set : message.synonyms()) {
-    definition.synonyms.emplace_back(set.phrases().begin(), set.phrases().end());
-  }
-  for (const std::string& name :
-       std::set(message.synonym_lists().begin(), message.synonym_lists().end())) {
-    AKIN_ASSIGN_OR_RETURN(const std::vector<SynonymSet> sets, SynonymList(name));
-    definition.synonyms.insert(definition.synonyms.end(), sets.begin(), sets.end());
-  }
-  return definition;
-}
 
 absl::StatusOr<LookupOptions> FromProto(const v1::LookupOptions& message,
                                         const Definition& definition) {

@@ -13,16 +13,10 @@
 #include "base/rows.h"
 #include "index/grouping/group.h"
 #include "index/search/answer.h"
-#include "index/tokens/definition.h"
+#include "server/catalog/definitions.h"
 #include "server/config/options.h"
 
 namespace akin {
-
-// Of a table, compared or not. It is as many as a sheet of Excel has.
-inline constexpr int kMaxColumns = 16'384;
-
-// The result is valid.
-absl::StatusOr<Definition> FromProto(const v1::Definition& message);
 
 absl::StatusOr<LookupOptions> FromProto(const v1::LookupOptions& message,
                                         const Definition& definition);

@@ -18,7 +18,7 @@ void ReviewSampler::Offer(Row input, const Match& best, size_t position) {
 }
 
 absl::Status ReviewSampler::Explain(const Index& index, const Rows& inputs, LookupOptions options,
-                                     const Work& work, std::span<Answer> answers) {
+                                    const Work& work, std::span<Answer> answers) {
   if (count_ == 0 || options.explain) return absl::OkStatus();
   for (size_t i = 0; i < answers.size(); ++i) {
     if (!answers[i].empty()) Offer(inputs[i], answers[i].front(), i);

@@ -5,8 +5,9 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "base/names.h"
-#include "server/service/handlers.h"
+#include "server/catalog/catalog.h"
 #include "server/catalog/managed_index.h"
+#include "server/service/handlers.h"
 #include "server/service/progress_reporter.h"
 #include "server/service/replies.h"
 
@@ -40,12 +41,11 @@ absl::StatusOr<Definition> InOrderOf(const google::protobuf::RepeatedPtrField<st
   return definition;
 }
 
-// Serves a call that starts, may send a table, hears the progress and gets one result. `act` gets
-// the index, the start, a ManagedIndex::Upload and an errand.
+// Serves a call that starts, may send a table, receives the progress and gets one result. `act`
+// gets the index, the start, a ManagedIndex::Upload and a TaskContext.
 template <typename Request, typename Response>
-absl::Status HandleBuild(IndexCatalog& catalog, Call& call, Dialogue<Request, Response>& dialogue,
-                      const auto& sends_rows, const auto& act) {
-  Watched stream(call, dialogue);
+absl::Status HandleBuild(Call& call, MessageStream<Request, Response>& stream,
+                         const auto& sends_rows, const auto& act) {
   Request request;
   AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
   // Rows that the start did not announce would otherwise be dropped in silence.
@@ -64,43 +64,44 @@ absl::Status HandleBuild(IndexCatalog& catalog, Call& call, Dialogue<Request, Re
     stream.Write(response);
   });
   Response response;
-  AKIN_RETURN_IF_ERROR(catalog.Change(start.name(), [&](ManagedIndex& index) -> absl::Status {
-    AKIN_ASSIGN_OR_RETURN(const ChangeResult result, act(index, start, upload, reporter.task()));
-    *response.mutable_index() = index.Describe(result.applied.manifest);
-    response.set_notes(std::string(absl::StripLeadingAsciiWhitespace(result.notes)));
-    if constexpr (requires { response.difference(); }) {
-      ToProto(result.applied, *response.mutable_difference());
-    }
-    return absl::OkStatus();
-  }));
+  AKIN_RETURN_IF_ERROR(
+      call.catalog().Change(start.name(), [&](ManagedIndex& index) -> absl::Status {
+        AKIN_ASSIGN_OR_RETURN(const ChangeResult result,
+                              act(index, start, upload, reporter.task()));
+        *response.mutable_index() = index.Describe(result.applied.manifest);
+        response.set_notes(std::string(absl::StripLeadingAsciiWhitespace(result.notes)));
+        if constexpr (requires { response.difference(); }) {
+          ToProto(result.applied, *response.mutable_difference());
+        }
+        return absl::OkStatus();
+      }));
   stream.Write(response);
   return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::Status Handle(IndexCatalog& catalog, Call& call,
-                    Dialogue<v1::CreateIndexRequest, v1::CreateIndexResponse>& dialogue) {
+absl::Status Handle(Call& call,
+                    MessageStream<v1::CreateIndexRequest, v1::CreateIndexResponse>& stream) {
   return HandleBuild(
-      catalog, call, dialogue, [](const auto& start) { return !start.has_source(); },
-      [](ManagedIndex& index, const auto& start, ManagedIndex::Upload upload, const TaskContext& task) {
-        return index.Create(start, upload, task);
-      });
+      call, stream, [](const auto& start) { return !start.has_source(); },
+      [](ManagedIndex& index, const auto& start, ManagedIndex::Upload upload,
+         const TaskContext& task) { return index.Create(start, upload, task); });
 }
 
-absl::Status Handle(IndexCatalog& catalog, Call& call,
-                    Dialogue<v1::RebuildIndexRequest, v1::RebuildIndexResponse>& dialogue) {
+absl::Status Handle(Call& call,
+                    MessageStream<v1::RebuildIndexRequest, v1::RebuildIndexResponse>& stream) {
   return HandleBuild(
-      catalog, call, dialogue, [](const auto& start) { return start.replace_rows(); },
-      [](ManagedIndex& index, const auto& start, ManagedIndex::Upload upload, const TaskContext& task) {
-        return index.Rebuild(start, upload, task);
-      });
+      call, stream, [](const auto& start) { return start.replace_rows(); },
+      [](ManagedIndex& index, const auto& start, ManagedIndex::Upload upload,
+         const TaskContext& task) { return index.Rebuild(start, upload, task); });
 }
 
-absl::Status Handle(IndexCatalog& catalog, Call& call,
-                    Dialogue<v1::SyncIndexRequest, v1::SyncIndexResponse>& dialogue) {
+absl::Status Handle(Call& call,
+                    MessageStream<v1::SyncIndexRequest, v1::SyncIndexResponse>& stream) {
   const auto sync = [&](ManagedIndex& index, const v1::SyncIndexRequest::Start& start,
-                        ManagedIndex::Upload upload, const TaskContext& task) -> absl::StatusOr<ChangeResult> {
+                        ManagedIndex::Upload upload,
+                        const TaskContext& task) -> absl::StatusOr<ChangeResult> {
     if (start.header().empty()) return index.Sync(start, task);
     if (start.has_source()) return Invalid("send rows or give a source, but not both.");
     AKIN_ASSIGN_OR_RETURN(const Definition stored, index.DefinitionToChange());
@@ -111,16 +112,14 @@ absl::Status Handle(IndexCatalog& catalog, Call& call,
     task.Begin(v1::Progress::STAGE_COMPARING);
     return index.Change(batch, task.work);
   };
-  return HandleBuild(
-      catalog, call, dialogue, [](const auto& start) { return !start.header().empty(); }, sync);
+  return HandleBuild(call, stream, [](const auto& start) { return !start.header().empty(); }, sync);
 }
 
-absl::Status Handle(IndexCatalog& catalog, Call& call, grpc::ServerReader<v1::ChangeRowsRequest>& reader,
-                    v1::ChangeRowsResponse& response) {
-  Watched stream(call, reader);
+absl::Status Handle(Call& call,
+                    MessageStream<v1::ChangeRowsRequest, v1::ChangeRowsResponse>& stream) {
   v1::ChangeRowsRequest request;
   AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
-  return catalog.Change(start.name(), [&](ManagedIndex& index) -> absl::Status {
+  return call.catalog().Change(start.name(), [&](ManagedIndex& index) -> absl::Status {
     AKIN_ASSIGN_OR_RETURN(const Definition stored, index.DefinitionToChange());
     AKIN_ASSIGN_OR_RETURN(const Definition sent,
                           InOrderOf(start.header(), stored, OtherColumns::kRefused));
@@ -132,8 +131,10 @@ absl::Status Handle(IndexCatalog& catalog, Call& call, grpc::ServerReader<v1::Ch
     };
     AKIN_RETURN_IF_ERROR(ReadBatches(stream, request, &v1::ChangeRowsRequest::upserts, take));
     AKIN_ASSIGN_OR_RETURN(const ChangeResult result, index.Change(batch, call.WorkFor()));
+    v1::ChangeRowsResponse response;
     *response.mutable_index() = index.Describe(result.applied.manifest);
     ToProto(result.applied, *response.mutable_difference());
+    stream.Write(response);
     return absl::OkStatus();
   });
 }

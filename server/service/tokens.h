@@ -19,17 +19,17 @@ namespace akin {
 enum class Right : uint8_t { kMatching, kAdmin };
 
 // The bearer tokens of two files, as they were at most a second ago. A file that turns unreadable
-// or empty grants nothing until it is mended. Safe to use from any number of threads.
+// or empty grants nothing until it is fixed. Safe to use from any number of threads.
 class Tokens {
  public:
   explicit Tokens(const TokenFiles& files) : matching_{files.matching}, admin_{files.admin} {}
 
-  // Call it first, to hear of a bad file at once.
+  // Call it first, to learn of a bad file at once.
   absl::Status Load();
 
   bool required() const { return !matching_.path.empty() || !admin_.path.empty(); }
 
-  // Judges the value of an `authorization` header, in a time that does not tell how near it is.
+  // Checks the value of an `authorization` header, in constant time.
   absl::Status Authorize(std::string_view header, Right right);
 
  private:

@@ -25,7 +25,7 @@ absl::StatusOr<Expression> Compile(const std::string& text) {
   const Columns columns{{"x", "y", "이름", "first name", "end", "offset"},
                         std::vector(6, CellType::kText)};
   AKIN_ASSIGN_OR_RETURN(const Node job,
-                        Node::Load(kFolder.Write("job", "e: " + Quoted(text, '\''))));
+                        LoadJobFile(kFolder.Write("job", "e: " + Quoted(text, '\''))));
   return Expression::Compile(job["e"], columns);
 }
 

@@ -8,8 +8,8 @@
 #include <functional>
 #include <limits>
 
-#include "index/search/retriever.h"
 #include "base/edit_distance.h"
+#include "index/search/retriever.h"
 #include "tests/index/tables.h"
 #include "tools/synthetic/synthetic_task.h"
 

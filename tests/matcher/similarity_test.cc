@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "matcher/align/aligner.h"
 #include "base/edit_distance.h"
+#include "matcher/align/aligner.h"
 #include "matcher/text/tokenizer.h"
 
 namespace akin {

@@ -1,1 +1,5 @@
-akin_test(service_test SOURCES service_test.cc LIBRARIES akin_client akin_health_proto akin_server)
+akin_test(catalog_test SOURCES catalog_test.cc LIBRARIES akin_server_service)
+
+if(AKIN_SERVICE)
+  akin_test(service_test SOURCES service_test.cc LIBRARIES akin_client akin_server)
+endif()

@@ -31,28 +31,30 @@ TEST_F(Config, PathsAreFromTheFileAndFlagsWin) {
 TEST_F(Config, NamesTheLineAtFault) {
   EXPECT_THAT(
       RefusalOf("threads: 1\nadmin_token: admin\n"),
-      HasSubstr(R"(akin.yaml, line 2: unknown key "admin_token". Did you mean "admin_tokens")"));
-  EXPECT_THAT(RefusalOf("\nmax_calls: lots\n"),
-              HasSubstr("line 2: max_calls: give a whole number"));
+      HasSubstr(
+          R"(akin.yaml:2: admin_token: there is no such key here. Did you mean "admin_tokens")"));
+  EXPECT_THAT(RefusalOf("\nmax_calls: lots\n"), HasSubstr(":2: max_calls: give a whole number"));
   EXPECT_THAT(RefusalOf("admin_tokens:\nthreads: 1\n"),
-              HasSubstr("line 1: \"admin_tokens\" has no"));
+              HasSubstr(":1: admin_tokens: there is no value"));
   EXPECT_THAT(RefusalOf("threads: 1\nthreads: 2\n"),
-              HasSubstr("line 2: \"threads\" is given twice"));
-  EXPECT_THAT(RefusalOf("threads: 1\n---\nadmin_tokens: admin\n"), HasSubstr("second document"));
+              HasSubstr(":2: threads: this key is given twice"));
+  EXPECT_THAT(RefusalOf("threads: 1\n---\nadmin_tokens: admin\n"),
+              HasSubstr("second YAML document"));
   EXPECT_THAT(RefusalOf("listen: [a\n"), HasSubstr("not YAML"));
   EXPECT_THAT(RefusalOf("sources:\n  a: {table_env: AKIN_NOT_SET}\n"),
-              HasSubstr("line 2: the environment variable"));
+              HasSubstr(":2: table_env: the environment variable"));
   EXPECT_THAT(RefusalOf("sources:\n  a: {table: odbc:DSN=a;PWD=x,marker;UID=b#t}\n"),
-              AllOf(HasSubstr("line 2: unknown key"), Not(HasSubstr("marker"))));
+              AllOf(HasSubstr(":2: a: there is no such key"), Not(HasSubstr("marker"))));
   EXPECT_THAT(RefusalOf("sources:\n  a: {table: odbc:a#t, password: x,marker}\n"),
-              AllOf(HasSubstr("line 2: unknown key"), Not(HasSubstr("marker"))));
+              AllOf(HasSubstr(":2: a: there is no such key"), Not(HasSubstr("marker"))));
   EXPECT_THAT(RefusalOf("data_dir: data\nadmin_tokens: 0123456789abcdef-marker\n"),
               AllOf(HasSubstr("file of tokens is missing"), Not(HasSubstr("marker"))));
   const std::string index = "sources: {firms: firms.csv}\nindexes:\n  a:\n";
-  EXPECT_THAT(RefusalOf(index + "    source: frims\n"), HasSubstr("line 4: give the name of one"));
-  EXPECT_THAT(RefusalOf(index + "    source: firms\n"), HasSubstr("line 3: the index needs"));
+  EXPECT_THAT(RefusalOf(index + "    source: frims\n"),
+              HasSubstr(":4: source: give the name of one"));
+  EXPECT_THAT(RefusalOf(index + "    source: firms\n"), HasSubstr(":3: a: the index needs"));
   EXPECT_THAT(RefusalOf(index + "    columns: [{name: a, numerals: odd}]\n"),
-              HasSubstr("line 4: give one of neither"));
+              HasSubstr(":4: numerals: give one of neither"));
   EXPECT_THAT(RefusalOf(""), HasSubstr("Give --data-dir"));
 }
 

@@ -1,0 +1,1 @@
+akin_folder(PRIVATE absl::cord absl::strings yaml-cpp)

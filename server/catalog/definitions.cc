@@ -1,0 +1,151 @@
+#include "server/catalog/definitions.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "base/names.h"
+#include "base/status.h"
+#include "server/catalog/synonym_lists.h"
+
+namespace akin {
+namespace {
+
+absl::StatusOr<Numerals> NumeralsFromProto(v1::Numerals numerals) {
+  switch (numerals) {
+    case v1::NUMERALS_UNSPECIFIED:
+      return Numerals::kUnset;
+    case v1::NUMERALS_NEITHER:
+      return Numerals::kNeither;
+    case v1::NUMERALS_LEADING:
+      return Numerals::kLeading;
+    case v1::NUMERALS_TRAILING:
+      return Numerals::kTrailing;
+    case v1::NUMERALS_BOTH:
+      return Numerals::kBoth;
+    default:
+      return Invalid("numerals: give neither, leading, trailing or both.");
+  }
+}
+
+absl::StatusOr<Column> ColumnFromProto(const v1::Column& message) {
+  Column column{.name = message.name(), .exact = message.exact()};
+  if (message.has_weight()) column.weight = message.weight();
+  column.text.ignore_symbols = message.ignore_symbols();
+  AKIN_ASSIGN_OR_RETURN(column.text.numerals, NumeralsFromProto(message.numerals()));
+  Distinctions& counts = column.text.distinguish;
+  for (const int distinction : message.distinguish()) {
+    switch (distinction) {
+      case v1::DISTINCTION_CASE:
+        counts.letter_case = true;
+        break;
+      case v1::DISTINCTION_ACCENTS:
+        counts.accents = true;
+        break;
+      case v1::DISTINCTION_WIDTH:
+        counts.width = true;
+        break;
+      case v1::DISTINCTION_KANA:
+        counts.kana = true;
+        break;
+      default:
+        return Invalid("distinguish: give case, accents, width or kana.");
+    }
+  }
+  return column;
+}
+
+v1::Numerals NumeralsToProto(Numerals numerals) {
+  switch (numerals) {
+    case Numerals::kNeither:
+      return v1::NUMERALS_NEITHER;
+    case Numerals::kLeading:
+      return v1::NUMERALS_LEADING;
+    case Numerals::kTrailing:
+      return v1::NUMERALS_TRAILING;
+    case Numerals::kBoth:
+      return v1::NUMERALS_BOTH;
+    case Numerals::kUnset:
+      break;
+  }
+  return v1::NUMERALS_UNSPECIFIED;
+}
+
+void ColumnToProto(const Column& column, v1::Column& message) {
+  message.set_name(column.name);
+  message.set_exact(column.exact);
+  if (column.weight != Column().weight) message.set_weight(column.weight);
+  message.set_numerals(NumeralsToProto(column.text.numerals));
+  message.set_ignore_symbols(column.text.ignore_symbols);
+  const Distinctions& counts = column.text.distinguish;
+  if (counts.letter_case) message.add_distinguish(v1::DISTINCTION_CASE);
+  if (counts.accents) message.add_distinguish(v1::DISTINCTION_ACCENTS);
+  if (counts.width) message.add_distinguish(v1::DISTINCTION_WIDTH);
+  if (counts.kana) message.add_distinguish(v1::DISTINCTION_KANA);
+}
+
+}  // namespace
+
+std::string Respelled(const std::string& name, const std::vector<std::string>& names) {
+  const std::optional<size_t> position = name.empty() ? std::nullopt : FindName(names, name);
+  return position ? names[*position] : name;
+}
+
+absl::StatusOr<Definition> FromProto(const v1::Definition& message) {
+  // Before any search of one list for the names of the other.
+  if (message.header_size() > kMaxColumns) {
+    return Invalid("header: a table has at most {} columns, not {}.", kMaxColumns,
+                   message.header_size());
+  }
+  if (std::cmp_greater(message.columns_size(), kMaxComparedColumns)) {
+    return Invalid("columns: compare 1 to {} columns, not {}.", kMaxComparedColumns,
+                   message.columns_size());
+  }
+  Definition definition{.header = {message.header().begin(), message.header().end()}};
+  definition.key = Respelled(message.key(), definition.header);
+  for (const v1::Column& entry : message.columns()) {
+    AKIN_ASSIGN_OR_RETURN(Column column, ColumnFromProto(entry));
+    column.name = Respelled(column.name, definition.header);
+    if (message.has_delimiters()) column.text.delimiters = message.delimiters();
+    definition.columns.push_back(std::move(column));
+  }
+  AKIN_RETURN_IF_ERROR(Validate(definition));
+  // Options find a column by its name.
+  for (const Column& column : definition.columns) {
+    if (std::ranges::count(definition.columns, column.name, &Column::name) > 1) {
+      return Invalid("columns: \"{}\" is compared twice. Name it once.", column.name);
+    }
+  }
+  for (const v1::SynonymSet& set : message.synonyms()) {
+    definition.synonyms.emplace_back(set.phrases().begin(), set.phrases().end());
+  }
+  for (const std::string& name :
+       std::set(message.synonym_lists().begin(), message.synonym_lists().end())) {
+    AKIN_ASSIGN_OR_RETURN(const std::vector<SynonymSet> sets, SynonymList(name));
+    definition.synonyms.insert(definition.synonyms.end(), sets.begin(), sets.end());
+  }
+  return definition;
+}
+
+void ToProto(const Definition& definition, v1::Definition& message) {
+  message.mutable_header()->Add(definition.header.begin(), definition.header.end());
+  message.set_key(definition.key);
+  for (const Column& column : definition.columns) {
+    ColumnToProto(column, *message.add_columns());
+    if (column.text.delimiters) message.set_delimiters(*column.text.delimiters);
+  }
+  for (const SynonymSet& set : definition.synonyms) {
+    message.add_synonyms()->mutable_phrases()->Add(set.begin(), set.end());
+  }
+}
+
+void ToProto(const std::string& name, const Manifest& manifest, v1::Index& message) {
+  message.set_name(name);
+  message.set_version(manifest.version);
+  message.set_row_count(manifest.row_count);
+  message.set_pending_changes(manifest.pending());
+  message.set_tuned(!manifest.definition.calibration.empty());
+  ToProto(manifest.definition, *message.mutable_definition());
+}
+
+}  // namespace akin

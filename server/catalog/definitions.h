@@ -1,0 +1,31 @@
+// Converts an index's definition between the API's messages and the engine's types.
+
+#ifndef AKIN_SERVER_CATALOG_DEFINITIONS_H_
+#define AKIN_SERVER_CATALOG_DEFINITIONS_H_
+
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "akin/v1/admin.pb.h"
+#include "index/store/manifest.h"
+#include "index/tokens/definition.h"
+
+namespace akin {
+
+// Of a table, compared or not. It is as many as a sheet of Excel has.
+inline constexpr int kMaxColumns = 16'384;
+
+// `name` as `names` spell it, if they have it.
+std::string Respelled(const std::string& name, const std::vector<std::string>& names);
+
+// The result is valid. INVALID_ARGUMENT names the field at fault.
+absl::StatusOr<Definition> FromProto(const v1::Definition& message);
+
+// These fill an empty message.
+void ToProto(const Definition& definition, v1::Definition& message);
+void ToProto(const std::string& name, const Manifest& manifest, v1::Index& message);
+
+}  // namespace akin
+
+#endif  // AKIN_SERVER_CATALOG_DEFINITIONS_H_

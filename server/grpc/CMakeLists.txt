@@ -1,0 +1,6 @@
+akin_folder(
+  USES server/service
+  PUBLIC akin_health_proto akin_stubs
+  PRIVATE gRPC::grpc++_reflection OpenSSL::Crypto)
+# Little time is spent here, and gRPC's templates are slow to optimise.
+target_compile_options(${folder} PRIVATE -O1)
