@@ -1,4 +1,5 @@
 enable_testing()
+include(GoogleTest)
 find_package(GTest CONFIG REQUIRED)
 find_package(rapidcheck CONFIG REQUIRED)
 
@@ -10,8 +11,10 @@ function(akin_test name)
   akin_unity(${name})
   # Optimising the frameworks' templates would double the time to build, and test nothing more.
   target_compile_options(${name} PRIVATE -O0)
-  add_test(NAME ${name} COMMAND ${name})
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1" TIMEOUT 600)
+  # Each case is a test of ctest, so that all cores stay busy to the end.
+  gtest_discover_tests(${name} TEST_PREFIX ${name}. NO_PRETTY_VALUES
+    DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 300)
 endfunction()
 
 # akin_pytest(NAME PATH): tests in Python, of this build's program and wheel.
