@@ -46,6 +46,7 @@ if(AKIN_ENGINE)
   pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
   add_folders(base/yaml)
+  add_folders(base/sqlite)
   add_folders(matcher/text matcher/align matcher/model)
   add_folders(index/tokens index/search index/grouping index/tune index/store)
   add_folders(table/core table/csv table/xlsx table/sql table/capture table)

@@ -9,10 +9,10 @@
 #include <sstream>
 #include <vector>
 
+#include "base/bytes.h"
 #include "base/null.h"
 #include "base/status.h"
 #include "table/core/encoding.h"
-#include "table/sql/driver.h"
 
 namespace akin::cleanse {
 namespace {
@@ -43,7 +43,7 @@ class RowMaker {
     spelled_.resize(cells.size());
     // A change that was captured cannot be repaired, so to refuse it would end the history.
     for (size_t i = 0; i < cells.size(); ++i) {
-      if (!IsUtf8(cells[i])) row_[i] = spelled_[i] = sql::SpellBytes(cells[i]);
+      if (!IsUtf8(cells[i])) row_[i] = spelled_[i] = FormatBytes(cells[i]);
     }
     row_.insert(row_.end(), {operation, time});
     return row_;

@@ -1,1 +1,1 @@
-akin_folder(USES cleanse/job PRIVATE absl::time ICU::uc SQLite::SQLite3)
+akin_folder(USES base/sqlite cleanse/job PRIVATE absl::time ICU::uc)

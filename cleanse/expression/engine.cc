@@ -1,13 +1,9 @@
 #include "cleanse/expression/engine.h"
 
-#include <sqlite3.h>
-
 #include <algorithm>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/strip.h"
 #include "base/names.h"
-#include "base/null.h"
 #include "base/status.h"
 #include "cleanse/expression/functions.h"
 #include "cleanse/expression/numbers.h"
@@ -21,8 +17,7 @@ absl::Status LastError(sqlite3* database) {
     return Invalid("{}.", sqlite3_errmsg(database));
   return Invalid(
       "numbers with marks, such as 1,500 or $9, would be put in order as text. Strip the marks "
-      "with "
-      "replace(), or add COLLATE BINARY if they are text.");
+      "with replace(), or add COLLATE BINARY if they are text.");
 }
 
 bool IsOneQuery(const std::vector<Token>& tokens) {
@@ -32,76 +27,36 @@ bool IsOneQuery(const std::vector<Token>& tokens) {
 
 }  // namespace
 
-Statement::Statement(sqlite3_stmt* statement)
-    : statement_(statement, sqlite3_finalize),
-      row_(sqlite3_column_count(statement)),
-      texts_(row_.size()) {}
-
 void Statement::Start(Cells parameters) {
-  sqlite3_reset(statement_.get());
-  int number = 0;
-  for (const std::string_view cell : parameters) {
-    const char* empty = IsNull(cell) ? nullptr : "";
-    sqlite3_bind_text64(statement_.get(), ++number, cell.empty() ? empty : cell.data(), cell.size(),
-                        SQLITE_STATIC, SQLITE_UTF8);
-  }
+  statement_.Reset();
+  for (const std::string_view cell : parameters) statement_.BindCell(cell);
 }
 
 absl::StatusOr<bool> Statement::Next() {
-  const int result = sqlite3_step(statement_.get());
-  if (result == SQLITE_DONE) return false;
-  if (result != SQLITE_ROW) return LastError(sqlite3_db_handle(statement_.get()));
-  for (size_t i = 0; i < row_.size(); ++i) row_[i] = CellAt(static_cast<int>(i));
-  return true;
-}
-
-std::string_view Statement::CellAt(int column) {
-  sqlite3_stmt* const statement = statement_.get();
-  const int type = sqlite3_column_type(statement, column);
-  if (type == SQLITE_NULL) return kNull;
-  if (type == SQLITE_FLOAT)
-    return texts_[column] = RealText(sqlite3_column_double(statement, column));
-  const char* text = reinterpret_cast<const char*>(sqlite3_column_text(statement, column));
-  const size_t size = sqlite3_column_bytes(statement, column);
-  if (type != SQLITE_BLOB) return {text, size};
-  return texts_[column] = fmt::format("\\x{}", absl::BytesToHexString({text, size}));
-}
-
-std::vector<std::string> Statement::ColumnNames() const {
-  std::vector<std::string> names(row_.size());
-  for (size_t i = 0; i < names.size(); ++i) names[i] = sqlite3_column_name(statement_.get(), i);
-  return names;
+  AKIN_ASSIGN_OR_RETURN(const bool more, statement_.Step());
+  if (more) row_ = statement_.Cells(RealText);
+  return more;
 }
 
 std::string Statement::Origin(size_t column) const {
-  const char* name = sqlite3_column_origin_name(statement_.get(), column);
+  const char* name = sqlite3_column_origin_name(statement_.handle(), column);
   return name == nullptr ? "" : name;
 }
 
-Engine::Engine() : database_(nullptr, sqlite3_close_v2) {
-  sqlite3* database = nullptr;
-  // This opens no file yet, so only a lack of memory can make it fail.
-  sqlite3_open_v2("", &database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, nullptr);
-  database_.reset(database);
+Engine::Engine() : database_(LastError) {
+  // This opens no file yet, so only a lack of memory can make it fail, and then so does each query.
+  if (!database_.Open("", SQLITE_OPEN_READWRITE).ok()) return;
+  sqlite3* const database = database_.handle();
   sqlite3_limit(database, SQLITE_LIMIT_ATTACHED, 0);
-  // Or else a misspelt "column" is text.
-  sqlite3_db_config(database, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+  database_.Disable(SQLITE_DBCONFIG_DQS_DML);  // With it, a misspelt "column" is text.
   AddDateFunctions(database);
   AddNumberFunctions(database);
   AddTextFunctions(database);
 }
 
 absl::StatusOr<Statement> Engine::Prepare(const std::string& sql) const {
-  sqlite3_stmt* statement = nullptr;
-  if (sqlite3_prepare_v2(database_.get(), sql.c_str(), -1, &statement, nullptr) != SQLITE_OK) {
-    return LastError(database_.get());
-  }
-  return Statement(statement);
-}
-
-absl::Status Engine::Execute(const std::string& sql) const {
-  const int result = sqlite3_exec(database_.get(), sql.c_str(), nullptr, nullptr, nullptr);
-  return result == SQLITE_OK ? absl::OkStatus() : LastError(database_.get());
+  AKIN_ASSIGN_OR_RETURN(sqlite::Statement statement, database_.Prepare(sql));
+  return Statement(std::move(statement));
 }
 
 absl::StatusOr<Statement> Engine::Check(const std::string& query, const Columns& columns) const {
@@ -109,11 +64,11 @@ absl::StatusOr<Statement> Engine::Check(const std::string& query, const Columns&
   if (!IsOneQuery(Tokenize(query))) return no_query;
   absl::StatusOr<Statement> statement = Prepare(query);
   if (statement.ok()) {
-    if (sqlite3_stmt_readonly(statement->statement_.get()) == 0) return no_query;
-    if (sqlite3_bind_parameter_count(statement->statement_.get()) == 0) return statement;
+    if (sqlite3_stmt_readonly(statement->statement_.handle()) == 0) return no_query;
+    if (sqlite3_bind_parameter_count(statement->statement_.handle()) == 0) return statement;
     return Invalid("nothing would fill in a ? or a :name. Write a value or a column in its place.");
   }
-  const std::string problem = sqlite3_errmsg(database_.get());
+  const std::string problem = sqlite3_errmsg(database_.handle());
   absl::string_view name = problem;
   if (absl::ConsumePrefix(&name, "no such column: ")) {
     return Invalid("{} Text goes in single quotes, within the double ones of YAML.",

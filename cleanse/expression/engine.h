@@ -4,20 +4,18 @@
 #define AKIN_CLEANSE_EXPRESSION_ENGINE_H_
 
 #include <cstddef>
-#include <memory>
 #include <string>
-#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "base/sqlite/sqlite.h"
 #include "cleanse/job/step.h"
 #include "client/cells.h"
 
-struct sqlite3;
-struct sqlite3_stmt;
-
 namespace akin::cleanse {
 
+// A statement whose parameters and results are rows of cells.
 class Statement {
  public:
   // Starts afresh, with these as the text of ?1, ?2 and so on. They must outlive the last Next().
@@ -27,20 +25,17 @@ class Statement {
   // Valid until Start() or Next().
   Cells row() const { return row_; }
 
-  std::vector<std::string> ColumnNames() const;
+  std::vector<std::string> ColumnNames() const { return statement_.ColumnNames(); }
   // The column of a table that a result is a copy of, or nothing.
   std::string Origin(size_t column) const;
 
  private:
   friend class Engine;
 
-  explicit Statement(sqlite3_stmt* statement);
-  std::string_view CellAt(int column);
+  explicit Statement(sqlite::Statement statement) : statement_(std::move(statement)) {}
 
-  std::unique_ptr<sqlite3_stmt, int (*)(sqlite3_stmt*)> statement_;
-  std::vector<std::string_view> row_;
-  // For the cells that SQLite has no fit text for.
-  std::vector<std::string> texts_;
+  sqlite::Statement statement_;
+  Cells row_;
 };
 
 class Engine {
@@ -50,16 +45,16 @@ class Engine {
 
   // For SQL of our own.
   absl::StatusOr<Statement> Prepare(const std::string& sql) const;
-  absl::Status Execute(const std::string& sql) const;
+  absl::Status Execute(const std::string& sql) const { return database_.Execute(sql); }
 
-  // For a user's: it must be one query that changes nothing. An error about a name suggests one of
-  // `columns`.
+  // For a user's SQL, which must be one query that changes nothing. An error about a name suggests
+  // one of `columns`.
   absl::StatusOr<Statement> Check(const std::string& query, const Columns& columns) const;
 
  private:
   std::string FunctionSuggestion(const std::string& name) const;
 
-  std::unique_ptr<sqlite3, int (*)(sqlite3*)> database_;
+  sqlite::Database database_;
 };
 
 }  // namespace akin::cleanse

@@ -1,3 +1,3 @@
 akin_folder(
-  USES index/search
-  PRIVATE ICU::uc nlohmann_json::nlohmann_json PkgConfig::xxhash SQLite::SQLite3)
+  USES base/sqlite index/search
+  PRIVATE ICU::uc nlohmann_json::nlohmann_json PkgConfig::xxhash)

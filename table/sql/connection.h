@@ -61,7 +61,7 @@ class Cursor {
 
  protected:
   std::vector<Column> columns_;
-  std::vector<std::string_view> row_;
+  Row row_;
 };
 
 // For one thread at a time. An error starts with the database's label, and has neither a password

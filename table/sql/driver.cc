@@ -4,7 +4,6 @@
 #include <array>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "base/null.h"
@@ -91,18 +90,6 @@ absl::Status WhileLoading(const absl::Status& status, const TableName& table,
 
 bool LoadsAsNull(std::string_view cell, const Column& column) {
   return IsNull(cell) || (cell.empty() && column.kind != Kind::kText && column.kind != Kind::kAny);
-}
-
-std::string SpellBytes(std::string_view bytes) {
-  return fmt::format("\\x{}", absl::BytesToHexString({bytes.data(), bytes.size()}));
-}
-
-std::optional<std::string> ParseBytes(std::string_view text) {
-  if (!text.starts_with("\\x") || text.size() % 2 != 0 ||
-      !std::ranges::all_of(text.substr(2), absl::ascii_isxdigit)) {
-    return std::nullopt;
-  }
-  return absl::HexStringToBytes({text.data() + 2, text.size() - 2});
 }
 
 }  // namespace akin::sql

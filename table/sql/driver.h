@@ -48,10 +48,6 @@ absl::Status WhileLoading(const absl::Status& status, const TableName& table,
 // Whether Connection::Load() stores NULL for this cell.
 bool LoadsAsNull(std::string_view cell, const Column& column);
 
-// Between bytes and their text, \x00ff.
-std::string SpellBytes(std::string_view bytes);
-std::optional<std::string> ParseBytes(std::string_view text);
-
 }  // namespace akin::sql
 
 #endif  // AKIN_TABLE_SQL_DRIVER_H_

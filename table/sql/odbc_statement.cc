@@ -6,6 +6,7 @@
 #include <array>
 
 #include "absl/strings/match.h"
+#include "base/bytes.h"
 #include "base/null.h"
 #include "base/status.h"
 #include "table/sql/driver.h"
@@ -164,8 +165,9 @@ absl::Status OdbcStatement::Describe(SQLRETURN result) {
                                                &type, nullptr, nullptr, nullptr)));
     columns_.push_back({.name = UpToZero(name), .kind = KindOf(type)});
   }
-  row_.resize(count);
+  texts_.resize(count);
   cells_.resize(count);
+  row_ = cells_;
   return absl::OkStatus();
 }
 
@@ -175,7 +177,7 @@ absl::StatusOr<bool> OdbcStatement::Next() {
   AKIN_RETURN_IF_ERROR(Check(result));
   if (result == SQL_NO_DATA) return false;
   for (size_t i = 0; i < row_.size(); ++i) {
-    AKIN_ASSIGN_OR_RETURN(row_[i], Cell(i));
+    AKIN_ASSIGN_OR_RETURN(cells_[i], Cell(i));
   }
   return true;
 }
@@ -197,8 +199,8 @@ absl::StatusOr<std::string_view> OdbcStatement::Cell(size_t column) {
     if (whole) break;
     buffer_.resize(2 * buffer_.size());
   }
-  return cells_[column] = binary
-                              ? SpellBytes({reinterpret_cast<const char*>(buffer_.data()), bytes})
+  return texts_[column] = binary
+                              ? FormatBytes({reinterpret_cast<const char*>(buffer_.data()), bytes})
                               : Narrow({buffer_.data(), bytes / sizeof(SQLWCHAR)});
 }
 

@@ -90,7 +90,8 @@ class OdbcStatement final : public Cursor {
   SQLHSTMT handle_ = nullptr;
   std::vector<SQLUSMALLINT> outcomes_;
   WideText buffer_;
-  std::vector<std::string> cells_;
+  std::vector<std::string> texts_;
+  std::vector<std::string_view> cells_;
 };
 
 }  // namespace akin::sql

@@ -25,7 +25,8 @@ class PostgresCursor final : public Cursor {
       columns_.push_back(
           {.name = PQfname(result_.get(), i), .kind = KindOf(PQftype(result_.get(), i))});
     }
-    row_.resize(columns_.size());
+    cells_.resize(columns_.size());
+    row_ = cells_;
     return absl::OkStatus();
   }
 
@@ -36,9 +37,9 @@ class PostgresCursor final : public Cursor {
     if (ended_) return false;
     const PGresult* result = result_.get();
     for (size_t i = 0; i < row_.size(); ++i) {
-      row_[i] = PQgetisnull(result, 0, i) == 1
-                    ? kNull
-                    : std::string_view(PQgetvalue(result, 0, i), PQgetlength(result, 0, i));
+      cells_[i] = PQgetisnull(result, 0, i) == 1
+                      ? kNull
+                      : std::string_view(PQgetvalue(result, 0, i), PQgetlength(result, 0, i));
     }
     return true;
   }
@@ -68,6 +69,7 @@ class PostgresCursor final : public Cursor {
   const Address& address_;
   PGconn* const session_;
   Result result_ = Own(nullptr);
+  std::vector<std::string_view> cells_;
   bool at_start_ = true;
   bool ended_ = false;
 };

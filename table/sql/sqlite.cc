@@ -1,4 +1,4 @@
-#include <sqlite3.h>
+#include "base/sqlite/sqlite.h"
 
 #include <charconv>
 #include <cmath>
@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "base/bytes.h"
 #include "base/null.h"
 #include "base/status.h"
 #include "table/sql/driver.h"
@@ -16,8 +17,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-using Statement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
-
 absl::Status LastError(const Address& address, sqlite3* database) {
   using enum absl::StatusCode;
   const std::string message = sqlite3_errmsg(database);
@@ -25,6 +24,8 @@ absl::Status LastError(const Address& address, sqlite3* database) {
     case SQLITE_BUSY:
       return Failure(address, kUnavailable,
                      "another program holds a lock. Try again when it is done");
+    case SQLITE_CANTOPEN:
+      return SystemError("open", address.DatabaseLabel(), sqlite3_system_errno(database));
     case SQLITE_CORRUPT:
       return Failure(address, kDataLoss, message);
     case SQLITE_FULL:
@@ -64,56 +65,36 @@ bool IsTooLong(std::string_view cell) {
          !cell.starts_with(fmt::format("{}0", real));
 }
 
-void BindText(sqlite3_stmt* statement, int place, std::string_view text) {
-  const char* start = text.empty() ? "" : text.data();  // A null pointer binds NULL.
-  sqlite3_bind_text64(statement, place, IsNull(text) ? nullptr : start, text.size(),
-                      SQLITE_TRANSIENT, SQLITE_UTF8);
-}
+// SQLite's own text of a real has only 15 digits.
+std::string AllDigits(double real) { return fmt::format("{}", real); }
 
 class SqliteCursor final : public Cursor {
  public:
-  SqliteCursor(const Address& address, Statement statement)
-      : address_(address), statement_(std::move(statement)) {
-    for (int i = 0; i < sqlite3_column_count(statement_.get()); ++i) {
-      const char* declared = sqlite3_column_decltype(statement_.get(), i);
-      columns_.push_back({.name = sqlite3_column_name(statement_.get(), i),
-                          .kind = KindOf(declared == nullptr ? "" : declared)});
+  SqliteCursor(sqlite::Statement statement, const Parameters& parameters)
+      : parameters_(parameters.begin(), parameters.end()), statement_(std::move(statement)) {
+    sqlite3_stmt* const handle = statement_.handle();
+    // SQLite numbers $1, $2 and so on in the order in which they first appear.
+    for (int i = 1; !parameters.empty() && i <= sqlite3_bind_parameter_count(handle); ++i) {
+      const size_t given = std::stoul(sqlite3_bind_parameter_name(handle, i) + 1) - 1;
+      statement_.BindCell(IsNull(parameters[given]) ? kNull : std::string_view(parameters_[given]));
     }
-    row_.resize(columns_.size());
-    spelled_.resize(columns_.size());
+    for (const std::string& name : statement_.ColumnNames()) {
+      const char* declared = sqlite3_column_decltype(handle, columns_.size());
+      columns_.push_back({.name = name, .kind = KindOf(declared == nullptr ? "" : declared)});
+    }
   }
 
   absl::StatusOr<bool> Next() override {
-    if (statement_ == nullptr) return false;
-    const int result = sqlite3_step(statement_.get());
-    if (result == SQLITE_DONE) {
-      statement_.reset();
-      return false;
-    }
-    if (result != SQLITE_ROW) return LastError(address_, sqlite3_db_handle(statement_.get()));
-    for (size_t i = 0; i < row_.size(); ++i) row_[i] = Cell(i);
-    return true;
+    if (!more_) return false;  // Another step would start the query again.
+    AKIN_ASSIGN_OR_RETURN(more_, statement_.Step());
+    if (more_) row_ = statement_.Cells(AllDigits);
+    return more_;
   }
 
  private:
-  std::string_view Cell(int column) {
-    sqlite3_stmt* statement = statement_.get();
-    const int type = sqlite3_column_type(statement, column);
-    if (type == SQLITE_NULL) return kNull;
-    if (type == SQLITE_FLOAT) {  // SQLite's own text has only 15 digits.
-      return spelled_[column] = fmt::format("{}", sqlite3_column_double(statement, column));
-    }
-    const void* start = type == SQLITE_BLOB ? sqlite3_column_blob(statement, column)
-                                            : sqlite3_column_text(statement, column);
-    const std::string_view bytes(static_cast<const char*>(start),
-                                 sqlite3_column_bytes(statement, column));
-    if (type == SQLITE_BLOB) return spelled_[column] = SpellBytes(bytes);
-    return bytes;
-  }
-
-  const Address& address_;
-  Statement statement_;
-  std::vector<std::string> spelled_;
+  const std::vector<std::string> parameters_;
+  sqlite::Statement statement_;
+  bool more_ = true;
 };
 
 class SqliteConnection final : public Connection {
@@ -122,7 +103,7 @@ class SqliteConnection final : public Connection {
   using Connection::Execute;
 
   ~SqliteConnection() override {
-    sqlite3_close_v2(database_);
+    database_.Close();
     std::error_code gone;
     if (created_ && fs::file_size(path_, gone) == 0) fs::remove(path_, gone);
   }
@@ -134,40 +115,33 @@ class SqliteConnection final : public Connection {
     created_ = access == Access::kCreate && address().is_file() && !fs::exists(path_, error);
     // A connection that is opened read-only leaves -wal and -shm files behind.
     const int flags = SQLITE_OPEN_READWRITE | (created_ ? SQLITE_OPEN_CREATE : 0);
-    if (sqlite3_open_v2(path_.c_str(), &database_, flags, nullptr) != SQLITE_OK) {
-      return SystemError("open", address().DatabaseLabel(), sqlite3_system_errno(database_));
-    }
-    sqlite3_busy_timeout(database_, kPatienceSeconds * 1000);
+    AKIN_RETURN_IF_ERROR(database_.Open(path_, flags));
     // In a user's query, a misspelt "name" would pass for text. An old view may depend on that.
     if (access == Access::kRead && address().table.name.empty()) {
-      sqlite3_db_config(database_, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
+      database_.Disable(SQLITE_DBCONFIG_DQS_DML);
     }
     return access == Access::kRead ? Execute("PRAGMA query_only = ON") : absl::OkStatus();
   }
 
   absl::Status Execute(const std::string& sql, const Parameters& parameters) override {
     if (!parameters.empty()) return Fetch(sql, parameters).status();
-    return Check(sqlite3_exec(database_, sql.c_str(), nullptr, nullptr, nullptr));
+    return database_.Execute(sql);
   }
 
   absl::StatusOr<std::unique_ptr<Cursor>> Query(const std::string& sql,
                                                 const Parameters& parameters) override {
-    AKIN_ASSIGN_OR_RETURN(Statement statement, Compile(sql));
-    for (size_t i = 0; i < parameters.size(); ++i) {
-      const std::string mark = fmt::format("${}", i + 1);
-      const int place = sqlite3_bind_parameter_index(statement.get(), mark.c_str());
-      if (place > 0) BindText(statement.get(), place, parameters[i]);
-    }
-    return std::make_unique<SqliteCursor>(address(), std::move(statement));
+    AKIN_ASSIGN_OR_RETURN(sqlite::Statement statement, database_.Prepare(sql));
+    return std::make_unique<SqliteCursor>(std::move(statement), parameters);
   }
 
   absl::Status Load(const TableName& table, std::span<const Column> columns,
                     const RowFeed& rows) override {
-    AKIN_ASSIGN_OR_RETURN(const Statement insert, Compile(InsertStatement(*this, table, columns)));
+    AKIN_ASSIGN_OR_RETURN(sqlite::Statement insert,
+                          database_.Prepare(InsertStatement(*this, table, columns)));
     for (uint64_t number = 1;; ++number) {
       AKIN_ASSIGN_OR_RETURN(const Row row, rows());
       if (row.empty()) return absl::OkStatus();
-      if (const absl::Status status = Insert(insert.get(), columns, row); !status.ok()) {
+      if (const absl::Status status = Insert(insert, columns, row); !status.ok()) {
         return WhileLoading(status, table, fmt::format("row {}", number));
       }
     }
@@ -177,7 +151,7 @@ class SqliteConnection final : public Connection {
 
   // Waits for readers to leave, and finds out if the disk is full.
   absl::Status Prepare() override {
-    const int result = sqlite3_db_cacheflush(database_);
+    const int result = sqlite3_db_cacheflush(database_.handle());
     if (result == SQLITE_OK) return absl::OkStatus();
     return Failure(address(), absl::StatusCode::kUnavailable, sqlite3_errstr(result));
   }
@@ -226,41 +200,28 @@ class SqliteConnection final : public Connection {
   }
 
  private:
-  absl::Status Check(int result) const {
-    return result == SQLITE_OK ? absl::OkStatus() : LastError(address(), database_);
-  }
-
-  absl::StatusOr<Statement> Compile(const std::string& sql) {
-    sqlite3_stmt* compiled = nullptr;
-    const char* rest = nullptr;
-    AKIN_RETURN_IF_ERROR(Check(sqlite3_prepare_v2(database_, sql.c_str(), -1, &compiled, &rest)));
-    Statement statement(compiled, sqlite3_finalize);
-    AKIN_RETURN_IF_ERROR(Check(sqlite3_prepare_v2(database_, rest, -1, &compiled, nullptr)));
-    const Statement second(compiled, sqlite3_finalize);
-    if (statement != nullptr && second == nullptr) return statement;
-    return Failure(address(), absl::StatusCode::kInvalidArgument, "a query is one statement");
-  }
-
-  absl::Status Insert(sqlite3_stmt* insert, std::span<const Column> columns, Row row) {
+  absl::Status Insert(sqlite::Statement& insert, std::span<const Column> columns, Row row) {
+    blobs_.resize(row.size());
     for (size_t i = 0; i < row.size(); ++i) {
       const Kind kind = columns[i].kind;
       if (const auto bytes = kind == Kind::kBytes ? ParseBytes(row[i]) : std::nullopt) {
-        sqlite3_bind_blob64(insert, i + 1, bytes->data(), bytes->size(), SQLITE_TRANSIENT);
+        insert.BindBlob(blobs_[i] = *bytes);
       } else if (kind != Kind::kText && kind != Kind::kAny && IsTooLong(row[i])) {
         return Invalid(
             "{}: column \"{}\" would round a number that is too long for 64 bits. Make it TEXT.",
             address().DatabaseLabel(), columns[i].name);
       } else {
-        BindText(insert, i + 1, LoadsAsNull(row[i], columns[i]) ? kNull : row[i]);
+        insert.BindCell(LoadsAsNull(row[i], columns[i]) ? kNull : row[i]);
       }
     }
-    sqlite3_step(insert);
-    return Check(sqlite3_reset(insert));
+    return insert.Step().status();
   }
 
   std::string path_;
   bool created_ = false;
-  sqlite3* database_ = nullptr;
+  sqlite::Database database_{[this](sqlite3* failed) { return LastError(address(), failed); }};
+  // Of the row that is being inserted.
+  std::vector<std::string> blobs_;
 };
 
 }  // namespace

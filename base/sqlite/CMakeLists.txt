@@ -1,0 +1,1 @@
+akin_folder(PUBLIC SQLite::SQLite3)
