@@ -1,1 +1,1 @@
-akin_folder(PUBLIC absl::statusor fmt::fmt Threads::Threads PRIVATE ICU::uc)
+akin_folder(PUBLIC absl::statusor fmt::fmt Threads::Threads PRIVATE absl::strings ICU::uc)

@@ -39,25 +39,56 @@ std::optional<bool> IsPacked(std::string_view format) {
   return packed;
 }
 
+bool HasAnyField(std::string_view format, std::string_view fields) {
+  for (size_t at = format.find('%'); at != format.npos && at + 1 < format.size();
+       at = format.find('%', at + 2)) {
+    if (fields.find(format[at + 1]) != fields.npos) return true;
+  }
+  return false;
+}
+
+// Moves a date into the hundred years from `first_year`. Nothing if that year lacks the day.
+std::optional<absl::Time> InCenturyFrom(int64_t first_year, absl::Time time) {
+  const absl::CivilSecond old = absl::ToCivilSecond(time, absl::UTCTimeZone());
+  const int64_t year = first_year + ((old.year() - first_year) % 100 + 100) % 100;
+  const absl::CivilSecond moved(year, old.month(), old.day(), old.hour(), old.minute(),
+                                old.second());
+  if (moved.day() != old.day()) return std::nullopt;
+  return absl::FromCivil(moved, absl::UTCTimeZone());
+}
+
 void ReformatDate(const FunctionCall& call) {
-  const std::string_view to = call.arguments.size() > 2 ? call.Text(2) : "%Y-%m-%d";
-  absl::Status formats = CheckFormatToRead(call.Text(1));
+  const std::string_view to = call.arguments.size() > 2 ? call.Text(2) : kIsoDateFormat;
+  const bool has_first_year = call.arguments.size() > 3;
+  absl::Status formats = CheckFormatToRead(call.Text(1), has_first_year);
   formats.Update(CheckFormatToWrite(to));
+  formats.Update(CheckNothingIsInvented(call.Text(1), to));
   if (!formats.ok()) return call.Fail(std::string(absl::StripSuffix(formats.message(), ".")));
   if (IsBlank(call.Text(0))) return call.GiveArgument(0);
   std::string text(call.Text(0));
   absl::StripAsciiWhitespace(&text);
   const std::string from = WithFourDigitYears(call.Text(1));
   const absl::TimeZone zone = absl::UTCTimeZone();
-  absl::Time time;
+  absl::Time parsed;
+  std::optional<absl::Time> time;
   // With no marks between its numbers, 2024115 could be in January or in November.
-  if (!absl::ParseTime(from, text, &time, nullptr) || text.starts_with("infinite-") ||
-      (*IsPacked(call.Text(1)) && absl::FormatTime(from, time, zone).size() != text.size())) {
+  if (absl::ParseTime(from, text, &parsed, nullptr) && !text.starts_with("infinite-") &&
+      (!*IsPacked(call.Text(1)) || absl::FormatTime(from, parsed, zone).size() == text.size())) {
+    time = parsed;
+  }
+  if (time && HasAnyField(call.Text(1), "y")) {
+    const int64_t first_year = sqlite3_value_int64(call.arguments[3]);
+    if (first_year < 1000 || first_year > 9900) {
+      return call.Fail("the last argument of reformat_date() must be a year, such as 1930");
+    }
+    time = InCenturyFrom(first_year, *time);
+  }
+  if (!time) {
     return call.Fail(
         "the date does not have the form that reformat_date() was given, or there is no such day. "
         "Correct it, or choose the form with a CASE");
   }
-  call.GiveText(absl::FormatTime(WithFourDigitYears(to), time, zone));
+  call.GiveText(absl::FormatTime(WithFourDigitYears(to), *time, zone));
 }
 
 // SQLite lets any month have 31 days.
@@ -68,7 +99,7 @@ bool StartsWithImpossibleDay(std::string_view text) {
 }
 
 // Takes the result of one of SQLite's functions, the date that it was given, and its source.
-void Dated(const FunctionCall& call) {
+void CheckDateWasReal(const FunctionCall& call) {
   const std::string_view date = call.Text(1);
   if (IsBlank(date) || (call.Type(0) != SQLITE_NULL && !StartsWithImpossibleDay(date))) {
     return call.GiveArgument(0);
@@ -81,9 +112,14 @@ void Dated(const FunctionCall& call) {
 
 }  // namespace
 
-absl::Status CheckFormatToRead(std::string_view format) {
+absl::Status CheckFormatToRead(std::string_view format, bool has_first_year) {
   if (!IsPacked(format) || format.find('%') == format.npos) {
     return Invalid("reformat_date() reads only %Y %y %m %d %e %b %B %a %A %H %I %M %S and %p.");
+  }
+  if (HasAnyField(format, "y") && !has_first_year) {
+    return Invalid(
+        "%y does not say the century. Give the earliest year that it can mean, as in "
+        "reformat_date(born, '%y%m%d', '%Y-%m-%d', 1930).");
   }
   if (format.find("%p") == format.npos || format.find("%I") != format.npos) return absl::OkStatus();
   return Invalid("reformat_date() takes %p only with %I, the hour from 1 to 12.");
@@ -94,10 +130,17 @@ absl::Status CheckFormatToWrite(std::string_view format) {
   return Invalid("reformat_date() would give the same text for every date. Write it as %Y-%m-%d.");
 }
 
+absl::Status CheckNothingIsInvented(std::string_view from, std::string_view to) {
+  if (HasAnyField(from, "Yy") || !HasAnyField(to, "YyCFDGgcxsaAuw")) return absl::OkStatus();
+  return Invalid(
+      "reformat_date() would write a year, but reads none. Join it to the text with ||.");
+}
+
 void AddDateFunctions(sqlite3* database) {
   Define<ReformatDate>(database, "reformat_date", 2);
   Define<ReformatDate>(database, "reformat_date", 3);
-  Define<Dated>(database, "akin_dated", 3);
+  Define<ReformatDate>(database, "reformat_date", 4);
+  Define<CheckDateWasReal>(database, "akin_dated", 3);
 }
 
 }  // namespace akin::cleanse

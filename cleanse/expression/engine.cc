@@ -16,7 +16,7 @@ absl::Status LastError(sqlite3* database) {
   if (sqlite3_errcode(database) != SQLITE_INTERRUPT)
     return Invalid("{}.", sqlite3_errmsg(database));
   return Invalid(
-      "numbers with marks, such as 1,500 or $9, would be put in order as text. Strip the marks "
+      "numbers with marks, such as $9 or 15%, would be put in order as text. Strip the marks "
       "with replace(), or add COLLATE BINARY if they are text.");
 }
 

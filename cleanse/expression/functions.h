@@ -17,9 +17,13 @@ void AddTextFunctions(sqlite3* database);
 // reformat_date(), and the guard that term.h puts around SQLite's own functions of dates.
 void AddDateFunctions(sqlite3* database);
 
-// Whether reformat_date() takes these as its `from` and its `to`.
-absl::Status CheckFormatToRead(std::string_view format);
+// What reformat_date() writes by default.
+inline constexpr std::string_view kIsoDateFormat = "%Y-%m-%d";
+
+// Whether reformat_date() takes these as its `from` and its `to`, alone and together.
+absl::Status CheckFormatToRead(std::string_view format, bool has_first_year);
 absl::Status CheckFormatToWrite(std::string_view format);
+absl::Status CheckNothingIsInvented(std::string_view from, std::string_view to);
 
 }  // namespace akin::cleanse
 

@@ -1,7 +1,6 @@
 #include "cleanse/expression/numbers.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <tuple>
 
@@ -15,12 +14,6 @@ namespace akin::cleanse {
 namespace {
 
 constexpr int kSureDigits = 15;
-
-template <typename T>
-bool ParseAll(std::string_view text, T& number) {
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end();
-}
 
 // Holds any 64-bit integer exactly.
 long double Magnitude(const Numeric& number) {
@@ -65,7 +58,7 @@ void NumberOrError(const FunctionCall& call) {
 }
 
 // Takes the last condition of a band, the number that it limits, and that number's source.
-void Known(const FunctionCall& call) {
+void CheckBandHasValue(const FunctionCall& call) {
   if (call.Type(0) != SQLITE_NULL || call.Type(1) != SQLITE_NULL) return call.GiveArgument(0);
   call.Fail(fmt::format(
       "{0} is empty, and would land in the top band. Start the CASE with WHEN number({0}) IS NULL "
@@ -82,15 +75,28 @@ void Truth(const FunctionCall& call) {
       fmt::format("{} is text that is neither true nor false. Compare it with =", call.Text(1)));
 }
 
-// Such as 1,500 or $9 or 15%, which has no place among numbers, and a wrong one among texts.
+// Such as $9, 15% or 12,5, which would be ordered wrongly as text.
 bool IsMarkedNumber(std::string_view text) {
   if (text.find_first_of(",$%") == text.npos && std::ranges::all_of(text, absl::ascii_isascii)) {
     return false;
   }
-  const std::string bare = absl::StrReplaceAll(
-      std::string(text),
-      {{",", ""}, {"$", ""}, {"%", ""}, {"€", ""}, {"£", ""}, {"¥", ""}, {"₩", ""}, {"원", ""}});
-  return bare.size() < text.size() && ParseNumber(bare);
+  return !ParseNumber(text) &&
+         (ParseAmount(text, DecimalMark::kPoint) || ParseAmount(text, DecimalMark::kComma));
+}
+
+// SQLite's own / drops the fraction when both sides are whole, and its % drops that of each side.
+template <bool kRemainder>
+void Divide(const FunctionCall& call) {
+  if (!IsNumber(call, 0) || !IsNumber(call, 1)) return;
+  const long double dividend = Magnitude(*NumberAt(call, 0));
+  const long double divisor = Magnitude(*NumberAt(call, 1));
+  if (divisor == 0) return;
+  const long double remainder = std::fmod(dividend, divisor);
+  const long double result = kRemainder ? remainder : dividend / divisor;
+  const bool whole = call.Type(0) == SQLITE_INTEGER && call.Type(1) == SQLITE_INTEGER &&
+                     (kRemainder || remainder == 0) && result <= INT64_MAX;
+  if (whole) return sqlite3_result_int64(call.context, static_cast<int64_t>(result));
+  sqlite3_result_double(call.context, static_cast<double>(result));
 }
 
 void SortKey(const FunctionCall& call) {
@@ -188,15 +194,6 @@ std::optional<bool> ParseTruth(std::string_view text) {
   return std::nullopt;
 }
 
-std::optional<Numeric> ParseNumber(std::string_view text) {
-  while (!text.empty() && absl::ascii_isspace(text.front())) text.remove_prefix(1);
-  while (!text.empty() && absl::ascii_isspace(text.back())) text.remove_suffix(1);
-  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  if (int64_t integer = 0; ParseAll(text, integer)) return integer;
-  if (double real = 0; ParseAll(text, real) && std::isfinite(real)) return real;
-  return std::nullopt;
-}
-
 std::string RealText(double number) {
   if (number == 0) return "0";  // Or else it may have a sign.
   std::string text = fmt::format("{:.{}g}", number, kSureDigits);
@@ -217,7 +214,9 @@ void AddNumberFunctions(sqlite3* database) {
   Define<NullIf>(database, "nullif", 2);
   Define<NumberOrError>(database, "akin_number", 2);
   Define<IfNumberFunction>(database, "akin_if_number", 1);
-  Define<Known>(database, "akin_known", 3);
+  Define<Divide<false>>(database, "akin_divide", 2);
+  Define<Divide<true>>(database, "akin_remainder", 2);
+  Define<CheckBandHasValue>(database, "akin_known", 3);
   Define<Truth>(database, "akin_truth", 2);
   Define<SortKey>(database, "akin_sort_key", 2);
   Define<AsText>(database, "akin_text", 1);

@@ -341,10 +341,17 @@ class Parser {
 
   void CheckLiteralFormats(std::span<const Term> arguments) {
     if (arguments.size() > 1 && arguments[1].kind == kLiteralText) {
-      mistake_.Update(CheckFormatToRead(arguments[1].sql));
+      mistake_.Update(CheckFormatToRead(arguments[1].sql, arguments.size() > 3));
     }
     if (arguments.size() > 2 && arguments[2].kind == kLiteralText) {
       mistake_.Update(CheckFormatToWrite(arguments[2].sql));
+    }
+    const auto is_literal = [](const Term& term) { return term.kind == kLiteralText; };
+    if (arguments.size() > 1 && is_literal(arguments[1]) &&
+        (arguments.size() == 2 || is_literal(arguments[2]))) {
+      const std::string_view to =
+          arguments.size() == 2 ? kIsoDateFormat : std::string_view(arguments[2].sql);
+      mistake_.Update(CheckNothingIsInvented(arguments[1].sql, to));
     }
   }
 

@@ -152,6 +152,11 @@ Term Binary(const Term& left, std::string_view op, const Term& right, std::strin
   if (op == "||") {
     return {fmt::format("{} || {}", AsText(left), AsText(right)), verbatim ? kVerbatim : kUnknown};
   }
+  if (op == "/" || op == "%") {
+    return {fmt::format("akin_{}({}, {})", op == "/" ? "divide" : "remainder", AsNumber(left),
+                        AsNumber(right)),
+            kNumber};
+  }
   if (!equality && !ordering && !op.starts_with("->")) {
     return {fmt::format("{} {} {}", AsNumber(left), op, AsNumber(right)), kNumber};
   }

@@ -7,13 +7,25 @@
 #include <tuple>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/numbers.h"
+#include "base/number.h"
 
 namespace akin {
 namespace {
 
 absl::string_view Trimmed(std::string_view cell) {
   return absl::StripAsciiWhitespace({cell.data(), cell.size()});
+}
+
+// The one under which more of the column's values are numbers. With "1,500" alone it is the point.
+DecimalMark DecimalMarkOf(const TokenIndex& index, size_t column) {
+  int64_t lead_of_comma = 0;
+  std::vector<std::string_view> cells;
+  for (uint32_t row = 0; row < index.row_count(); ++row) {
+    index.row(row).Unpack(cells);
+    lead_of_comma += ParseAmount(cells[column], DecimalMark::kComma).has_value() -
+                     ParseAmount(cells[column], DecimalMark::kPoint).has_value();
+  }
+  return lead_of_comma > 0 ? DecimalMark::kComma : DecimalMark::kPoint;
 }
 
 // For each row, a number that grows with its value in `column`, or shrinks; 0 for a blank.
@@ -26,14 +38,14 @@ std::vector<uint32_t> RanksBy(const TokenIndex& index, size_t column, bool highe
     absl::string_view text;
     uint32_t row = 0;
   };
+  const DecimalMark mark = DecimalMarkOf(index, column);
   std::vector<Value> values;
   std::vector<std::string_view> cells;
   for (uint32_t row = 0; row < index.row_count(); ++row) {
     index.row(row).Unpack(cells);
     const absl::string_view text = Trimmed(cells[column]);
-    double number = 0;
-    if (absl::SimpleAtod(text, &number) && std::isfinite(number)) {
-      values.push_back({.number = number, .row = row});
+    if (const std::optional<double> number = ParseAmount(cells[column], mark)) {
+      values.push_back({.number = *number, .row = row});
     } else if (!text.empty()) {
       values.push_back({.is_text = true, .text = text, .row = row});
     }
