@@ -1,13 +1,16 @@
 #include "table/append.h"
 
-#include <filesystem>
+#include <optional>
 #include <set>
 #include <utility>
 
 #include "absl/strings/str_join.h"
 #include "base/names.h"
 #include "base/status.h"
+#include "table/core/file_lock.h"
+#include "table/core/output_file.h"
 #include "table/csv/csv.h"
+#include "table/sql/spool.h"
 #include "table/xlsx/xlsx.h"
 
 namespace akin {
@@ -15,48 +18,78 @@ namespace {
 
 using Row = std::span<const std::string_view>;
 
-class Appender final : public TableWriter {
+class ReorderingWriter final : public TableWriter {
  public:
-  Appender(std::string path, std::vector<size_t> order)
-      : path_(std::move(path)), order_(std::move(order)), row_(order_.size()), stamp_(Stamp()) {}
-
-  void WriteTo(std::unique_ptr<TableWriter> file) { file_ = std::move(file); }
+  ReorderingWriter(std::unique_ptr<TableWriter> file, std::vector<size_t> order)
+      : file_(std::move(file)), order_(std::move(order)), row_(order_.size()) {}
 
   absl::Status Write(Row row) override {
     for (size_t i = 0; i < order_.size(); ++i) row_[i] = row[order_[i]];
     return file_->Write(row_);
   }
 
+  absl::Status Prepare() override { return file_->Prepare(); }
+  absl::Status Commit() override { return file_->Commit(); }
+
+ private:
+  const std::unique_ptr<TableWriter> file_;
+  const std::vector<size_t> order_;
+  std::vector<std::string_view> row_;
+};
+
+class LockingAppender final : public TableWriter {
+ public:
+  LockingAppender(std::string path, mode_t mode, size_t width, WriterFactory open)
+      : path_(std::move(path)), mode_(mode), open_(std::move(open)), spool_(width) {}
+
+  absl::Status Write(Row row) override { return spool_.Write(row); }
+
   absl::Status Prepare() override {
-    AKIN_RETURN_IF_ERROR(file_->Prepare());
-    if (Stamp() == stamp_) return absl::OkStatus();
+    if (!prepared_) prepared_ = WriteUnderLock();
+    AKIN_RETURN_IF_ERROR(*prepared_);
+    if (!lock_.FileHasChanged()) return absl::OkStatus();
     return Error(absl::StatusCode::kAborted,
                  "{} was changed while rows were being added to it. Run this again.", path_);
   }
 
   absl::Status Commit() override {
     AKIN_RETURN_IF_ERROR(Prepare());
-    return file_->Commit();
+    AKIN_RETURN_IF_ERROR(file_->Commit());
+    UnmarkOutput(path_);
+    lock_.Release();
+    return absl::OkStatus();
   }
 
  private:
-  using FileStamp = std::pair<std::filesystem::file_time_type, uintmax_t>;
-
-  FileStamp Stamp() const {
-    std::error_code gone;
-    return {std::filesystem::last_write_time(path_, gone), std::filesystem::file_size(path_, gone)};
+  absl::Status WriteUnderLock() {
+    AKIN_RETURN_IF_ERROR(lock_.Acquire(path_, mode_));
+    AKIN_ASSIGN_OR_RETURN(file_, open_());
+    const sql::RowFeed rows = spool_.Replay();
+    while (true) {
+      AKIN_ASSIGN_OR_RETURN(const Row row, rows());
+      if (row.empty()) return file_->Prepare();
+      AKIN_RETURN_IF_ERROR(file_->Write(row));
+    }
   }
 
   const std::string path_;
-  const std::vector<size_t> order_;
-  std::vector<std::string_view> row_;
-  const FileStamp stamp_;
+  const mode_t mode_;
+  const WriterFactory open_;
+  sql::Spool spool_;
+  FileLock lock_;
   std::unique_ptr<TableWriter> file_;
+  std::optional<absl::Status> prepared_;
 };
 
-// For each column of the file, its position in `header`.
-absl::StatusOr<std::vector<size_t>> Order(const TableReader& old,
-                                          const std::vector<std::string>& header) {
+}  // namespace
+
+std::unique_ptr<TableWriter> AppendInTurn(std::string path, mode_t mode, size_t width,
+                                          WriterFactory open) {
+  return std::make_unique<LockingAppender>(std::move(path), mode, width, std::move(open));
+}
+
+absl::StatusOr<std::vector<size_t>> MatchColumns(const TableReader& old,
+                                                 const std::vector<std::string>& header) {
   std::vector<size_t> order;
   for (const std::string& name : old.header()) {
     if (const std::optional<size_t> position = FindName(header, name)) order.push_back(*position);
@@ -71,33 +104,27 @@ absl::StatusOr<std::vector<size_t>> Order(const TableReader& old,
       old.name(), absl::StrJoin(old.header(), ", "), absl::StrJoin(header, ", "));
 }
 
-}  // namespace
-
 absl::StatusOr<std::unique_ptr<TableWriter>> AppendToCsv(const std::string& path, TableReader& old,
                                                          const std::vector<std::string>& header) {
-  AKIN_ASSIGN_OR_RETURN(auto order, Order(old, header));
-  auto appender = std::make_unique<Appender>(path, std::move(order));
+  AKIN_ASSIGN_OR_RETURN(const auto order, MatchColumns(old, header));
   // A quote that is never closed would swallow the new rows.
   AKIN_RETURN_IF_ERROR(ForEachRow(old, [](Row) { return absl::OkStatus(); }));
   AKIN_ASSIGN_OR_RETURN(auto file, ContinueCsv(path, old.origin()));
-  appender->WriteTo(std::move(file));
-  return appender;
+  return std::make_unique<ReorderingWriter>(std::move(file), order);
 }
 
 absl::StatusOr<std::unique_ptr<TableWriter>> AppendToXlsx(const std::string& path, TableReader& old,
                                                           const std::vector<std::string>& header,
                                                           WriteOptions options) {
   AKIN_ASSIGN_OR_RETURN(const std::string sheet, SheetToContinue(path));
-  AKIN_ASSIGN_OR_RETURN(const auto order, Order(old, header));
-  auto appender = std::make_unique<Appender>(path, order);
+  AKIN_ASSIGN_OR_RETURN(const auto order, MatchColumns(old, header));
   const std::vector<CellType> types = std::exchange(options.types, {});
   for (const size_t position : order) options.types.push_back(types[position]);
   AKIN_ASSIGN_OR_RETURN(auto file, OpenXlsxWriter(path, sheet, options));
   AKIN_RETURN_IF_ERROR(
       file->Write(std::vector<std::string_view>(old.header().begin(), old.header().end())));
   AKIN_RETURN_IF_ERROR(ForEachRow(old, [&](Row row) { return file->Write(row); }));
-  appender->WriteTo(std::move(file));
-  return appender;
+  return std::make_unique<ReorderingWriter>(std::move(file), order);
 }
 
 }  // namespace akin

@@ -14,7 +14,9 @@
 #include "table/append.h"
 #include "table/core/exclude.h"
 #include "table/core/output_file.h"
+#include "table/core/result_header.h"
 #include "table/csv/csv.h"
+#include "table/file_format.h"
 #include "table/sql/driver.h"
 #include "table/sql/tables.h"
 #include "table/xlsx/xlsx.h"
@@ -22,27 +24,15 @@
 namespace akin {
 namespace {
 
-bool HasExtension(const std::string& file, std::initializer_list<const char*> extensions) {
-  return std::ranges::any_of(
-      extensions, [&](const char* extension) { return absl::EndsWithIgnoreCase(file, extension); });
+bool IsWorkbook(const std::string& file) {
+  return FormatOf(file) == FileFormat::kXlsx || FormatOf(file) == FileFormat::kXlsm;
 }
-
-bool IsWorkbook(const std::string& file) { return HasExtension(file, {".xlsx", ".xlsm"}); }
 
 std::string SheetOf(const std::string& table) {
   return table.substr(std::min(FileOf(table).size() + 1, table.size()));
 }
 
-absl::Status Unsupported(const std::string& file) {
-  return Invalid("{}: akin does not take this kind of spreadsheet. Use .xlsx or .csv.", file);
-}
-
-bool HasContents(const std::string& file) {
-  std::error_code not_regular;
-  return file != "-" && std::filesystem::file_size(file, not_regular) > 0 && !not_regular;
-}
-
-// Whoever forgets the "sqlite:" must not get a CSV file in place of their database.
+// A user who forgets the "sqlite:" must not get a CSV file in place of their database.
 absl::Status CheckNotSqlite(const std::string& table) {
   constexpr std::string_view kSignature = "SQLite format 3";
   const std::string file = table.substr(0, table.rfind('#'));
@@ -60,35 +50,89 @@ size_t ScreenWidth() {
 absl::StatusOr<std::unique_ptr<TableWriter>> OpenBareWriter(const std::string& table,
                                                             WriteOptions options) {
   const std::string file = FileOf(table);
-  if (HasExtension(file, {".xls", ".xlsb", ".xlsm", ".ods"})) return Unsupported(file);
   if (IsWorkbook(file)) return OpenXlsxWriter(file, SheetOf(table), options);
   const bool asks_for_csv = options.separator || !options.encoding.empty();
   if (file == "-" && isatty(STDOUT_FILENO) == 1 && !asks_for_csv) {
     return OpenAlignedWriter(file, ScreenWidth());
   }
-  if (!options.separator && HasExtension(file, {".tsv"})) options.separator = '\t';
+  if (!options.separator && FormatOf(file) == FileFormat::kTsv) options.separator = '\t';
   return OpenCsvWriter(file, options);
 }
 
 absl::StatusOr<std::unique_ptr<TableReader>> OpenFileReader(const std::string& table,
                                                             ReadOptions options) {
   const std::string file = FileOf(table);
-  if (HasExtension(file, {".xls", ".xlsb", ".ods"})) return Unsupported(file);
+  AKIN_RETURN_IF_ERROR(CheckCanRead(file));
   if (IsWorkbook(file)) return OpenXlsxReader(file, SheetOf(table), options);
-  if (!options.separator && HasExtension(file, {".tsv"})) options.separator = '\t';
+  if (!options.separator && FormatOf(file) == FileFormat::kTsv) options.separator = '\t';
   return OpenCsvReader(file, options);
 }
 
-absl::StatusOr<std::unique_ptr<TableWriter>> OpenFileAppender(
-    const std::string& table, const std::vector<std::string>& header, const WriteOptions& options) {
-  const std::string file = FileOf(table);
-  const ReadOptions as_written{
+using Header = std::vector<std::string>;
+
+absl::StatusOr<std::unique_ptr<TableWriter>> OpenNewFile(const std::string& table,
+                                                         const Header& header,
+                                                         const WriteOptions& options) {
+  AKIN_ASSIGN_OR_RETURN(auto writer, OpenBareWriter(table, options));
+  AKIN_RETURN_IF_ERROR(writer->Write(std::vector<std::string_view>(header.begin(), header.end())));
+  return writer;
+}
+
+// Reads the file that is about to be written with `options`.
+absl::StatusOr<std::unique_ptr<TableReader>> OpenOldFile(const std::string& table,
+                                                         const Header& header,
+                                                         const WriteOptions& options) {
+  ReadOptions as_written{
       .encoding = absl::EqualsIgnoreCase(options.encoding, "utf-8-sig") ? "" : options.encoding,
       .separator = options.separator,
       .expected = header};
-  AKIN_ASSIGN_OR_RETURN(const auto old, OpenFileReader(table, as_written));
-  return IsWorkbook(file) ? AppendToXlsx(file, *old, header, options)
-                          : AppendToCsv(file, *old, header);
+  // A workbook is written anew from the rows that are read, so none may be skipped.
+  if (options.append && IsWorkbook(FileOf(table))) as_written.skip_rows = 0;
+  return OpenFileReader(table, as_written);
+}
+
+absl::StatusOr<std::unique_ptr<TableWriter>> OpenFileAppender(const std::string& table,
+                                                              const Header& header,
+                                                              const WriteOptions& options) {
+  const std::string file = FileOf(table);
+  if (!HasContents(file)) {  // A mistake should show before any row is read.
+    AKIN_RETURN_IF_ERROR(OpenNewFile(table, header, options).status());
+  } else {
+    if (IsWorkbook(file)) AKIN_RETURN_IF_ERROR(SheetToContinue(file).status());
+    AKIN_ASSIGN_OR_RETURN(const auto old, OpenOldFile(table, header, options));
+    AKIN_RETURN_IF_ERROR(MatchColumns(*old, header).status());
+  }
+  const auto open = [=]() -> absl::StatusOr<std::unique_ptr<TableWriter>> {
+    if (!HasContents(file)) return OpenNewFile(table, header, options);
+    AKIN_ASSIGN_OR_RETURN(const auto old, OpenOldFile(table, header, options));
+    return IsWorkbook(file) ? AppendToXlsx(file, *old, header, options)
+                            : AppendToCsv(file, *old, header);
+  };
+  return AppendInTurn(file, options.mode, header.size(), open);
+}
+
+// Fails unless the file is an earlier output, or a table with the same columns.
+absl::Status CheckReplaceable(const std::string& table, const Header& header,
+                              const WriteOptions& options) {
+  const std::string file = FileOf(table);
+  if (options.overwrite || !HasContents(file) || IsUnchangedOutput(file)) return absl::OkStatus();
+  const auto old = OpenOldFile(file, header, options);
+  if (old.ok() && (IsResultHeader((*old)->header()) || MatchColumns(**old, header).ok())) {
+    return absl::OkStatus();
+  }
+  return Invalid(
+      "{} exists, and is neither an earlier result nor a table with the same columns. Give another "
+      "name, or --overwrite to replace it.",
+      file);
+}
+
+absl::StatusOr<uint64_t> CountDatabaseRows(const std::string& table) {
+  AKIN_ASSIGN_OR_RETURN(const sql::Address address, sql::ParseAddress(table));
+  AKIN_ASSIGN_OR_RETURN(const auto connection, sql::Connect(address, sql::Access::kRead));
+  AKIN_ASSIGN_OR_RETURN(const auto counts,
+                        connection->List(fmt::format("SELECT count(*) FROM {}",
+                                                     connection->QuoteTable(address.table))));
+  return std::stoull(counts.at(0));
 }
 
 }  // namespace
@@ -99,6 +143,11 @@ std::string FileOf(const std::string& table) {
     if (IsWorkbook(table.substr(0, at))) return table.substr(0, at);
   }
   return table;
+}
+
+std::string WithQuery(const std::string& table, const std::string& query) {
+  if (query.empty() || !sql::IsAddress(table)) return table;
+  return fmt::format("{}#({}\n)", table, query);
 }
 
 absl::StatusOr<std::string> WithPassword(const std::string& table, const std::string& password) {
@@ -159,10 +208,23 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenWriter(const std::string& table
     return sql::OpenWriter(address, header, options);
   }
   AKIN_RETURN_IF_ERROR(CheckNotSqlite(table));
-  if (options.append && HasContents(FileOf(table))) return OpenFileAppender(table, header, options);
-  AKIN_ASSIGN_OR_RETURN(auto writer, OpenBareWriter(table, std::move(options)));
-  AKIN_RETURN_IF_ERROR(writer->Write(std::vector<std::string_view>(header.begin(), header.end())));
+  const std::string file = FileOf(table);
+  AKIN_RETURN_IF_ERROR(CheckCanWrite(file));
+  std::error_code absent;
+  const bool is_stream = file == "-" || std::filesystem::is_other(file, absent);
+  if (options.append && !is_stream) return OpenFileAppender(table, header, options);
+  AKIN_ASSIGN_OR_RETURN(auto writer, OpenNewFile(table, header, options));
+  AKIN_RETURN_IF_ERROR(CheckReplaceable(table, header, options));
   return writer;
+}
+
+uint64_t CountOldRows(const std::string& table, const WriteOptions& options) {
+  if (sql::IsAddress(table)) return CountDatabaseRows(table).value_or(0);
+  if (!HasContents(FileOf(table))) return 0;
+  const auto old = OpenOldFile(table, {}, options);
+  uint64_t rows = 0;
+  while (old.ok() && (*old)->Next().value_or(false)) ++rows;
+  return rows;
 }
 
 absl::StatusOr<Table> ReadTable(const std::string& table, const ReadOptions& options) {

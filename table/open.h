@@ -18,15 +18,22 @@ namespace akin {
 absl::StatusOr<std::unique_ptr<TableReader>> OpenReader(const std::string& table,
                                                         ReadOptions options = {});
 
-// On a terminal, "-" is an aligned table.
+// On a terminal, "-" is an aligned table. Without `options.overwrite`, it replaces only an earlier
+// output or a table with the same columns.
 absl::StatusOr<std::unique_ptr<TableWriter>> OpenWriter(const std::string& table,
                                                         const std::vector<std::string>& header,
                                                         WriteOptions options = {});
+
+// The rows of a table that is about to be replaced, as far as they can be read.
+uint64_t CountOldRows(const std::string& table, const WriteOptions& options);
 
 using sql::WithoutPassword;
 
 // The file that holds a table. Empty for one on a database server.
 std::string FileOf(const std::string& table);
+
+// One name for a database and a query, for Overlap(). Gives `table` if there is no query.
+std::string WithQuery(const std::string& table, const std::string& query);
 
 // For an address of a database server that has none yet.
 absl::StatusOr<std::string> WithPassword(const std::string& table, const std::string& password);

@@ -7,9 +7,11 @@
 #include <iterator>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "base/names.h"
 #include "base/status.h"
+#include "table/core/totals.h"
 
 namespace akin {
 namespace {
@@ -32,6 +34,20 @@ std::string Trimmed(std::string_view name) {
   return text.tempSubStringBetween(begin, end).toUTF8String(trimmed);
 }
 
+size_t CountNamed(const Row& row, const std::vector<std::string>& names) {
+  if (names.empty()) return 0;
+  std::set<std::u32string> keys;
+  for (const std::string& cell : row.cells) keys.insert(NameKey(cell));
+  return std::ranges::count_if(
+      names, [&](const std::string& name) { return keys.contains(NameKey(name)); });
+}
+
+// A spreadsheet that saves CSV pads a title with empty cells, to the width of the table.
+bool IsPaddedTitle(const Row& title, const Row& header) {
+  return title.cells.size() == header.cells.size() && title.cells.back().empty() &&
+         !header.cells.back().empty();
+}
+
 std::string NumberedName(size_t position) { return fmt::format("column{}", position + 1); }
 
 class GridReader final : public TableReader {
@@ -40,7 +56,10 @@ class GridReader final : public TableReader {
       : TableReader(std::move(origin)),
         grid_(std::move(grid)),
         delimited_(delimited),
-        flag_(options.flag_prefix) {}
+        flag_(options.flag_prefix),
+        on_note_(options.on_note) {
+    if (options.skip_rows != 0) totals_.emplace();
+  }
 
   absl::Status Start(const ReadOptions& options) {
     AKIN_RETURN_IF_ERROR(opening_.Read(*grid_));
@@ -68,6 +87,27 @@ class GridReader final : public TableReader {
   std::optional<double> fraction_read() const override { return grid_->fraction_read(); }
 
   absl::StatusOr<bool> Next() override {
+    while (true) {
+      AKIN_ASSIGN_OR_RETURN(const bool found, ReadRow());
+      if (!found) {
+        NoteTotals();
+        return false;
+      }
+      last_kind_ = totals_ ? totals_->Classify(cells_) : TotalsDetector::Row::kData;
+      if (last_kind_ != TotalsDetector::Row::kTotals) break;
+      if (skipped_totals_++ == 0) first_totals_line_ = line_;
+    }
+    const uint64_t offset = line_ - ++rows_;
+    if (offset != line_offsets_.rbegin()->second) line_offsets_.emplace(rows_, offset);
+    return true;
+  }
+
+  std::string Place(uint64_t row) const override {
+    return fmt::format("{}:{}", name(), row + std::prev(line_offsets_.upper_bound(row))->second);
+  }
+
+ private:
+  absl::StatusOr<bool> ReadRow() {
     if (next_ < opening_.rows.size()) {
       const Row& row = opening_.rows[next_++];
       return Take(std::vector<std::string_view>(row.cells.begin(), row.cells.end()), row.line);
@@ -77,11 +117,19 @@ class GridReader final : public TableReader {
     return Take(grid_->cells(), grid_->line());
   }
 
-  std::string Place(uint64_t row) const override {
-    return fmt::format("{}:{}", name(), row + std::prev(leads_.upper_bound(row))->second);
+  // At the end of the table. It says nothing a second time.
+  void NoteTotals() {
+    if (!on_note_) return;
+    if (const uint64_t skipped = std::exchange(skipped_totals_, 0); skipped > 0) {
+      on_note_(fmt::format(" The totals in {}:{}{} were skipped.", name(), first_totals_line_,
+                           skipped > 1 ? fmt::format(" and {} later rows", skipped - 1) : ""));
+    }
+    if (std::exchange(last_kind_, {}) == TotalsDetector::Row::kLabelledOnly) {
+      on_note_(fmt::format(" {}:{} looks like totals, but does not add up, so it was read as data.",
+                           name(), line_));
+    }
   }
 
- private:
   void NumberColumns() {
     size_t width = opening_.rows.front().cells.size();
     for (const Row& row : opening_.rows) {
@@ -129,8 +177,7 @@ class GridReader final : public TableReader {
     }
     cells_.assign(cells.begin() + begin, cells.begin() + end);
     cells_.resize(header_.size());
-    const uint64_t lead = line - ++rows_;
-    if (lead != leads_.rbegin()->second) leads_.emplace(rows_, lead);
+    line_ = line;
     return true;
   }
 
@@ -144,6 +191,7 @@ class GridReader final : public TableReader {
   const std::unique_ptr<Grid> grid_;
   const bool delimited_;
   const std::string flag_;
+  const std::function<void(const std::string&)> on_note_;
 
   Opening opening_;
   size_t next_ = 0;
@@ -152,9 +200,17 @@ class GridReader final : public TableReader {
   std::vector<std::string> header_;
   std::vector<std::string_view> cells_;
 
+  // Of `cells_`.
+  uint64_t line_ = 0;
+
+  std::optional<TotalsDetector> totals_;
+  TotalsDetector::Row last_kind_ = TotalsDetector::Row::kData;
+  uint64_t skipped_totals_ = 0;
+  uint64_t first_totals_line_ = 0;
+
   uint64_t rows_ = 0;
   // From each row on, how far line numbers are ahead of row numbers. Most files need one entry.
-  std::map<uint64_t, uint64_t> leads_ = {{0, 1}};
+  std::map<uint64_t, uint64_t> line_offsets_ = {{0, 1}};
 };
 
 }  // namespace
@@ -172,7 +228,11 @@ absl::Status Opening::Read(Grid& grid) {
 size_t Opening::FindHeader(const ReadOptions& options) const {
   if (options.skip_rows || options.no_header) return 0;
   size_t header = 0;
-  size_t most_named = CountExpected(rows.front(), options);
+  const bool guessing = CountNamed(rows.front(), options.possible) == 0;
+  const auto count_named = [&](const Row& row) {
+    return CountExpected(row, options) + (guessing ? CountNamed(row, options.possible) : 0);
+  };
+  size_t most_named = count_named(rows.front());
   size_t widest_above = 0;
   for (size_t i = 1; i < rows.size(); ++i) {
     const Row& above = rows[i - 1];
@@ -181,9 +241,10 @@ size_t Opening::FindHeader(const ReadOptions& options) const {
     const bool wider = CountFilled(rows[i]) > widest_above;
     const bool set_off = rows[i].line > above.line + 1 || IsComment(above);
     if (!wider && !set_off) continue;
-    const size_t named = CountExpected(rows[i], options);
-    const bool under_title = wider && set_off && widest_above <= 1;
-    if (named > most_named || (under_title && most_named == 0)) {
+    const size_t named = count_named(rows[i]);
+    const bool under_title =
+        wider && (set_off || IsPaddedTitle(above, rows[i])) && widest_above <= 1;
+    if (named > most_named || (under_title && most_named == 0 && guessing)) {
       header = i;
       most_named = named;
     }
@@ -192,11 +253,7 @@ size_t Opening::FindHeader(const ReadOptions& options) const {
 }
 
 size_t CountExpected(const Row& row, const ReadOptions& options) {
-  if (options.expected.empty()) return 0;
-  std::set<std::u32string> keys;
-  for (const std::string& cell : row.cells) keys.insert(NameKey(cell));
-  return std::ranges::count_if(
-      options.expected, [&](const std::string& name) { return keys.contains(NameKey(name)); });
+  return CountNamed(row, options.expected);
 }
 
 absl::StatusOr<std::unique_ptr<TableReader>> OpenGrid(std::unique_ptr<Grid> grid, Origin origin,

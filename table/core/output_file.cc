@@ -2,13 +2,28 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include <filesystem>
+#include <fstream>
+#include <tuple>
 
 #include "base/status.h"
 
 namespace akin {
+namespace {
+
+constexpr const char* kOutputAttribute = "user.akin.output";
+
+// Changes whenever the file does.
+std::string SizeAndTime(const std::string& path) {
+  struct stat facts{};
+  if (stat(path.c_str(), &facts) != 0) return "none";
+  return fmt::format("{} {}.{}", facts.st_size, facts.st_mtim.tv_sec, facts.st_mtim.tv_nsec);
+}
+
+}  // namespace
 
 OutputFile::~OutputFile() {
   if (is_stream()) close(stream_);
@@ -43,11 +58,40 @@ absl::Status OutputFile::Prepare() {
 }
 
 absl::Status OutputFile::Commit() {
-  return name_.empty() || is_stream() ? absl::OkStatus() : file_.Commit();
+  if (name_.empty() || is_stream()) return absl::OkStatus();
+  const std::string stamp = SizeAndTime(path());
+  // Without the attribute, an earlier output is still known by its columns.
+  std::ignore = setxattr(path().c_str(), kOutputAttribute, stamp.data(), stamp.size(), 0);
+  return file_.Commit();
 }
 
 std::string OutputFile::path() const {
   return is_stream() ? fmt::format("/dev/fd/{}", stream_) : file_.path();
+}
+
+bool HasContents(const std::string& path) {
+  std::error_code not_regular;
+  return path != "-" && std::filesystem::file_size(path, not_regular) > 0 && !not_regular;
+}
+
+bool IsUnchangedOutput(const std::string& path) {
+  const std::string stamp = SizeAndTime(path);
+  std::string stored(stamp.size(), ' ');
+  return getxattr(path.c_str(), kOutputAttribute, stored.data(), stored.size()) > 0 &&
+         stored == stamp;
+}
+
+void UnmarkOutput(const std::string& path) {
+  std::ignore = removexattr(path.c_str(), kOutputAttribute);
+}
+
+absl::Status CheckReplacesOnly(std::string_view kind, std::string_view start,
+                               const std::string& path) {
+  if (!HasContents(path)) return absl::OkStatus();
+  std::string found(start.size(), ' ');
+  std::ifstream(path).read(found.data(), found.size());
+  if (found == start) return absl::OkStatus();
+  return Invalid("{} exists, and is not {}. Give another name, or remove it.", path, kind);
 }
 
 bool AreOneFile(const std::string& a, const std::string& b) {

@@ -41,6 +41,20 @@ class OutputFile {
   AtomicFile file_;
 };
 
+// Whether `path` is a regular file that is not empty.
+bool HasContents(const std::string& path);
+
+// Whether an OutputFile wrote the file, and nothing has changed it since. This rests on an extended
+// attribute, so it is false for a copy, and on a file system that has none.
+bool IsUnchangedOutput(const std::string& path);
+
+// Makes IsUnchangedOutput() false, for a file whose rows running akin again would not bring back.
+void UnmarkOutput(const std::string& path);
+
+// Fails if `path` has contents that do not start with `start`, as all files of its `kind` do.
+absl::Status CheckReplacesOnly(std::string_view kind, std::string_view start,
+                               const std::string& path);
+
 // Under any name or link. Either may be yet to be made.
 bool AreOneFile(const std::string& a, const std::string& b);
 

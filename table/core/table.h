@@ -34,6 +34,7 @@ struct Origin {
   // Of a text file: what a row that is added to it must follow.
   std::string encoding;
   std::string separator;
+  bool byte_order_mark = false;
   // The empty columns to the left.
   size_t margin = 0;
 };

@@ -33,6 +33,7 @@ class TextFile final : public TextSource {
     if (std::ferror(file_.get()) != 0) return SystemError("read", name);
     const std::optional<std::string> declared = TakeByteOrderMark(bytes);
     encoding_ = declared.value_or(encoding_);
+    has_byte_order_mark_ = declared.has_value();
     plain_ = !declared && (absl::EqualsIgnoreCase(encoding_, "utf-8") || encoding_ == "utf8");
     auto decoder = Transcoder::Open(encoding_, "UTF-8");
     if (!decoder.ok()) return At(flag_ + "encoding", decoder.status());
@@ -52,6 +53,7 @@ class TextFile final : public TextSource {
   std::string_view sample() const { return unread_; }
   // UTF-8 with no byte order mark.
   bool plain() const { return plain_; }
+  bool has_byte_order_mark() const { return has_byte_order_mark_; }
   const std::string& encoding() const { return encoding_; }
 
   absl::StatusOr<std::string_view> Read() override {
@@ -93,6 +95,7 @@ class TextFile final : public TextSource {
   std::string encoding_;
   const std::string flag_;
   bool plain_ = true;
+  bool has_byte_order_mark_ = false;
   uint64_t size_ = 0;
   uint64_t position_ = 0;
 
@@ -189,12 +192,14 @@ absl::StatusOr<std::unique_ptr<TableReader>> OpenCsvReader(const std::string& pa
   if (file == nullptr) return SystemError("read", name);
   auto text = std::make_unique<TextFile>(std::move(file), options);
   AKIN_RETURN_IF_ERROR(text->Start(name));
-  const absl::StatusOr<Dialect> dialect = FindDialect(text->sample(), options);
+  absl::StatusOr<Dialect> dialect = FindDialect(text->sample(), options);
   if (!dialect.ok()) return At(name, dialect.status());
+  dialect->escapes_formulas = text->has_byte_order_mark();
   Origin origin{.name = name,
                 .plain_utf8 = text->plain(),
                 .encoding = text->encoding(),
-                .separator = fmt::format("{}{}", dialect->separator, dialect->padded ? " " : "")};
+                .separator = fmt::format("{}{}", dialect->separator, dialect->padded ? " " : ""),
+                .byte_order_mark = text->has_byte_order_mark()};
   return OpenGrid(std::make_unique<CsvScanner>(std::move(text), name, *dialect), std::move(origin),
                   /*delimited=*/true, options);
 }

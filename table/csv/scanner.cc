@@ -1,17 +1,27 @@
 #include "table/csv/scanner.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/status.h"
+#include "table/csv/formula.h"
 
 namespace akin {
 namespace {
 
 constexpr int kEnd = -1;
+// After so many whole rows, a short one is no habit of the file's writer.
+constexpr uint64_t kRowsThatShowWidth = 10;
 
 bool IsLineEnd(int byte) { return byte == '\n' || byte == '\r'; }
 
 }  // namespace
+
+bool CouldLieBetweenDittoMarks(std::string_view value, char separator) {
+  const auto ends_cell = [&](char c) { return c == separator || IsLineEnd(c); };
+  if (value.empty() || !ends_cell(value.front())) return false;
+  return ends_cell(value[value.find_last_not_of(separator == ' ' ? "" : " ")]);
+}
 
 int CsvScanner::Peek() {
   if (unread_.empty() && !ended_) [[unlikely]] {
@@ -64,7 +74,7 @@ bool CsvScanner::CopyUntil(char stop) {
 
 absl::Status CsvScanner::ReadCell() {
   if (!Take('"')) return CopyUntil(dialect_.separator) ? absl::OkStatus() : TooLong();
-  ++quoted_cells_;
+  quoted_.push_back(ends_.size());
   while (true) {
     if (!CopyUntil('"')) return TooLong();
     if (Peek() == kEnd) return Broken("a quote is never closed. Close it, or remove it.");
@@ -85,7 +95,7 @@ absl::Status CsvScanner::ReadRow() {
   row_line_ = line_;
   text_.clear();
   ends_.clear();
-  quoted_cells_ = 0;
+  quoted_.clear();
   if (line_ <= dialect_.skipped_lines) {
     if (!CopyUntil('\n')) return TooLong();
     text_.clear();
@@ -106,7 +116,7 @@ absl::StatusOr<bool> CsvScanner::Next() {
     // Text that could not be read looks like its end, and so is the cause of any other fault.
     if (!source_status_.ok()) return At(fmt::format("{}:{}", name_, line_), source_status_);
     AKIN_RETURN_IF_ERROR(row);
-  } while (IsBlank(text_) && quoted_cells_ != 1);
+  } while (IsBlank(text_) && quoted_.size() != 1);
 
   cells_.clear();
   size_t start = 0;
@@ -114,7 +124,52 @@ absl::StatusOr<bool> CsvScanner::Next() {
     cells_.emplace_back(text_.data() + start, end - start);
     start = end;
   }
+  AKIN_RETURN_IF_ERROR(CheckRow());
+  if (dialect_.escapes_formulas)
+    std::ranges::transform(cells_, cells_.begin(), WithoutFormulaEscape);
   return true;
+}
+
+absl::Status CsvScanner::CheckRow() {
+  if (!quoted_.empty() && HasDittoMarks()) {
+    return Broken(
+        "a quote stands alone, like a ditto mark. Write out the value that it stands for. If it "
+        "does open a value, quote the row's other values too.");
+  }
+  if (cells_.size() < width_ && full_rows_ >= kRowsThatShowWidth && Peek() == kEnd) {
+    return Broken(
+        "the file ends in the middle of a row, so it may be cut off. If it is whole, end that "
+        "line.");
+  }
+  full_rows_ = cells_.size() == width_ ? full_rows_ + 1 : 0;
+  width_ = std::max(width_, cells_.size());
+  return absl::OkStatus();
+}
+
+// Two ditto marks read as one quoted value, which swallows all that lies between them. That is
+// taken to have happened if, with those quotes as cells, every line has the table's width.
+bool CsvScanner::HasDittoMarks() const {
+  bool has_pair = false;
+  bool has_bare_value = false;
+  size_t cells_in_line = 0;
+  auto next_quoted = quoted_.begin();
+  for (size_t i = 0; i < cells_.size(); ++i) {
+    ++cells_in_line;
+    const bool quoted = next_quoted != quoted_.end() && *next_quoted == i;
+    if (quoted) ++next_quoted;
+    has_bare_value |= !quoted && !cells_[i].empty();
+    if (!quoted || !CouldLieBetweenDittoMarks(cells_[i], dialect_.separator)) continue;
+    has_pair = true;
+    char previous = '"';
+    for (const char c : cells_[i]) {
+      if (c == dialect_.separator) ++cells_in_line;
+      if (IsLineEnd(c) && !IsLineEnd(previous) && std::exchange(cells_in_line, 1) != width_) {
+        return false;
+      }
+      previous = c;
+    }
+  }
+  return has_pair && cells_in_line == width_ && (has_bare_value || cells_.size() < width_);
 }
 
 absl::Status CsvScanner::Broken(std::string_view problem) const {

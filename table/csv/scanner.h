@@ -26,11 +26,16 @@ class TextSource {
   virtual std::optional<double> fraction_read() const { return std::nullopt; }
 };
 
+// Whether the two quotes around `value` would each be a whole cell, were they ditto marks.
+bool CouldLieBetweenDittoMarks(std::string_view value, char separator);
+
 struct Dialect {
   char separator = ',';
   // A space after the separator is a part of it.
   bool padded = false;
   uint64_t skipped_lines = 0;
+  // The file is for a spreadsheet. See formula.h.
+  bool escapes_formulas = false;
 };
 
 // Accepts what has only one reading: any line ends, and a quote inside an unquoted value (5" pipe).
@@ -61,6 +66,8 @@ class CsvScanner final : public Grid {
   bool CopyUntil(char stop);
   absl::Status ReadCell();
   absl::Status ReadRow();
+  bool HasDittoMarks() const;
+  absl::Status CheckRow();
   absl::Status Broken(std::string_view problem) const;
   absl::Status TooLong() const;
 
@@ -77,8 +84,13 @@ class CsvScanner final : public Grid {
   uint64_t row_line_ = 1;
   std::string text_;
   std::vector<size_t> ends_;
-  size_t quoted_cells_ = 0;
+  // The positions of the quoted cells.
+  std::vector<size_t> quoted_;
   std::vector<std::string_view> cells_;
+
+  // The length of the longest row so far, and how many in succession have had it.
+  size_t width_ = 0;
+  uint64_t full_rows_ = 0;
 };
 
 }  // namespace akin

@@ -7,6 +7,8 @@
 #include "table/core/grid.h"
 #include "table/core/output_file.h"
 #include "table/csv/csv.h"
+#include "table/csv/formula.h"
+#include "table/csv/scanner.h"
 
 namespace akin {
 namespace {
@@ -14,27 +16,38 @@ namespace {
 constexpr size_t kBufferBytes = 1 << 16;
 constexpr std::string_view kByteOrderMark = "\uFEFF";
 
+// As UTF-16 does. ICU must know `encoding`.
+bool StartsWithByteOrderMark(const std::string& encoding) {
+  std::string bytes;
+  (*Transcoder::Open("UTF-8", encoding))->Convert(" ", /*last=*/true, bytes);
+  std::string_view start = bytes;
+  return TakeByteOrderMark(start).has_value();
+}
+
 class CsvWriter final : public TableWriter {
  public:
   explicit CsvWriter(const WriteOptions& options)
       : separator_(1, options.separator.value_or(',')), encoding_(options.encoding) {}
 
-  absl::Status Open(const std::string& path, bool marked) {
-    if (encoding_.empty() ? marked && path != "-"
+  absl::Status Open(const std::string& path, const WriteOptions& options) {
+    if (encoding_.empty() ? options.byte_order_mark && path != "-"
                           : absl::EqualsIgnoreCase(encoding_, "utf-8-sig")) {
       buffer_ = kByteOrderMark;
+      escapes_formulas_ = true;
     } else if (!encoding_.empty()) {
       auto encoder = Transcoder::Open("UTF-8", encoding_);
       if (!encoder.ok()) return At("--output-encoding", encoder.status());
       encoder_ = *std::move(encoder);
+      escapes_formulas_ = StartsWithByteOrderMark(encoding_);
     }
-    return file_.Open(path);
+    return file_.Open(path, options.mode);
   }
 
   // Starts with the bytes of the file that is there, and goes on in their manner.
   absl::Status Continue(const std::string& path, const Origin& old) {
     separator_ = old.separator;
     encoding_ = old.encoding;
+    escapes_formulas_ = old.byte_order_mark;
     for (size_t i = 0; i < old.margin; ++i) margin_ += separator_;
     AKIN_ASSIGN_OR_RETURN(encoder_, Transcoder::Open("UTF-8", encoding_));
     AKIN_RETURN_IF_ERROR(file_.Open(path));
@@ -84,10 +97,14 @@ class CsvWriter final : public TableWriter {
  private:
   void Append(std::span<const std::string_view> row, std::string& text) const {
     const bool blank = std::ranges::all_of(row, IsBlank);  // Readers would skip it.
+    // Among quoted values, no reader takes a quote for a ditto mark.
+    const bool quote_all = !blank && std::ranges::any_of(row, [&](std::string_view cell) {
+      return CouldLieBetweenDittoMarks(cell, separator_[0]);
+    });
     text += margin_;
     for (size_t i = 0; i < row.size(); ++i) {
       if (i > 0) text += separator_;
-      Append(row[i], /*quoted=*/blank && i == 0, text);
+      Append(row[i], /*quoted=*/quote_all ? !row[i].empty() : blank && i == 0, text);
     }
     text += line_end_;
   }
@@ -96,11 +113,13 @@ class CsvWriter final : public TableWriter {
     const auto special = [&](char c) {
       return c == separator_[0] || c == '"' || c == '\n' || c == '\r';
     };
-    if (!quoted && std::ranges::none_of(cell, special)) {
+    const bool needs_quotes = quoted || std::ranges::any_of(cell, special);
+    if (needs_quotes) text += '"';
+    if (escapes_formulas_ && NeedsFormulaEscape(cell)) text += '\'';
+    if (!needs_quotes) {
       text += cell;
       return;
     }
-    text += '"';
     for (const char c : cell) text.append(c == '"' ? 2 : 1, c);
     text += '"';
   }
@@ -114,6 +133,7 @@ class CsvWriter final : public TableWriter {
   std::string separator_;
   std::string encoding_;
   std::string margin_;
+  bool escapes_formulas_ = false;
   std::string_view line_end_ = "\n";
   // Null for a new file in UTF-8.
   std::unique_ptr<Transcoder> encoder_;
@@ -128,7 +148,7 @@ class CsvWriter final : public TableWriter {
 absl::StatusOr<std::unique_ptr<TableWriter>> OpenCsvWriter(const std::string& path,
                                                            const WriteOptions& options) {
   auto writer = std::make_unique<CsvWriter>(options);
-  AKIN_RETURN_IF_ERROR(writer->Open(path, options.byte_order_mark));
+  AKIN_RETURN_IF_ERROR(writer->Open(path, options));
   return writer;
 }
 

@@ -59,21 +59,19 @@ bool IsMinutes(Tokens tokens, size_t i) {
                                         (after != tokens.end() && after->text[0] == 's'));
 }
 
-class Moment {
+class DateText {
  public:
-  Moment(Tokens tokens, double value, Epoch epoch, uint32_t language)
+  DateText(Tokens tokens, double value, Epoch epoch, uint32_t language)
       : tokens_(tokens), language_(language) {
-    const int places =
-        std::min<int>(std::ranges::count(tokens, Kind::kDigit, &FormatToken::kind), 3);
-    const int64_t ticks_in_second = std::llround(std::pow(10, places));
-    const int64_t ticks = std::llround(value * kSecondsInDay * ticks_in_second);
-    seconds_ = ticks / ticks_in_second;
-    fraction_ = fmt::format("{:0{}}", ticks % ticks_in_second, places);
+    const int64_t milliseconds = std::llround(value * kSecondsInDay * 1000);
+    seconds_ = milliseconds / 1000;
+    fraction_ = fmt::format("{:03}", milliseconds % 1000);
     const bool early = epoch == Epoch::k1900 && value < kFalseLeapDay;
     time_ = absl::CivilSecond(DayZero(epoch) + (early ? 1 : 0)) + seconds_;
   }
 
   std::string Show() const {
+    if (!ShowsAll()) return Iso();
     std::string text;
     size_t digits = 0;
     for (size_t i = 0; i < tokens_.size(); ++i) {
@@ -95,6 +93,45 @@ class Moment {
   }
 
  private:
+  // Whether the format has a field of this letter, of at least this length. 'M' is for minutes.
+  bool HasField(char letter, size_t length = 1) const {
+    for (size_t i = 0; i < tokens_.size(); ++i) {
+      if (!IsField(tokens_[i]) || tokens_[i].text.size() < length) continue;
+      const char first = tokens_[i].text[0];
+      const bool elapsed = tokens_[i].kind == Kind::kElapsed;
+      if (first == 'd' && tokens_[i].text.size() > 2) continue;  // The day of the week.
+      if ((first == 'm' && (elapsed || IsMinutes(tokens_, i)) ? 'M' : first) == letter) return true;
+    }
+    return false;
+  }
+
+  bool is_elapsed() const {
+    return std::ranges::count(tokens_, Kind::kElapsed, &FormatToken::kind) > 0;
+  }
+
+  bool has_date() const {
+    return !is_elapsed() && (seconds_ >= kSecondsInDay || HasField('y') || HasField('d'));
+  }
+
+  bool ShowsAll() const {
+    const size_t places = std::ranges::count(tokens_, Kind::kDigit, &FormatToken::kind);
+    if (fraction_.find_first_not_of('0', places) != std::string::npos) return false;
+    if (time_.second() != 0 && !HasField('s')) return false;
+    if (is_elapsed()) return time_.minute() == 0 || HasField('M') || !HasField('h');
+    if ((time_.minute() != 0 && !HasField('M')) || (time_.hour() != 0 && !HasField('h')))
+      return false;
+    return !has_date() || ((HasField('y', 3) || HasField('e')) && HasField('m') && HasField('d'));
+  }
+
+  std::string Iso() const {
+    std::string clock =
+        fmt::format("{:02}:{:02}:{:02}{}", is_elapsed() ? seconds_ / 3600 : time_.hour(),
+                    time_.minute(), time_.second(), fraction_ == "000" ? "" : "." + fraction_);
+    if (!has_date()) return clock;
+    const std::string day = absl::FormatCivilTime(absl::CivilDay(time_));
+    return clock == "00:00:00" && !HasField('h') ? day : day + " " + clock;
+  }
+
   std::string Field(size_t i) const {
     const size_t length = tokens_[i].text.size();
     const auto number = [&](int64_t value) {
@@ -102,7 +139,6 @@ class Moment {
     };
     switch (tokens_[i].text[0]) {
       case 'y':
-        return length <= 2 ? fmt::format("{:02}", time_.year() % 100) : number(time_.year());
       case 'e':  // The year of an era, whose name is g. The Western year says the same.
         return number(time_.year());
       case 'm':
@@ -150,7 +186,7 @@ class Moment {
   const uint32_t language_;
   // Since the epoch.
   int64_t seconds_ = 0;
-  // The digits of the last second.
+  // The milliseconds, as three digits.
   std::string fraction_;
   absl::CivilSecond time_;
 };
@@ -159,7 +195,7 @@ class Moment {
 
 std::optional<std::string> ShowDate(Tokens tokens, double value, Epoch epoch, uint32_t language) {
   if (value >= kYear10000) return std::nullopt;
-  return Moment(tokens, value, epoch, language).Show();
+  return DateText(tokens, value, epoch, language).Show();
 }
 
 std::optional<double> SerialOf(std::string_view iso, Epoch epoch) {

@@ -20,9 +20,7 @@ struct FormatToken {
     kDigit,  // 0, # or ?
     kPoint,
     kComma,
-    kPercent,
-    kExponent,  // E+ or E-
-    kSlash,
+    kScale,     // Of a percentage, an exponent or a common fraction: %, E+ or /
     kDate,      // A run of one letter, in lower case: yyyy, m, ss
     kElapsed,   // The same, from square brackets
     kMeridiem,  // AM/PM or A/P
@@ -38,9 +36,13 @@ enum class Epoch : uint8_t { k1900, k1904 };
 // Up to the 15 digits that a spreadsheet keeps. `value` is not negative, here and below.
 std::string ShowGeneral(double value);
 
-std::string ShowDigits(std::span<const FormatToken> tokens, double value);
+// Pads `digits`, which have no sign, with the zeros that the format asks for. If it `may_be_code`,
+// a whole number also gets the text of a format such as 000-0000.
+std::string ShowDigits(std::span<const FormatToken> tokens, const std::string& digits,
+                       bool may_be_code);
 
-// Gives nothing for a value past the year 9999. `language` is a Windows locale id.
+// In ISO 8601 if the format would hide a part of the value. Gives nothing for a value past the year
+// 9999. `language` is a Windows locale id.
 std::optional<std::string> ShowDate(std::span<const FormatToken> tokens, double value, Epoch epoch,
                                     uint32_t language);
 

@@ -59,9 +59,8 @@ Kind KindOfSign(char sign) {
     case ',':
       return Kind::kComma;
     case '%':
-      return Kind::kPercent;
     case '/':
-      return Kind::kSlash;
+      return Kind::kScale;
     case '@':
       return Kind::kGeneral;
     default:
@@ -86,7 +85,7 @@ void NumberFormat::Section::TakeToken(std::string_view& code) {
   } else if (StartsWith(code, "am/pm") || StartsWith(code, "a/p")) {
     tokens.push_back({Kind::kMeridiem, Take(code, code[1] == '/' ? 3 : 5)});
   } else if (!is_date && (StartsWith(code, "e+") || StartsWith(code, "e-"))) {
-    tokens.push_back({Kind::kExponent, Take(code, 2)});
+    tokens.push_back({Kind::kScale, Take(code, 2)});
   } else if (absl::StrContains("ymdhseg", first) || StartsWith(code, "aaa")) {
     tokens.push_back({Kind::kDate, absl::AsciiStrToLower(Take(code, RunLength(code)))});
     is_date = true;
@@ -99,8 +98,8 @@ void NumberFormat::Section::TakeBracket(std::string_view& code) {
   const std::string enclosed = TakeEnclosed(code, ']');
   std::string_view inside = enclosed;
   if (inside.empty()) return;
-  if (inside.front() == '$') {  // A currency and a language: [$€-407].
-    tokens.push_back({Kind::kLiteral, Take(inside, inside.find('-')).substr(1)});
+  if (inside.front() == '$') {  // A currency, which is left out, and a language: [$€-407].
+    Take(inside, inside.find('-'));
     Take(inside, 1);
     std::from_chars(inside.begin(), inside.end(), language, 16);
     language &= 0xFFFF;
@@ -138,65 +137,48 @@ NumberFormat::NumberFormat(std::string_view code, Epoch epoch) : sections_(1), e
     sections_.pop_back();
   }
   sections_.resize(std::min<size_t>(sections_.size(), 3));
-  if (sections_.size() > 1 && sections_[0].comparison.empty()) {
+  is_signed_ = sections_.size() > 1 && sections_[0].comparison.empty();
+  if (is_signed_) {
     sections_[0].comparison += sections_.size() == 2 ? ">=" : ">";
   }
   if (sections_.size() > 2 && sections_[1].comparison.empty()) sections_[1].comparison += '<';
 }
 
-std::string NumberFormat::Show(double value) const {
-  const double size = std::abs(value);
-  const auto general = [&] { return fmt::format("{}{}", value < 0 ? "-" : "", ShowGeneral(size)); };
+std::string NumberFormat::Show(double value, std::string_view stored) const {
+  if (stored.starts_with('-')) stored.remove_prefix(1);
+  // A program may store a whole number of more digits than a double keeps.
+  const bool whole = std::abs(value) >= 1e15 && !stored.empty() &&
+                     std::ranges::all_of(stored, absl::ascii_isdigit);
+  const std::string digits = whole ? std::string(stored) : ShowGeneral(std::abs(value));
+  const char* const sign = value < 0 ? "-" : "";
   const auto section =
       std::ranges::find_if(sections_, [&](const Section& each) { return each.Admits(value); });
-  if (section == sections_.end()) return general();
+  if (section == sections_.end()) return sign + digits;
   if (section->is_date) {
     // Where a spreadsheet would show ####, the number is the most that can be said.
-    if (value < 0) return general();
-    const auto date = ShowDate(section->tokens, value, epoch_, section->language);
-    return date ? *date : general();
+    if (value < 0) return sign + digits;
+    return ShowDate(section->tokens, value, epoch_, section->language).value_or(digits);
   }
-  std::string shown = ShowDigits(section->tokens, size);
+  std::string shown = ShowDigits(section->tokens, digits, value >= 0 && !is_signed_);
   absl::StripAsciiWhitespace(&shown);
-  // A section for negative numbers alone spells their sign itself.
-  const bool has_sign = section->comparison.empty()
-                            ? section != sections_.begin() && sections_[0].bound == 0
-                            : section->comparison == "<" && section->bound <= 0;
-  const bool is_zero = shown.find_first_of("123456789") == std::string::npos;
-  return value < 0 && !has_sign && !is_zero ? fmt::format("-{}", shown) : shown;
+  return sign + shown;
 }
 
 std::string_view BuiltInFormat(int id) {
   static const std::map<int, std::string_view> kCodes = {
-      {1, "0"},
-      {2, "0.00"},
-      {3, "#,##0"},
-      {4, "#,##0.00"},
-      {9, "0%"},
-      {10, "0.00%"},
-      {11, "0.00E+00"},
-      {12, "# ?/?"},
-      {13, "# ?\?/??"},
-      {15, "d-mmm-yy"},
-      {16, "d-mmm"},
-      {17, "mmm-yy"},
-      {18, "h:mm AM/PM"},
-      {19, "h:mm:ss AM/PM"},
-      {20, "h:mm"},
-      {21, "h:mm:ss"},
-      {22, "yyyy-mm-dd h:mm"},
-      {32, "h:mm"},
-      {33, "h:mm:ss"},
-      {45, "mm:ss"},
-      {46, "[h]:mm:ss"},
+      {2, "0.00"},           {4, "0.00"},
+      {15, "d-mmm-yy"},      {16, "d-mmm"},
+      {17, "mmm-yy"},        {18, "h:mm AM/PM"},
+      {19, "h:mm:ss AM/PM"}, {20, "h:mm"},
+      {21, "h:mm:ss"},       {22, "yyyy-mm-dd h:mm"},
+      {32, "h:mm"},          {33, "h:mm:ss"},
+      {45, "mm:ss"},         {46, "[h]:mm:ss"},
       {47, "mm:ss.0"},
-      {48, "##0.0E+0"},
   };
   if (kCodes.contains(id)) return kCodes.at(id);
   const auto within = [id](int first, int last) { return id >= first && id <= last; };
-  // Regional currencies, without their symbol.
-  if (within(5, 6) || within(37, 38) || within(41, 42)) return "#,##0;(#,##0)";
-  if (within(7, 8) || within(39, 40) || within(43, 44)) return "#,##0.00;(#,##0.00)";
+  // Regional currencies with cents.
+  if (within(7, 8) || within(39, 40) || within(43, 44)) return "0.00";
   // Regional dates. In China, some of these are times.
   if (id == 14) return "yyyy-mm-dd";
   if (within(27, 36) || within(50, 58) || within(71, 81)) return "[<1]h:mm:ss;yyyy-mm-dd";

@@ -48,6 +48,7 @@ class SheetGrid final : public Grid, private XmlPart {
 
   absl::Status Start(const Workbook& book, const std::string& part) {
     epoch_ = book.epoch;
+    keeps_blank_rows_ = book.IsAsAkinWroteIt();
     AKIN_RETURN_IF_ERROR(Open(book.archive, part, kMaxSheetBytes));
     AKIN_ASSIGN_OR_RETURN(strings_, book.ReadStrings());
     AKIN_ASSIGN_OR_RETURN(styles_, book.ReadStyles());
@@ -136,7 +137,7 @@ class SheetGrid final : public Grid, private XmlPart {
     } else if (cell_.type.empty() || cell_.type == "n") {
       const std::optional<double> number = ToNumber<double>(value);
       if (!number || !std::isfinite(*number)) return Damaged("a number is not one");
-      text_ += format().Show(*number);
+      text_ += format().Show(*number, value);
     } else if (const auto serial = cell_.type == "d" ? SerialOf(value, epoch_) : std::nullopt;
                serial && format().shows_dates()) {
       text_ += format().Show(*serial);
@@ -151,7 +152,8 @@ class SheetGrid final : public Grid, private XmlPart {
   }
 
   void EndRow() {
-    if (ends_.empty() || IsBlank(text_)) return;
+    if (IsBlank(text_) && !keeps_blank_rows_) return;
+    if (ends_.empty()) ends_.push_back(0);
     cells_.clear();
     size_t start = 0;
     for (const size_t end : ends_) {
@@ -165,6 +167,7 @@ class SheetGrid final : public Grid, private XmlPart {
   const uint64_t skipped_rows_;
   const NumberFormat general_{"General", Epoch::k1900};
   Epoch epoch_ = Epoch::k1900;
+  bool keeps_blank_rows_ = false;
   SharedStrings strings_;
   Styles styles_;
 

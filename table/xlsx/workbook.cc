@@ -125,9 +125,11 @@ absl::StatusOr<Workbook> Workbook::Open(const std::string& path) {
   return book;
 }
 
-bool Workbook::HasProperty(std::string_view name) const {
+bool Workbook::IsAsAkinWroteIt() const {
+  // A spreadsheet program that saves our workbook keeps the property, but adds shared strings.
+  if (sheets.size() != 1 || !strings_part.empty()) return false;
   bool found = false;
-  const auto look = [&](const Tag& tag) { found |= tag["name"] == name; };
+  const auto look = [&](const Tag& tag) { found |= tag["name"] == kWrittenByAkin; };
   return ForEachTag(archive, "docProps/custom.xml", look).ok() && found;
 }
 

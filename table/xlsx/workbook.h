@@ -42,6 +42,9 @@ struct SharedStrings {
 // For each cell style. Styles share their formats.
 using Styles = std::vector<std::shared_ptr<const NumberFormat>>;
 
+// The custom document property of a workbook that akin writes.
+inline constexpr const char* kWrittenByAkin = "Written by akin";
+
 struct Workbook {
   struct Sheet {
     std::string name;
@@ -52,8 +55,8 @@ struct Workbook {
 
   static absl::StatusOr<Workbook> Open(const std::string& path);
 
-  // Whether it has a custom document property of this name.
-  bool HasProperty(std::string_view name) const;
+  // Whether akin wrote it, and no other program has saved it since.
+  bool IsAsAkinWroteIt() const;
   absl::StatusOr<SharedStrings> ReadStrings() const;
   absl::StatusOr<Styles> ReadStyles() const;
 

@@ -19,7 +19,6 @@ namespace {
 constexpr size_t kNarrowestColumn = 8;
 constexpr size_t kWidestColumn = 50;
 constexpr size_t kFilterButtonWidth = 4;
-constexpr const char* kOurMark = "Written by akin";
 
 // Spells as _xHHHH_ what the library would lose or misread.
 void Escape(std::string_view text, std::string& out) {
@@ -40,23 +39,30 @@ void Escape(std::string_view text, std::string& out) {
   }
 }
 
-// Nothing if a spreadsheet would lose digits of its whole part.
+// Nothing if a spreadsheet would lose a digit: a leading zero, or one past those that it keeps.
 std::optional<double> AsNumber(std::string_view cell) {
   double number = 0;
   const auto [end, error] = std::from_chars(cell.begin(), cell.end(), number);
-  if (error == std::errc() && end == cell.end() && std::abs(number) < 1e15) return number;
-  return std::nullopt;
+  if (error != std::errc() || end != cell.end() || !(std::abs(number) < 1e15)) return std::nullopt;
+  if (cell.size() > 1 && cell[0] == '0' && cell[1] != '.') return std::nullopt;
+  std::string digits(cell.substr(0, cell.find_first_of("eE")));
+  std::erase_if(digits, [](char c) { return !absl::ascii_isdigit(c); });
+  const size_t first = digits.find_first_not_of('0');
+  const bool fits = first == std::string::npos || digits.find_last_not_of('0') - first < 15;
+  return fits ? std::optional(number) : std::nullopt;
 }
 
-// Whoever names a sheet may think that it will be added to those that are there.
+// A user may think that the sheet will be added to those that are there. An empty `sheet` stands
+// for the first.
 absl::Status CheckNoOtherSheets(const std::string& path, const std::string& sheet) {
   const absl::StatusOr<xlsx::Workbook> old = xlsx::Workbook::Open(path);
   if (!old.ok()) return absl::OkStatus();
   for (const xlsx::Workbook::Sheet& other : old->sheets) {
-    if (other.name == sheet) continue;
+    if (other.name == (sheet.empty() ? old->sheets[0].name : sheet)) continue;
     return Invalid(
-        "{} would lose its sheet \"{}\": akin writes whole workbooks. Give another name.", path,
-        other.name);
+        "{} would lose its sheet \"{}\": akin writes whole workbooks. Give another name, or "
+        "--overwrite to replace it.",
+        path, other.name);
   }
   return absl::OkStatus();
 }
@@ -70,8 +76,8 @@ class XlsxWriter final : public TableWriter {
     if (book_ != nullptr) lxw_workbook_free(book_);
   }
 
-  absl::Status Open(const std::string& path, const std::string& sheet) {
-    AKIN_RETURN_IF_ERROR(file_.Open(path));
+  absl::Status Open(const std::string& path, const std::string& sheet, mode_t mode) {
+    AKIN_RETURN_IF_ERROR(file_.Open(path, mode));
     lxw_workbook_options options{.constant_memory = LXW_TRUE};
     book_ = workbook_new_opt(file_.path().c_str(), &options);
     if (book_ == nullptr) return SystemError("write", path);
@@ -86,7 +92,7 @@ class XlsxWriter final : public TableWriter {
     text_ = NewFormat("@");  // It stays text even when someone edits it.
     count_ = NewFormat("0");
     score_ = NewFormat("0.0000");
-    workbook_set_custom_property_boolean(book_, kOurMark, LXW_TRUE);
+    workbook_set_custom_property_boolean(book_, xlsx::kWrittenByAkin, LXW_TRUE);
     worksheet_freeze_panes(sheet_, 1, 0);
     return absl::OkStatus();
   }
@@ -102,6 +108,9 @@ class XlsxWriter final : public TableWriter {
       // Bytes are a fair measure: the scripts that take more of them are mostly the wide ones.
       const size_t width = row[column].size() + (rows_ == 0 ? kFilterButtonWidth : 1);
       widths_[column] = std::max(widths_[column], std::min(width, kWidestColumn));
+    }
+    if (std::ranges::all_of(row, &std::string_view::empty)) {  // Or else there would be no row.
+      AKIN_RETURN_IF_ERROR(Check(worksheet_write_blank(sheet_, rows_, 0, text_)));
     }
     ++rows_;
     return absl::OkStatus();
@@ -194,18 +203,15 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenXlsxWriter(const std::string& p
   if (options.separator || !options.encoding.empty()) {
     return Invalid("{} is a workbook. Leave out --output-encoding and --output-separator.", path);
   }
-  if (!sheet.empty()) AKIN_RETURN_IF_ERROR(CheckNoOtherSheets(path, sheet));
+  if (!options.overwrite) AKIN_RETURN_IF_ERROR(CheckNoOtherSheets(path, sheet));
   auto writer = std::make_unique<XlsxWriter>(options.types);
-  AKIN_RETURN_IF_ERROR(writer->Open(path, sheet.empty() ? "Sheet1" : sheet));
+  AKIN_RETURN_IF_ERROR(writer->Open(path, sheet.empty() ? "Sheet1" : sheet, options.mode));
   return writer;
 }
 
 absl::StatusOr<std::string> SheetToContinue(const std::string& path) {
   AKIN_ASSIGN_OR_RETURN(const xlsx::Workbook old, xlsx::Workbook::Open(path));
-  // A spreadsheet program that saves our workbook keeps the mark, but adds shared strings.
-  if (old.HasProperty(kOurMark) && old.sheets.size() == 1 && old.strings_part.empty()) {
-    return old.sheets[0].name;
-  }
+  if (old.IsAsAkinWroteIt()) return old.sheets[0].name;
   return Invalid(
       "{} was saved by another program, and adding to it would lose its formats and formulas. "
       "Append to a .csv file or a database.",

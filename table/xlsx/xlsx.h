@@ -17,7 +17,7 @@ namespace akin {
 inline constexpr uint32_t kMaxSheetRows = 1 << 20;
 inline constexpr uint32_t kMaxSheetColumns = 1 << 14;
 
-// Gives each cell as its number format shows it. An empty `sheet` is the first visible one. The
+// Gives a number as number_format.h says. An empty `sheet` is the first visible one. The
 // sheet is streamed, but the workbook's shared strings are held in memory.
 absl::StatusOr<std::unique_ptr<TableReader>> OpenXlsxReader(const std::string& path,
                                                             const std::string& sheet,
