@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,7 +13,6 @@
 #include <cstring>
 #include <filesystem>
 #include <thread>
-#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_join.h"
@@ -40,7 +38,7 @@ int Unread(int pipe) {
 }
 
 // Whether the other end of a pipe is closed, after a wait for that or for `events`.
-bool IsWidowed(int pipe, int16_t events, int milliseconds) {
+bool IsOtherEndClosed(int pipe, int16_t events, int milliseconds) {
   pollfd watched{.fd = pipe, .events = events};
   TEMP_FAILURE_RETRY(poll(&watched, 1, milliseconds));
   return (watched.revents & (POLLERR | POLLHUP)) != 0;
@@ -72,14 +70,9 @@ absl::StatusOr<std::unique_ptr<Program>> Program::Find(std::vector<std::string> 
 
 Program::~Program() {
   Kill();
-  if (pid_ > 0) TEMP_FAILURE_RETRY(waitpid(pid_, nullptr, 0));
   for (const int pipe : {to_, from_}) {
     if (pipe >= 0) close(pipe);
   }
-}
-
-void Program::Kill() const {
-  if (pid_ > 0) kill(pid_, SIGKILL);
 }
 
 absl::Status Program::Start(Input input, Output output) {
@@ -92,34 +85,14 @@ absl::Status Program::Start(Input input, Output output) {
   }
   to_ = in[1];
   from_ = out[0];
-  absl::Status spawned = Spawn(in[0], output_.take ? out[1] : STDOUT_FILENO);
+  const int error = process_.Start({.path = path_,
+                                    .arguments = arguments_,
+                                    .folder = folder_,
+                                    .input = in[0],
+                                    .input_writer = to_,
+                                    .output = output_.take ? out[1] : STDOUT_FILENO});
   close(in[0]);
   close(out[1]);
-  return spawned;
-}
-
-// posix_spawn() cannot tie the child's life to ours.
-absl::Status Program::Spawn(int input, int output) {
-  std::vector<char*> argv(arguments_.size() + 1);
-  std::ranges::transform(arguments_, argv.begin(), [](std::string& text) { return text.data(); });
-  std::array<int, 2> report{};
-  if (pipe2(report.data(), O_CLOEXEC) != 0) return SystemError("run", name());
-  pid_ = fork();
-  int error = pid_ < 0 ? errno : 0;
-  if (pid_ == 0) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    std::signal(SIGXFSZ, SIG_DFL);
-    if (dup2(input, STDIN_FILENO) >= 0 && dup2(output, STDOUT_FILENO) >= 0 &&
-        chdir(folder_.c_str()) == 0) {
-      execv(path_.c_str(), argv.data());
-    }
-    error = errno;
-    std::ignore = write(report[1], &error, sizeof error);
-    _exit(EXIT_FAILURE);
-  }
-  close(report[1]);
-  TEMP_FAILURE_RETRY(read(report[0], &error, sizeof error));
-  close(report[0]);
   if (error != ENOEXEC && error != ENOENT) {
     return error == 0 ? absl::OkStatus() : SystemError("run", name(), error);
   }
@@ -137,18 +110,18 @@ absl::Status Program::Run() {
     if (input_.rows) fed = Feed();
     if (!fed.ok() && !absl::IsAborted(fed)) Kill();
     close(std::exchange(to_, -1));
+    process_.EndInput();
   });
   const absl::Status read = output_.take ? Read() : absl::OkStatus();
   // If it has closed its output then it is ending, and how it ends says most.
-  const bool abandoned = !read.ok() && !IsWidowed(from_, 0, 0);
-  if (abandoned) {
-    Kill();
-    close(std::exchange(from_, -1));  // For any children of its own.
-  }
+  const bool abandoned = !read.ok() && !IsOtherEndClosed(from_, 0, 0);
+  if (abandoned) Kill();
   const absl::Status ended = Wait();
+  if (!ended.ok()) Kill();  // Its children may hold the pipes open.
   feeder.join();
   if (abandoned) return read;
   if (!fed.ok() && !absl::IsAborted(fed)) return fed;
+  if (ended.ok() && fed.ok() && read.ok()) process_.Detach();
   return !ended.ok() ? ended : !fed.ok() ? fed : read;
 }
 
@@ -157,25 +130,41 @@ absl::Status Program::Feed() {
   const absl::Status early =
       Error(absl::StatusCode::kAborted, "{} ended before it had read all of the rows.", name());
   const auto blame = [&](const absl::Status& status) {
-    return !status.ok() && IsWidowed(to_, 0, 0) ? early : status;
+    return !status.ok() && IsOtherEndClosed(to_, 0, 0) ? early : status;
   };
   AKIN_ASSIGN_OR_RETURN(const auto writer, OpenWriter(PathOf(to_), input_.header,
                                                       {.encoding = encoding_, .separator = ','}));
+  // A program reads ahead, so it may take a small input whole and use only a part. Therefore each
+  // row waits for the next, and the last is sent only once all the others have been read.
+  std::vector<std::string> held;
+  std::vector<std::string_view> cells;
+  const auto write_held = [&] {
+    cells.assign(held.begin(), held.end());
+    return cells.empty() ? absl::OkStatus() : blame(writer->Write(cells));
+  };
   while (true) {
     AKIN_ASSIGN_OR_RETURN(const Cells row, input_.rows());
     if (row.empty()) break;
-    AKIN_RETURN_IF_ERROR(blame(writer->Write(row)));
+    AKIN_RETURN_IF_ERROR(write_held());
+    held.assign(row.begin(), row.end());
   }
+  AKIN_RETURN_IF_ERROR(blame(writer->Prepare()));
+  if (!AwaitEmptyPipe()) return early;
+  AKIN_RETURN_IF_ERROR(write_held());
   AKIN_RETURN_IF_ERROR(blame(writer->Commit()));
-  // A few rows fit in the pipe whether or not anyone reads them.
+  return AwaitEmptyPipe() ? absl::OkStatus() : early;
+}
+
+// False if the program closes its input first.
+bool Program::AwaitEmptyPipe() const {
   while (Unread(to_) > 0) {
-    if (IsWidowed(to_, 0, kPollMilliseconds) && Unread(to_) > 0) return early;
+    if (IsOtherEndClosed(to_, 0, kPollMilliseconds) && Unread(to_) > 0) return false;
   }
-  return absl::OkStatus();
+  return true;
 }
 
 absl::Status Program::Read() const {
-  if (IsWidowed(from_, POLLIN, -1) && Unread(from_) == 0) {
+  if (IsOtherEndClosed(from_, POLLIN, -1) && Unread(from_) == 0) {
     return Error(absl::StatusCode::kNotFound,
                  "{} printed nothing. It must print a header, and then its rows.", name());
   }
@@ -210,18 +199,14 @@ absl::Status Program::ReadRows(const std::string& path) const {
 }
 
 absl::Status Program::Wait() const {
-  siginfo_t end{};
-  // It is reaped only by the destructor, so Kill() can never hit another process.
-  if (TEMP_FAILURE_RETRY(waitid(P_PID, pid_, &end, WEXITED | WNOWAIT)) != 0) {
-    return SystemError("wait for", name());
+  const int status = process_.Wait();
+  if (WIFSIGNALED(status)) {
+    return Invalid("{} was ended by signal {} ({}).", name(), WTERMSIG(status),
+                   strsignal(WTERMSIG(status)));
   }
-  if (end.si_code != CLD_EXITED) {
-    return Invalid("{} was ended by signal {} ({}).", name(), end.si_status,
-                   strsignal(end.si_status));
-  }
-  if (end.si_status == 0) return absl::OkStatus();
+  if (WEXITSTATUS(status) == 0) return absl::OkStatus();
   return Invalid("{} failed with exit code {}. Any message of its own is above.", name(),
-                 end.si_status);
+                 WEXITSTATUS(status));
 }
 
 }  // namespace akin::cleanse

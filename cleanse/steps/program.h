@@ -3,20 +3,19 @@
 #ifndef AKIN_CLEANSE_STEPS_PROGRAM_H_
 #define AKIN_CLEANSE_STEPS_PROGRAM_H_
 
-#include <sys/types.h>
-
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "cleanse/steps/child_process.h"
 #include "client/cells.h"
 
 namespace akin::cleanse {
 
-// No shell takes part. The program is killed if this object is destroyed or akin dies, so it
-// cannot mistake a part of its input for the whole.
+// No shell takes part. The program and its children are killed if this object is destroyed or akin
+// dies, so it cannot mistake a part of its input for the whole.
 class Program {
  public:
   // What the program is given, and what is wanted of it. Either may be left out.
@@ -50,13 +49,13 @@ class Program {
   // NOT_FOUND means that it printed nothing.
   absl::Status Run();
   // From any thread.
-  void Kill() const;
+  void Kill() const { process_.Kill(); }
 
  private:
   Program() = default;
 
-  absl::Status Spawn(int input, int output);
   absl::Status Feed();
+  bool AwaitEmptyPipe() const;
   absl::Status Read() const;
   absl::Status ReadRows(const std::string& path) const;
   absl::Status Wait() const;
@@ -68,7 +67,7 @@ class Program {
   Input input_;
   Output output_;
 
-  pid_t pid_ = 0;
+  ChildProcess process_;
   // Our ends of the pipes.
   int to_ = -1;
   int from_ = -1;
