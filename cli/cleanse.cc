@@ -25,6 +25,8 @@ class Cleanse {
     command.Bind({"--check", "", "Checks the job, and reads no rows."}, check_);
     command.Bind({"--peek", "NUMBER", "Shows the first rows at every step, and writes nothing."},
                  peek_);
+    command.Bind({"--force", "", "Goes on even if the source has far fewer rows than before."},
+                 force_);
     command.Bind({"--json", "FILE", "Also writes the counts as JSON. For standard output, give -."},
                  json_path_);
   }
@@ -48,7 +50,8 @@ class Cleanse {
     cleanse::Job job(session_, {.sources = cleanse::AllSources(),
                                 .steps = cleanse::AllSteps(),
                                 .connect = std::bind_front(&Cleanse::Connect, this),
-                                .peek = static_cast<size_t>(std::max(peek_, 0))});
+                                .peek = static_cast<size_t>(std::max(peek_, 0)),
+                                .force = force_});
     AKIN_RETURN_IF_ERROR(job.Open(path_));
     if (check_) {
       Tell(fmt::format("{} is sound. No rows were read.", path_));
@@ -75,6 +78,8 @@ class Cleanse {
     OutputFile json;
     if (!json_path_.empty()) {
       AKIN_RETURN_IF_ERROR(At("--json", job.Claim(json_path_, /*written=*/true, /*line=*/0)));
+      AKIN_RETURN_IF_ERROR(
+          CheckReplacesOnly("the counts of a job", cleanse::kTreeJsonStart, json_path_));
       AKIN_RETURN_IF_ERROR(json.Open(json_path_));
     }
     AKIN_RETURN_IF_ERROR(job.Run());
@@ -91,6 +96,7 @@ class Cleanse {
   std::string path_;
   std::string json_path_;
   bool check_ = false;
+  bool force_ = false;
   int peek_ = -1;
 };
 

@@ -22,8 +22,8 @@ class Group {
     AKIN_ASSIGN_OR_RETURN(const auto input, input_flags_.Open(table_, task_.columns()));
     AKIN_RETURN_IF_ERROR(task_.Open(*input));
     AKIN_RETURN_IF_ERROR(Locate(task_.Run(connection_, *input), input.get(), nullptr));
-    return output_.Finish(
-        fmt::format("{} in {}.", Count(task_.rows(), "row"), Count(task_.groups(), "group")));
+    return output_.Finish(task_.rows(), fmt::format("{} in {}.", Count(task_.rows(), "row"),
+                                                    Count(task_.groups(), "group")));
   }
 
  private:

@@ -30,6 +30,7 @@ class Lookup {
     const absl::Status searched = task_.Run(connection_, std::bind_front(&Lookup::OpenInput, this));
     AKIN_RETURN_IF_ERROR(Locate(searched, input_.get(), nullptr));
     return output_.Finish(
+        task_.answered(),
         fmt::format("{} looked up: {} match, {} review, {} none.", Count(task_.answered(), "row"),
                     Number(task_.count(v1::VERDICT_MATCH)), Number(task_.count(v1::VERDICT_REVIEW)),
                     Number(task_.count(v1::VERDICT_NONE))));

@@ -83,7 +83,7 @@ class Changes final : public Step {
         return node()["key"].Wrong("{} is excluded, so it cannot be part of the key.", key);
       }
     }
-    AKIN_ASSIGN_OR_RETURN(table_, job().Input(node()["table"]));
+    AKIN_ASSIGN_OR_RETURN(table_, job().Input(node()["table"], options.query));
     set_label(WithoutPassword(*node()["table"].Text()));
     AKIN_ASSIGN_OR_RETURN(reader_, flags.OpenWith(table_, std::move(options)));
     columns_ = Columns::Of(*reader_);
@@ -194,8 +194,7 @@ class Changes final : public Step {
       job().session().progress.Begin("collecting changes");
       return captured_->Collect(*state_);
     }
-    AKIN_RETURN_IF_ERROR(
-        settings_->Translate(CompareWithState(*reader_, key_, *state_, job().session().progress)));
+    AKIN_RETURN_IF_ERROR(settings_->Translate(CompareWithState(*reader_, key_, *state_, job())));
     return state_->is_new() && skip_existing_ ? state_->Restart() : absl::OkStatus();
   }
 

@@ -56,9 +56,14 @@ absl::Status Load(TableReader& table, const std::vector<size_t>& key, State& sta
 }  // namespace
 
 absl::Status CompareWithState(TableReader& table, const std::vector<size_t>& key, State& state,
-                              Progress& progress) {
-  AKIN_RETURN_IF_ERROR(Load(table, key, state, progress));
+                              const Job& job) {
+  AKIN_RETURN_IF_ERROR(Load(table, key, state, job.session().progress));
   sql::Connection& database = state.database();
+  AKIN_ASSIGN_OR_RETURN(
+      const auto sizes,
+      database.Fetch("SELECT (SELECT count(*) FROM known), (SELECT count(*) FROM present)"));
+  AKIN_RETURN_IF_ERROR(
+      job.CheckSourceIsWhole("the last run", std::stoull(sizes[0][0]), std::stoull(sizes[0][1])));
   const std::vector<sql::Column>& cells = state.columns();
   std::vector<sql::Column> keys(key.size());
   std::ranges::transform(key, keys.begin(), [&](size_t i) { return cells[i]; });

@@ -92,9 +92,9 @@ class Dimension final : public Step {
       return absl::AbortedError("another program changed the table during the job. Run it again.");
     }
     AKIN_ASSIGN_OR_RETURN(auto counts, Merge(design, *connection));
-    if (places_.empty() && counts["closed"] > 0) {
-      return Invalid(
-          "no rows came in, so `close_missing` would close every member. Check the source.");
+    if (counts["closed"] > 0) {
+      const uint64_t members = counts["closed"] + places_.size() - counts["inserted"];
+      AKIN_RETURN_IF_ERROR(job().CheckSourceIsWhole(label(), members, places_.size()));
     }
     for (const char* outcome : {"inserted", "versioned", "updated", "unchanged"}) {
       Count(outcome, counts[outcome]);

@@ -5,7 +5,9 @@
 
 #include "absl/strings/str_join.h"
 #include "base/names.h"
+#include "base/shrinking.h"
 #include "base/status.h"
+#include "cleanse/report/text.h"
 #include "table/open.h"
 
 namespace akin::cleanse {
@@ -66,8 +68,10 @@ absl::Status Job::Open(const std::string& path) {
   folder_ = std::filesystem::absolute(path).parent_path();
   uses_.push_back({.table = path});
   std::vector<std::string> keys = NamesOf(options_.sources);
-  keys.insert(keys.end(), {"exclude", "steps"});
+  keys.insert(keys.end(), {"exclude", "force", "steps"});
   AKIN_RETURN_IF_ERROR(root_.AllowKeys(keys));
+  AKIN_ASSIGN_OR_RETURN(const bool force, root_["force"].FlagOr(false));
+  options_.force |= force;
   AKIN_RETURN_IF_ERROR(OpenSource());
   return Extend(trunk_, root_["steps"], trunk_.steps.front()->output());
 }
@@ -115,15 +119,17 @@ absl::Status Job::Append(Branch& branch, std::unique_ptr<Step> step, const Node&
   return node.Blame(branch.steps.emplace_back(std::move(step))->Open());
 }
 
-absl::StatusOr<std::string> Job::Input(const Node& name) { return Resolve(name, false); }
+absl::StatusOr<std::string> Job::Input(const Node& name, const std::string& query) {
+  return Resolve(name, false, query);
+}
 
-absl::StatusOr<std::string> Job::Output(const Node& name) { return Resolve(name, true); }
+absl::StatusOr<std::string> Job::Output(const Node& name) { return Resolve(name, true, ""); }
 
-absl::StatusOr<std::string> Job::Resolve(const Node& name, bool written) {
+absl::StatusOr<std::string> Job::Resolve(const Node& name, bool written, const std::string& query) {
   AKIN_ASSIGN_OR_RETURN(const std::string text, name.Text());
   if (text.empty()) return name.Wrong("name a table.");
   std::string table = Absolute(text, folder_);
-  AKIN_RETURN_IF_ERROR(name.Blame(Claim(table, written, name.line())));
+  AKIN_RETURN_IF_ERROR(name.Blame(Claim(WithQuery(table, query), written, name.line())));
   if (!written && steps_.size() == 1) source_table_ = table;
   return table;
 }
@@ -144,6 +150,15 @@ absl::Status Job::Claim(const std::string& table, bool written, int line) {
   }
   uses_.push_back(claimed);
   return absl::OkStatus();
+}
+
+absl::Status Job::CheckSourceIsWhole(const std::string& place, uint64_t old_rows,
+                                     uint64_t rows) const {
+  if (forced() || !IsDrasticShrinking(old_rows, rows)) return absl::OkStatus();
+  return Invalid(
+      "{} has {}, but {} came in, so the source may be cut off. Check it, or run the job with "
+      "`--force`.",
+      place, Count(old_rows, "row"), Number(rows));
 }
 
 absl::Status Job::Run() {

@@ -4,6 +4,7 @@
 #define AKIN_CLEANSE_JOB_JOB_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <memory>
 #include <string>
@@ -12,6 +13,7 @@
 #include "absl/status/statusor.h"
 #include "cleanse/job/node.h"
 #include "cleanse/job/step.h"
+#include "cleanse/run/output.h"
 #include "cleanse/run/parameters.h"
 #include "cleanse/run/service.h"
 #include "table/sql/transactions.h"
@@ -25,6 +27,8 @@ struct JobOptions {
   std::function<std::unique_ptr<Service>(Parameters&)> connect;
   // Above 0: Run() keeps this many rows of each step, stops when it has them, and writes nothing.
   size_t peek = 0;
+  // See CheckSourceIsWhole().
+  bool force = false;
 };
 
 class Job {
@@ -49,13 +53,22 @@ class Job {
   const std::string& folder() const { return folder_; }
   // The job's `exclude`, which its source must honour.
   Node excluded() const { return root_["exclude"]; }
+  Node steps() const { return root_["steps"]; }
   // What the source reads. Empty if that is no table.
   const std::string& source_table() const { return source_table_; }
   sql::Transactions& transactions() { return transactions_; }
 
+  // Fails if `rows` are so much fewer than the `old_rows` of `place` that the source may be cut
+  // off, unless the job is forced.
+  absl::Status CheckSourceIsWhole(const std::string& place, uint64_t old_rows, uint64_t rows) const;
+  bool forced() const { return options_.force; }
+
+  // The columns that the steps so far have added which repeat the values of another.
+  std::vector<cleanse::Output::Column>& copies() { return copies_; }
+
   // Each gives the TABLE or path that `name` has, ready to open. They fail if the job would then
   // write a table twice, or one that it reads.
-  absl::StatusOr<std::string> Input(const Node& name);
+  absl::StatusOr<std::string> Input(const Node& name, const std::string& query = "");
   absl::StatusOr<std::string> Output(const Node& name);
   // The same for a table that is ready to open, and is named on `line`.
   absl::Status Claim(const std::string& table, bool written, int line);
@@ -74,15 +87,16 @@ class Job {
   absl::Status Append(Branch& branch, std::unique_ptr<Step> step, const Node& node,
                       const Columns& input, bool is_last);
   absl::Status ForEachStep(absl::Status (Step::*phase)());
-  absl::StatusOr<std::string> Resolve(const Node& name, bool written);
+  absl::StatusOr<std::string> Resolve(const Node& name, bool written, const std::string& query);
 
   Session& session_;
-  const JobOptions options_;
+  JobOptions options_;
   Node root_;
   std::string path_;
   std::string folder_;
   std::string source_table_;
   std::vector<Use> uses_;
+  std::vector<cleanse::Output::Column> copies_;
   // Outlives the steps, which hold its connections.
   sql::Transactions transactions_;
   Branch trunk_;

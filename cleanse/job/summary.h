@@ -4,6 +4,7 @@
 #define AKIN_CLEANSE_JOB_SUMMARY_H_
 
 #include <string>
+#include <string_view>
 
 #include "absl/status/status.h"
 #include "cleanse/job/step.h"
@@ -14,6 +15,7 @@ namespace akin::cleanse {
 std::string TreeText(const Branch& trunk);
 
 std::string TreeJson(const Branch& trunk);
+inline constexpr std::string_view kTreeJsonStart = "{\n  \"steps\": [";
 
 // Prints each step's sample on standard output.
 absl::Status PrintSamples(const Branch& branch);

@@ -51,6 +51,8 @@ Html Html::Element(const char* name, const Html& content,
   return element;
 }
 
+std::string_view Html::PageStart() { return kPage.substr(0, kPage.find("<title>")); }
+
 std::string Html::Page(const Html& title, const Html& body) {
   return fmt::format(kPage, title.markup_, kStyle, body.markup_);
 }

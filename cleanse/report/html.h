@@ -27,6 +27,8 @@ class Html {
 
   // A whole page, which forbids itself scripts and requests.
   static std::string Page(const Html& title, const Html& body);
+  // What every such page starts with.
+  static std::string_view PageStart();
 
   Html& operator+=(const Html& more) {
     markup_ += more.markup_;

@@ -63,7 +63,8 @@ Html Each(const char* element, const TableRow& contents) {
 Excerpt ExcerptOf(Cells row, const std::vector<size_t>& positions) {
   Excerpt excerpt;
   for (const size_t position : positions) {
-    excerpt.push_back(Clipped(row[position], kExcerptBytes / positions.size()));
+    const std::string_view value = position == kMaskedPosition ? "(masked)" : row[position];
+    excerpt.push_back(Clipped(value, kExcerptBytes / positions.size()));
   }
   return excerpt;
 }

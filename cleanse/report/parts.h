@@ -20,6 +20,9 @@ namespace akin::cleanse {
 // The compared values of a row, cut to a length that a page can show.
 using Excerpt = std::vector<std::string>;
 
+// In place of the position of a column whose values must not be shown.
+inline constexpr size_t kMaskedPosition = SIZE_MAX;
+
 // Of the cells at `positions`.
 Excerpt ExcerptOf(Cells row, const std::vector<size_t>& positions);
 

@@ -14,8 +14,9 @@ using enum CellType;
 Output::Layout MemberLayout(const TableReader& input, const v1::Definition& table) {
   Output::Layout layout{.before = {{"_key_in", kCount}, {"_key_out", kCount}, {"_score", kScore}},
                         .input = input};
-  for (const v1::Column& column : table.columns())
-    layout.after.push_back({column.name() + "_clean"});
+  for (const v1::Column& column : table.columns()) {
+    layout.after.push_back({.name = column.name() + "_clean", .copy_of = column.name()});
+  }
   for (const v1::Column& column : table.columns()) {
     if (!column.exact()) layout.after.push_back({"_Similarity_" + column.name(), kScore});
   }
@@ -26,7 +27,7 @@ Output::Layout MemberLayout(const TableReader& input, const v1::Definition& tabl
 }  // namespace
 
 GroupTask::GroupTask(Parameters& parameters, Output& output)
-    : progress_(parameters.session().progress),
+    : session_(parameters.session()),
       output_(output),
       comparison_(parameters),
       options_(parameters, *v1::GroupOptions::descriptor()) {}
@@ -42,7 +43,13 @@ absl::Status GroupTask::Open(const TableReader& input) {
   AKIN_RETURN_IF_ERROR(comparison_.Shape(*start_.mutable_definition(), &input));
   AKIN_RETURN_IF_ERROR(options_.ApplyTo(*start_.mutable_options()));
   if (output_.wants_report()) {
-    report_.emplace(input.name() + ", grouped", compared_);
+    std::vector<size_t> shown = compared_;
+    for (size_t& position : shown) {
+      const std::string& name = input.header()[position];
+      if (session_.is_masked(name) || session_.is_masked(name + "_clean"))
+        position = kMaskedPosition;
+    }
+    report_.emplace(input.name() + ", grouped", shown);
     start_.set_with_members(true);
     for (const double threshold : GroupReport::kThresholds) start_.add_trial_thresholds(threshold);
   }
@@ -61,7 +68,7 @@ absl::Status GroupTask::Run(const Service& service, TableReader& input) {
   const GroupSinks sinks{std::bind_front(&GroupTask::TakeMember, this),
                          std::bind_front(&GroupTask::WriteMerged, this),
                          [&](uint32_t groups) { trials.push_back(groups); }};
-  const RowSource rows = AllRowsOf(input, progress_, "grouping");
+  const RowSource rows = AllRowsOf(input, session_.progress, "grouping");
   AKIN_RETURN_IF_ERROR(service.Use(
       Stored::kUnused, [&](const Client& client) { return client.Group(start_, rows, sinks); }));
   return report_ ? output_.report_file().Write(report_->Page(trials)) : absl::OkStatus();
@@ -74,8 +81,8 @@ absl::Status GroupTask::TakeMember(Cells input, Cells canonical, const v1::Membe
 }
 
 absl::Status GroupTask::WriteMember(Cells input, Cells canonical, const v1::Member& member) {
-  if (rows_++ == 0) progress_.Begin("writing");
-  progress_.Advance();
+  if (rows_++ == 0) session_.progress.Begin("writing");
+  session_.progress.Advance();
   groups_ += member.key_in() == member.key_out();
   const std::string key_in = std::to_string(member.key_in());
   const std::string key_out = std::to_string(member.key_out());

@@ -43,7 +43,7 @@ class GroupTask {
   absl::Status WriteMember(Cells input, Cells canonical, const v1::Member& member);
   absl::Status WriteMerged(const v1::MergedGroup& group);
 
-  Progress& progress_;
+  Session& session_;
   Output& output_;
   Comparison comparison_;
   Flags options_;

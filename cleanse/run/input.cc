@@ -50,7 +50,8 @@ TableFlags::TableFlags(Parameters& parameters, const std::string& role)
   bind("encoding", "NAME", "Such as cp949. Default: UTF-8, or what a BOM says.", encoding_);
   bind("separator", "CHAR", "Or `tab`. Default: whichever of , ; | and tab the file shows.",
        separator_);
-  bind("skip-rows", "NUMBER", "The lines above the header. Default: those of a title.", skip_rows_);
+  bind("skip-rows", "NUMBER",
+       "The lines above the header. Default: those of a title. 0 also keeps totals.", skip_rows_);
   bind("no-header", "", "The columns have no names. Call them column1, column2...", no_header_);
 }
 
@@ -71,11 +72,12 @@ absl::StatusOr<ReadOptions> TableFlags::Options() const {
 absl::StatusOr<std::unique_ptr<TableReader>> TableFlags::OpenWith(const std::string& table,
                                                                   ReadOptions options) const {
   if (table == "-" && isatty(STDIN_FILENO) == 1) session_.progress.Stop();  // Someone is typing.
-  if (!session_.excluded.empty() && Overlap(table, session_.guarded)) {
+  if (!session_.excluded.empty() && Overlap(table, session_.excluded_from)) {
     options.excluded = session_.excluded;
   }
+  options.on_note = [&session = session_](const std::string& note) { session.notes += note; };
   AKIN_ASSIGN_OR_RETURN(auto reader, OpenReader(table, std::move(options)));
-  session_.files_read.push_back(table == "-" ? "/dev/stdin" : table);
+  session_.AddInput(table);
   session_.from_excel |= !reader->origin().plain_utf8;
   session_.notes += reader->origin().notes;
   return reader;

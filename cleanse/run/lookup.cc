@@ -48,7 +48,7 @@ void AddToReport(Cells input, const v1::Answer& answer, LookupReport& report) {
 }  // namespace
 
 LookupTask::LookupTask(Parameters& parameters, Output& output)
-    : progress_(parameters.session().progress), output_(output), search_(parameters, {"explain"}) {}
+    : session_(parameters.session()), output_(output), search_(parameters, {"explain"}) {}
 
 absl::Status LookupTask::Run(const Service& service, const OpenInput& open_input,
                              const std::function<absl::Status()>& opened) {
@@ -71,26 +71,36 @@ absl::StatusOr<LookupPlan> LookupTask::Plan(const v1::Definition& index,
                                             const OpenInput& open_input) {
   AKIN_ASSIGN_OR_RETURN(const auto inputs, search_.columns().InputsFor(index));
   AKIN_ASSIGN_OR_RETURN(TableReader* const input, open_input(inputs));
-  lookup_.inputs = RowsOf(*input, progress_);
+  lookup_.inputs = RowsOf(*input, session_.progress);
   LookupPlan plan{.sink = std::bind_front(&LookupTask::Write, this)};
   AKIN_ASSIGN_OR_RETURN(plan.positions, FindAll(*input, inputs));
-  AKIN_RETURN_IF_ERROR(
-      output_.Open({.input = *input, .after = AddedColumns(index, FuzzyNames(index, inputs))}));
+  AKIN_RETURN_IF_ERROR(output_.Open({.input = *input, .after = AddedColumns(index, inputs)}));
   if (output_.wants_report()) {
     const v1::LookupOptions& options = lookup_.start.options();
-    report_.emplace(LookupReport::Subject{
-        fmt::format("{}, looked up in {}", input->name(), search_.name()), plan.positions,
-        ComparedPositions(index), options.has_accept() ? options.accept() : kDefaultAccept});
+    LookupReport::Subject subject{fmt::format("{}, looked up in {}", input->name(), search_.name()),
+                                  plan.positions, ComparedPositions(index),
+                                  options.has_accept() ? options.accept() : kDefaultAccept};
+    for (int i = 0; i < index.columns_size(); ++i) {
+      if (session_.is_masked(inputs[i]) || session_.is_masked("ref_" + index.columns(i).name())) {
+        subject.input_positions[i] = subject.reference_positions[i] = kMaskedPosition;
+      }
+    }
+    report_.emplace(std::move(subject));
   }
   return plan;
 }
 
 // Also gives `unmatched_` a cell for each.
 std::vector<Output::Column> LookupTask::AddedColumns(const v1::Definition& index,
-                                                     const std::vector<std::string>& fuzzy) {
+                                                     const std::vector<std::string>& inputs) {
+  const std::vector<std::string> fuzzy = FuzzyNames(index, inputs);
+  const auto input_for = [&](const std::string& name) {
+    const auto column = std::ranges::find(index.columns(), name, &v1::Column::name);
+    return column == index.columns().end() ? name : inputs[column - index.columns().begin()];
+  };
   std::vector<Output::Column> added;
   for (const std::string& name : index.header()) {
-    added.push_back({"ref_" + name});
+    added.push_back({.name = "ref_" + name, .copy_of = input_for(name)});
     unmatched_.add_nulls(unmatched_.row_size());
     unmatched_.add_row();
   }
@@ -103,15 +113,15 @@ std::vector<Output::Column> LookupTask::AddedColumns(const v1::Definition& index
   }
   if (!lookup_.start.options().rest()) return added;
   for (const std::string& name : fuzzy) {
-    added.push_back({"_Rest_" + name});
+    added.push_back({.name = "_Rest_" + name, .copy_of = input_for(name)});
     unmatched_.add_rest();
   }
   return added;
 }
 
 absl::Status LookupTask::Write(Cells input, const v1::Answer& answer) {
-  if (answered_++ == 0) progress_.Begin("looking up");
-  progress_.Advance();
+  if (answered_++ == 0) session_.progress.Begin("looking up");
+  session_.progress.Advance();
   ++verdicts_[answer.verdict()];
   if (report_) AddToReport(input, answer, *report_);
   if (answer.matches().empty()) return WriteMatch(input, unmatched_);

@@ -42,11 +42,11 @@ class LookupTask {
  private:
   absl::StatusOr<LookupPlan> Plan(const v1::Definition& index, const OpenInput& open_input);
   std::vector<Output::Column> AddedColumns(const v1::Definition& index,
-                                           const std::vector<std::string>& fuzzy);
+                                           const std::vector<std::string>& inputs);
   absl::Status Write(Cells input, const v1::Answer& answer);
   absl::Status WriteMatch(Cells input, const v1::Match& match);
 
-  Progress& progress_;
+  Session& session_;
   Output& output_;
   Search search_;
 

@@ -6,6 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "base/names.h"
 #include "base/status.h"
+#include "cleanse/report/html.h"
 
 namespace akin::cleanse {
 namespace {
@@ -19,7 +20,7 @@ absl::StatusOr<size_t> FindColumn(std::string_view flag, const std::vector<std::
 
 }  // namespace
 
-Output::Output(Parameters& parameters) : notes_(parameters.session().notes) {
+Output::Output(Parameters& parameters) : session_(parameters.session()) {
   parameters.Bind({"--select", "COLUMNS", "The output's columns, in order. OLD=NEW renames one."},
                   select_);
   parameters.Bind({"--rename", "OLD=NEW", "Renames a column of the output."}, rename_);
@@ -34,7 +35,13 @@ absl::Status Output::Open(const Layout& layout) {
   std::vector<CellType> types(chosen_.size());
   std::ranges::transform(chosen_, types.begin(), [&](size_t i) { return columns[i].type; });
   AKIN_RETURN_IF_ERROR(OpenTable(header, types));
-  return wants_report() ? report_file_.Open(report_path_) : absl::OkStatus();
+  for (size_t i = 0; i < chosen_.size(); ++i) {
+    const Column& column = columns[chosen_[i]];
+    if (!column.copy_of.empty()) copies_.push_back({header[i], column.type, column.copy_of});
+  }
+  if (!wants_report()) return absl::OkStatus();
+  AKIN_RETURN_IF_ERROR(CheckReplacesOnly("an earlier report", Html::PageStart(), report_path_));
+  return report_file_.Open(report_path_, session_.output_mode);
 }
 
 std::vector<Output::Column> Output::DistinctColumns(const Layout& layout) {
@@ -52,7 +59,7 @@ std::vector<Output::Column> Output::DistinctColumns(const Layout& layout) {
     std::string& free = columns.back().name;
     if (!ours.contains(name)) continue;
     for (int n = 1; !taken.insert(free).second; ++n) free = fmt::format("{}_{}", name, n);
-    notes_ += fmt::format(" The input's \"{}\" is now \"{}\".", name, free);
+    session_.notes += fmt::format(" The input's \"{}\" is now \"{}\".", name, free);
   }
   columns.insert(columns.end(), layout.after.begin(), layout.after.end());
   return columns;

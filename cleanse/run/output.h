@@ -24,6 +24,8 @@ class Output {
   struct Column {
     std::string name;
     CellType type = CellType::kText;
+    // The input column whose values it repeats or resembles, if any.
+    std::string copy_of;
   };
 
   // All the columns that there are to choose from, in order.
@@ -42,6 +44,9 @@ class Output {
   // Open from Open() on, if a report is wanted. Whoever commits the rows commits it too.
   OutputFile& report_file() { return report_file_; }
 
+  // After Open(): each column that has a `copy_of`, under its name in the output.
+  const std::vector<Column>& copies() const { return copies_; }
+
   // Call it once all of the inputs are open, so that none is replaced.
   absl::Status Open(const Layout& layout);
 
@@ -58,13 +63,14 @@ class Output {
   std::vector<Column> DistinctColumns(const Layout& layout);
   absl::StatusOr<std::vector<std::string>> Choose(const std::vector<Column>& columns);
 
-  std::string& notes_;
+  Session& session_;
   std::vector<std::string> select_;
   std::vector<std::string> rename_;
   std::string report_path_;
 
   OutputFile report_file_;
   std::vector<size_t> chosen_;
+  std::vector<Column> copies_;
   std::vector<std::string_view> cells_;
 };
 

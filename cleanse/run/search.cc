@@ -6,7 +6,7 @@
 namespace akin::cleanse {
 
 Search::Search(Parameters& parameters, const std::set<std::string>& except)
-    : progress_(parameters.session().progress),
+    : session_(parameters.session()),
       comparison_(parameters),
       options_(parameters, *v1::LookupOptions::descriptor(), except),
       reference_flags_(parameters, "reference") {
@@ -27,15 +27,32 @@ absl::Status Search::Run(const Service& service, BulkLookup& lookup) const {
   if (index_.empty()) {
     AKIN_ASSIGN_OR_RETURN(reference, reference_flags_.Open(reference_, columns().references()));
     AKIN_RETURN_IF_ERROR(comparison_.Shape(*lookup.start.mutable_definition(), reference.get()));
-    lookup.reference = AllRowsOf(*reference, progress_, "indexing, and looking up the first rows");
+    lookup.reference =
+        AllRowsOf(*reference, session_.progress, "indexing, and looking up the first rows");
   } else {
     AKIN_RETURN_IF_ERROR(comparison_.CheckNoneFor(index_));
     lookup.start.set_index(index_);
-    progress_.Begin("looking up the first rows");
+    session_.progress.Begin("looking up the first rows");
   }
-  return service.Use(index_.empty() ? Stored::kUnused : Stored::kRead, [&](const Client& client) {
-    return Locate(client.Lookup(lookup), nullptr, reference.get());
-  });
+  return service.Use(index_.empty() ? Stored::kUnused : Stored::kRead,
+                     [&](const Client& client) -> absl::Status {
+                       // A client that may only match would leave a refused call in the server's
+                       // log each time.
+                       if (!index_.empty() && !service.has_credentials())
+                         AKIN_RETURN_IF_ERROR(ProtectSource(client));
+                       return Locate(client.Lookup(lookup), nullptr, reference.get());
+                     });
+}
+
+absl::Status Search::ProtectSource(const Client& client) const {
+  const absl::StatusOr<v1::Index> index = client.admin().GetIndex(index_);
+  if (index.ok() && index->source().has_table()) {
+    session_.AddInput(WithQuery(index->source().table(), index->source().query()));
+  }
+  // The lookup reports any other failure, but would wait as long again for these.
+  const bool no_answer =
+      absl::IsUnavailable(index.status()) || absl::IsDeadlineExceeded(index.status());
+  return no_answer ? index.status() : absl::OkStatus();
 }
 
 std::string_view VerdictText(v1::Verdict verdict) {

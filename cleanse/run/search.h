@@ -31,7 +31,10 @@ class Search {
   absl::Status Run(const Service& service, BulkLookup& lookup) const;
 
  private:
-  Progress& progress_;
+  // Counts the table that the stored index was made from as an input.
+  absl::Status ProtectSource(const Client& client) const;
+
+  Session& session_;
   std::string reference_;
   std::string index_;
   Comparison comparison_;

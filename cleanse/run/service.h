@@ -1,4 +1,4 @@
-// The way to a client. Only the command knows whether it leads to a server or into this process.
+// Gives a client: of a server, or of the service inside this process.
 
 #ifndef AKIN_CLEANSE_RUN_SERVICE_H_
 #define AKIN_CLEANSE_RUN_SERVICE_H_
@@ -20,6 +20,9 @@ enum class Stored : uint8_t { kUnused, kRead, kChanged, kCreated };
 class Service {
  public:
   virtual ~Service() = default;
+
+  // Whether calls carry a token or a certificate, which may limit them to matching.
+  virtual bool has_credentials() const = 0;
 
   virtual absl::Status Use(Stored stored,
                            const std::function<absl::Status(const Client&)>& job) const = 0;

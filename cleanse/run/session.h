@@ -3,7 +3,10 @@
 #ifndef AKIN_CLEANSE_RUN_SESSION_H_
 #define AKIN_CLEANSE_RUN_SESSION_H_
 
+#include <sys/types.h>
+
 #include <chrono>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -12,14 +15,21 @@
 namespace akin::cleanse {
 
 struct Session {
+  // Keeps outputs from replacing `table`, and from being more readable than its file.
+  void AddInput(const std::string& table);
+
   const std::chrono::steady_clock::time_point started = std::chrono::steady_clock::now();
   Progress progress;
   // No output may replace one of these.
   std::vector<std::string> files_read;
+  // Of an output that is a new file, less the umask.
+  mode_t output_mode = 0666;
   // A table whose `excluded` columns are never read, under whatever name it is opened.
-  std::string guarded;
+  std::string excluded_from;
   std::vector<std::string> excluded;
-  // Whether any of those read shows the signs of an Excel user. See Origin.
+  // Whether a job masks the column of this name. A report then hides its values.
+  std::function<bool(const std::string&)> is_masked = [](const std::string&) { return false; };
+  // Whether any table that was read shows the signs of an Excel user. See Origin.
   bool from_excel = false;
   // Sentences, each after a space, to tell the user if the run succeeds.
   std::string notes;

@@ -1,9 +1,13 @@
 #include "cleanse/steps/match.h"
 
+#include <algorithm>
 #include <functional>
+#include <iterator>
+#include <utility>
 #include <vector>
 
 #include "base/status.h"
+#include "cleanse/expression/mentions.h"
 #include "cleanse/job/job.h"
 #include "cleanse/run/input.h"
 
@@ -60,7 +64,10 @@ MatchStep::~MatchStep() = default;
 
 absl::Status MatchStep::Open() {
   session_.progress.Stop();  // The job shows its own.
-  session_.guarded = job().source_table();
+  session_.excluded_from = job().source_table();
+  session_.output_mode = job().session().output_mode;
+  session_.is_masked =
+      std::bind_front(IsAmong, WithAliases(MaskedColumns(job().steps()), job().steps()));
   AKIN_ASSIGN_OR_RETURN(session_.excluded, job().excluded().Texts());
   Settings& settings = settings_.emplace(session_, job().folder());
   flow_ = std::make_unique<Flow>(*this);
@@ -71,7 +78,9 @@ absl::Status MatchStep::Open() {
   AKIN_RETURN_IF_ERROR(Explain(worker_.Start([this] { return Work(*service_, *flow_); })));
   set_output(results_->columns());
   job().session().from_excel |= session_.from_excel;
-  job().session().notes += session_.notes;
+  job().session().output_mode &= session_.output_mode;
+  std::ranges::copy(results_->copies(), std::back_inserter(job().copies()));
+  job().session().notes += std::exchange(session_.notes, "");
   return ClaimTables();
 }
 
@@ -89,6 +98,7 @@ absl::Status MatchStep::Push(Cells row) {
 
 absl::Status MatchStep::Finish() {
   AKIN_RETURN_IF_ERROR(Explain(worker_.Finish()));
+  job().session().notes += session_.notes;
   Tally();
   return absl::OkStatus();
 }

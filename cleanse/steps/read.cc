@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "cleanse/expression/mentions.h"
 #include "cleanse/job/job.h"
 #include "cleanse/job/settings.h"
 #include "cleanse/run/input.h"
@@ -29,10 +30,11 @@ class Read final : public Step {
     AKIN_ASSIGN_OR_RETURN(ReadOptions options, flags.Options());
     AKIN_ASSIGN_OR_RETURN(options.query, node()["query"].TextOr(""));
     AKIN_ASSIGN_OR_RETURN(options.excluded, job().excluded().Texts());
+    options.possible = PossibleColumns(job().steps());
     std::string table = "sqlite::memory:";
     set_label("query");
     if (name.given() || options.query.empty()) {
-      AKIN_ASSIGN_OR_RETURN(table, job().Input(name));
+      AKIN_ASSIGN_OR_RETURN(table, job().Input(name, options.query));
       set_label(WithoutPassword(*name.Text()));
     }
     AKIN_ASSIGN_OR_RETURN(reader_, flags.OpenWith(table, std::move(options)));

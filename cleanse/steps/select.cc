@@ -7,6 +7,8 @@
 
 #include "base/names.h"
 #include "cleanse/expression/expression.h"
+#include "cleanse/expression/mentions.h"
+#include "cleanse/steps/masking.h"
 #include "cleanse/steps/steps.h"
 
 namespace akin::cleanse {
@@ -45,6 +47,7 @@ class Select final : public Step {
     for (const Node& name : node()["drop"].Items()) {
       AKIN_ASSIGN_OR_RETURN(const size_t column, input().Find(name));
       dropped.insert(column);
+      DropCopiesIfMasked(input().names[column], dropped);
     }
     std::vector<std::string> names = input().names;
     const Node renames = node()["rename"];
@@ -60,6 +63,18 @@ class Select final : public Step {
       if (!dropped.contains(column)) Keep(column, names[column]);
     }
     return absl::OkStatus();
+  }
+
+  // For a job that masks a column into a new one. A copy that the job names anywhere is wanted.
+  void DropCopiesIfMasked(const std::string& name, std::set<size_t>& dropped) const {
+    if (!IsAmong(MaskedColumns(job().steps()), name)) return;
+    const std::vector<std::string> named = PossibleColumns(job().steps());
+    for (const size_t copy : CopiesOf(name, input(), job())) {
+      if (IsAmong(named, input().names[copy])) continue;
+      dropped.insert(copy);
+      job().session().notes +=
+          fmt::format(" {} was dropped with {}, which is masked.", input().names[copy], name);
+    }
   }
 
   void Keep(size_t column, const std::string& name) {

@@ -1,5 +1,6 @@
 // write: replaces a table's rows, or adds to them.
 
+#include <algorithm>
 #include <optional>
 
 #include "cleanse/job/job.h"
@@ -20,23 +21,24 @@ class Write final : public Step {
   }
 
   absl::Status OpenTable() {
-    WriteOptions options{.byte_order_mark = job().session().from_excel,
-                         .types = input().types,
-                         .transactions = &job().transactions()};
+    options_ = {.byte_order_mark = job().session().from_excel,
+                .types = input().types,
+                .mode = job().session().output_mode,
+                .transactions = &job().transactions()};
     std::string separator;
-    settings_->Bind({"--append"}, options.append);
-    settings_->Bind({"--overwrite"}, options.overwrite);
-    settings_->Bind({"--output-encoding"}, options.encoding);
+    settings_->Bind({"--append"}, options_.append);
+    settings_->Bind({"--overwrite"}, options_.overwrite);
+    settings_->Bind({"--output-encoding"}, options_.encoding);
     settings_->Bind({"--output-separator"}, separator);
     const bool detailed = node().kind() == Node::Kind::kMap;
     if (detailed) AKIN_RETURN_IF_ERROR(settings_->Read(node(), {"table"}));
-    AKIN_ASSIGN_OR_RETURN(options.separator, ParseSeparator("--output-separator", separator));
+    AKIN_ASSIGN_OR_RETURN(options_.separator, ParseSeparator("--output-separator", separator));
 
     const Node name = detailed ? node()["table"] : node();
-    AKIN_ASSIGN_OR_RETURN(const std::string table, job().Output(name));
+    AKIN_ASSIGN_OR_RETURN(table_, job().Output(name));
     set_label(WithoutPassword(*name.Text()));
-    if (table == "-") job().session().progress.Stop();  // It would mix with the rows.
-    AKIN_ASSIGN_OR_RETURN(writer_, OpenWriter(table, input().names, std::move(options)));
+    if (table_ == "-") job().session().progress.Stop();  // It would mix with the rows.
+    AKIN_ASSIGN_OR_RETURN(writer_, OpenWriter(table_, input().names, options_));
     return absl::OkStatus();
   }
 
@@ -45,10 +47,23 @@ class Write final : public Step {
     return Emit(row);
   }
 
-  absl::Status Prepare() override { return writer_->Prepare(); }
+  // A branch may rightly get few rows, or none, so it is the source that is judged. That of
+  // `changes` gives only what is new, and makes its own check.
+  absl::Status Finish() override {
+    const Step& source = *job().trunk().steps.front();
+    if (options_.append || job().peeking() || job().forced() || source.node().key() == "changes") {
+      return absl::OkStatus();
+    }
+    const uint64_t rows = source.counts().out == 0 ? 0 : std::max(source.counts().out, counts().in);
+    return job().CheckSourceIsWhole(label(), CountOldRows(table_, options_), rows);
+  }
+
+  absl::Status Prepare() override { return settings_->Translate(writer_->Prepare()); }
   absl::Status Commit() override { return writer_->Commit(); }
 
   std::optional<Settings> settings_;
+  std::string table_;
+  WriteOptions options_;
   std::unique_ptr<TableWriter> writer_;
 };
 

@@ -18,6 +18,13 @@ void Connection::OfferThreads(Command command) {
   command.Bind({"--threads", "NUMBER", "Without --server: the most threads to use."}, threads_);
 }
 
+bool Connection::has_credentials() const {
+  const absl::StatusOr<ConnectOptions> options = remote_.options();
+  return !embedded() && options.ok() &&
+         !(options->token.empty() && options->token_file.empty() &&
+           options->certificate_file.empty());
+}
+
 absl::Status Connection::Use(Stored stored,
                              const std::function<absl::Status(const Client&)>& job) const {
   if (embedded()) {

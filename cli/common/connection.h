@@ -27,6 +27,8 @@ class Connection final : public Service {
   // Whether Use() starts the service inside this process.
   bool embedded() const { return address().empty(); }
 
+  bool has_credentials() const override;
+
   absl::Status Use(Stored stored,
                    const std::function<absl::Status(const Client&)>& job) const override;
 

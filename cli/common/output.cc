@@ -2,6 +2,9 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+
+#include "base/shrinking.h"
 #include "base/status.h"
 #include "cleanse/report/text.h"
 #include "cleanse/run/input.h"
@@ -17,8 +20,9 @@ TableOutput::TableOutput(Command command) : Output(command), session_(command.se
       encoding_);
   command.Bind({"--output-separator", "CHAR", "Default: a comma, or a tab in a .tsv file."},
                separator_);
-  command.Bind({"--overwrite", "", "Lets -o replace a table that is not an earlier result."},
-               overwrite_);
+  command.Bind(
+      {"--overwrite", "", "Lets -o replace an unrelated table, or one that has far more rows."},
+      overwrite_);
 }
 
 absl::Status TableOutput::CheckDestinations() const {
@@ -42,13 +46,14 @@ absl::Status TableOutput::CheckDestinations() const {
 absl::Status TableOutput::OpenTable(const std::vector<std::string>& header,
                                     const std::vector<CellType>& types) {
   AKIN_RETURN_IF_ERROR(CheckDestinations());
-  WriteOptions options{.encoding = encoding_,
-                       .byte_order_mark = session_.from_excel,
-                       .types = types,
-                       .overwrite = overwrite_};
-  AKIN_ASSIGN_OR_RETURN(options.separator,
+  options_ = {.encoding = encoding_,
+              .byte_order_mark = session_.from_excel,
+              .types = types,
+              .overwrite = overwrite_,
+              .mode = session_.output_mode};
+  AKIN_ASSIGN_OR_RETURN(options_.separator,
                         cleanse::ParseSeparator("--output-separator", separator_));
-  AKIN_ASSIGN_OR_RETURN(writer_, OpenWriter(table_, header, std::move(options)));
+  AKIN_ASSIGN_OR_RETURN(writer_, OpenWriter(table_, header, options_));
   return absl::OkStatus();
 }
 
@@ -58,8 +63,20 @@ absl::Status TableOutput::WriteRow(Cells row, uint64_t /*input*/) {
   return writer_->Write(row);
 }
 
-absl::Status TableOutput::Finish(const std::string& summary) {
+// One file often takes the results of a large input and then of a small one, so a file is only kept
+// from being emptied.
+absl::Status TableOutput::CheckInputIsWhole(uint64_t input_rows) const {
+  if (overwrite_ || (input_rows > 0 && !sql::IsAddress(table_))) return absl::OkStatus();
+  const uint64_t old_rows = CountOldRows(table_, options_);
+  if (!IsDrasticShrinking(old_rows, std::max(input_rows, rows_))) return absl::OkStatus();
+  return Invalid(
+      "{} has {}, but the input has {}, so it may be cut off. Check it, or give --overwrite.",
+      WithoutPassword(table_), Count(old_rows, "row"), Number(input_rows));
+}
+
+absl::Status TableOutput::Finish(uint64_t input_rows, const std::string& summary) {
   session_.progress.Begin("saving");
+  AKIN_RETURN_IF_ERROR(CheckInputIsWhole(input_rows));
   if (table_ == "-") session_.progress.Stop();
   AKIN_RETURN_IF_ERROR(report_file().Prepare());
   AKIN_RETURN_IF_ERROR(writer_->Commit());

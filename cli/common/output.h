@@ -22,13 +22,14 @@ class TableOutput final : public cleanse::Output {
   explicit TableOutput(Command command);
 
   // Commits the table and the report, and tells the user `summary`.
-  absl::Status Finish(const std::string& summary);
+  absl::Status Finish(uint64_t input_rows, const std::string& summary);
 
  private:
   absl::Status OpenTable(const std::vector<std::string>& header,
                          const std::vector<CellType>& types) override;
   absl::Status WriteRow(Cells row, uint64_t input) override;
   absl::Status CheckDestinations() const;
+  absl::Status CheckInputIsWhole(uint64_t input_rows) const;
 
   Session& session_;
   std::string table_ = "-";
@@ -36,6 +37,7 @@ class TableOutput final : public cleanse::Output {
   std::string separator_;
   bool overwrite_ = false;
 
+  WriteOptions options_;
   std::unique_ptr<TableWriter> writer_;
   uint64_t rows_ = 0;
 };
