@@ -68,7 +68,7 @@ class Cleanse {
   absl::Status Peek(cleanse::Job& job) {
     AKIN_RETURN_IF_ERROR(job.Run());
     session_.progress.Stop();
-    AKIN_RETURN_IF_ERROR(PrintSamples(job.trunk()));
+    AKIN_RETURN_IF_ERROR(PrintSamples(job.main_branch()));
     std::cout.flush();
     Tell("this was a peek. Nothing was written.");
     return absl::OkStatus();
@@ -85,9 +85,9 @@ class Cleanse {
     AKIN_RETURN_IF_ERROR(job.Run());
     session_.progress.Stop();
     const std::chrono::duration<double> took = std::chrono::steady_clock::now() - session_.started;
-    std::cerr << TreeText(job.trunk());
+    std::cerr << TreeText(job.main_branch());
     Tell(fmt::format("done in {}. The counts add up.", Duration(took.count(), 2)));
-    if (!json_path_.empty()) AKIN_RETURN_IF_ERROR(json.Write(TreeJson(job.trunk())));
+    if (!json_path_.empty()) AKIN_RETURN_IF_ERROR(json.Write(TreeJson(job.main_branch())));
     return json.Commit();
   }
 

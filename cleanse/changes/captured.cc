@@ -23,7 +23,7 @@ using capture::Position;
 constexpr size_t kBatchRows = 5000;
 constexpr size_t kPeekRows = 100000;
 
-// Not random, so that a first run that was killed leaves no log behind that nobody will read.
+// The name is not random, so after a first run is killed, the next one finds and reuses its log.
 std::string NewName(const State& state) {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
@@ -41,7 +41,8 @@ class RowMaker {
   Cells Make(Cells cells, std::string_view operation, std::string_view time) {
     row_.assign(cells.begin(), cells.end());
     spelled_.resize(cells.size());
-    // A change that was captured cannot be repaired, so to refuse it would end the history.
+    // Text that is not UTF-8 is spelled as bytes. The user cannot correct the log, so an error
+    // would stop every later run.
     for (size_t i = 0; i < cells.size(); ++i) {
       if (!IsUtf8(cells[i])) row_[i] = spelled_[i] = FormatBytes(cells[i]);
     }
@@ -65,11 +66,11 @@ absl::Status AddRows(State& state, TableReader& table, std::string_view operatio
 
 }  // namespace
 
-Captured::~Captured() {
+CapturedChanges::~CapturedChanges() {
   if (provisional_) log_->Unsubscribe(name_).IgnoreError();
 }
 
-absl::Status Captured::Collect(State& state) {
+absl::Status CapturedChanges::Collect(State& state) {
   AKIN_ASSIGN_OR_RETURN(name_, state.Get("subscriber"));
   if (state.is_new()) name_ = NewName(state);
   AKIN_ASSIGN_OR_RETURN(log_, capture::ChangeLog::Open(options_.table, name_));
@@ -90,11 +91,11 @@ absl::Status Captured::Collect(State& state) {
   return state.Set("position", fmt::format("{} {}", position_.number, position_.made));
 }
 
-absl::Status Captured::Release() {
+absl::Status CapturedChanges::Release() {
   return options_.uninstall ? log_->Unsubscribe(name_) : log_->Acknowledge(name_, position_);
 }
 
-absl::Status Captured::Continue(State& state) {
+absl::Status CapturedChanges::Continue(State& state) {
   AKIN_ASSIGN_OR_RETURN(const std::string position, state.Get("position"));
   std::istringstream(position) >> position_.number >> position_.made;
   Position end;
@@ -123,18 +124,18 @@ absl::Status Captured::Continue(State& state) {
   return AddRows(state, *snapshot.rows, "reload");
 }
 
-absl::StatusOr<bool> Captured::HasGap() {
+absl::StatusOr<bool> CapturedChanges::HasGap() {
   AKIN_ASSIGN_OR_RETURN(const bool intact, log_->Intact());
   return intact ? log_->HasGap(position_) : true;
 }
 
-absl::StatusOr<capture::Snapshot> Captured::Snapshot() {
+absl::StatusOr<capture::Snapshot> CapturedChanges::Snapshot() {
   if (!options_.peek) return log_->TakeSnapshot(options_.watch.columns);
   AKIN_ASSIGN_OR_RETURN(auto rows, log_->Copy(options_.watch.columns));
   return capture::Snapshot{std::move(rows), {}};
 }
 
-absl::Status Captured::AddChanges(State& state, Position end) {
+absl::Status CapturedChanges::AddChanges(State& state, Position end) {
   if (options_.peek) {
     AKIN_ASSIGN_OR_RETURN(const capture::Batch batch, log_->Preview(name_, position_, kPeekRows));
     return AddBatch(state, batch);
@@ -149,7 +150,7 @@ absl::Status Captured::AddChanges(State& state, Position end) {
   return absl::OkStatus();
 }
 
-absl::Status Captured::AddBatch(State& state, const capture::Batch& batch) const {
+absl::Status CapturedChanges::AddBatch(State& state, const capture::Batch& batch) const {
   // In a peek, the log may still have the columns of the last run.
   std::vector<size_t> slots;
   slots.reserve(options_.watch.columns.size());

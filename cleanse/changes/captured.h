@@ -14,7 +14,7 @@
 
 namespace akin::cleanse {
 
-class Captured {
+class CapturedChanges {
  public:
   struct Options {
     std::string table;
@@ -28,16 +28,16 @@ class Captured {
     bool peek = false;
   };
 
-  explicit Captured(Options options) : options_(std::move(options)) {}
-  Captured(const Captured&) = delete;
-  Captured& operator=(const Captured&) = delete;
-  // Removes what a first run installed, unless Keep() was called.
-  ~Captured();
+  explicit CapturedChanges(Options options) : options_(std::move(options)) {}
+  CapturedChanges(const CapturedChanges&) = delete;
+  CapturedChanges& operator=(const CapturedChanges&) = delete;
+  // Removes what a first run installed, unless KeepTriggers() was called.
+  ~CapturedChanges();
 
   // Makes the changes since the position in `state` pending there, and moves that position.
   absl::Status Collect(State& state);
   // Once the state is saved.
-  void Keep() { provisional_ = false; }
+  void KeepTriggers() { provisional_ = false; }
   // Once every destination has committed: lets the database forget those changes.
   absl::Status Release();
 

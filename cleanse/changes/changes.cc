@@ -19,7 +19,7 @@
 #include "base/status.h"
 #include "cleanse/changes/captured.h"
 #include "cleanse/changes/compare.h"
-#include "cleanse/changes/receipts.h"
+#include "cleanse/changes/delivery.h"
 #include "cleanse/changes/state.h"
 #include "cleanse/job/job.h"
 #include "cleanse/job/settings.h"
@@ -32,7 +32,8 @@ namespace akin::cleanse {
 namespace {
 
 // Whether `node` says `other`, and not `usual` or nothing.
-absl::StatusOr<bool> Says(const Node& node, const std::string& usual, std::string_view other) {
+absl::StatusOr<bool> ParseEitherOr(const Node& node, const std::string& usual,
+                                   std::string_view other) {
   AKIN_ASSIGN_OR_RETURN(const std::string text, node.TextOr(usual));
   if (text != usual && text != other) return node.Wrong("give {} or {}.", usual, other);
   return text == other;
@@ -69,7 +70,7 @@ class Changes final : public Step {
     AKIN_RETURN_IF_ERROR(FindKey());
     AKIN_RETURN_IF_ERROR(FindState());
     set_output(WithHistory(columns_, job().session().notes));
-    AKIN_ASSIGN_OR_RETURN(skip_existing_, Says(node()["existing"], "insert", "skip"));
+    AKIN_ASSIGN_OR_RETURN(skip_existing_, ParseEitherOr(node()["existing"], "insert", "skip"));
     return ChooseMethod();
   }
 
@@ -117,7 +118,8 @@ class Changes final : public Step {
     const bool can_capture = sql::IsAddress(table_) && address.ok() &&
                              address->dialect != sql::Dialect::kOdbc &&
                              !address->table.name.empty();
-    AKIN_ASSIGN_OR_RETURN(const bool compare, Says(node()["method"], "capture", "compare"));
+    AKIN_ASSIGN_OR_RETURN(const bool compare,
+                          ParseEitherOr(node()["method"], "capture", "compare"));
     if (!can_capture && !compare && node()["method"].given()) {
       return node()["method"].Wrong(
           "only a table of SQLite or PostgreSQL can capture its changes.");
@@ -130,11 +132,11 @@ class Changes final : public Step {
     }
 
     reader_.reset();  // It may hold a lock.
-    Captured::Options options{.table = table_,
-                              .watch = {columns_.names, key_},
-                              .existing = !skip_existing_,
-                              .peek = job().peeking()};
-    AKIN_ASSIGN_OR_RETURN(options.reload, Says(node()["after_gap"], "fail", "reload"));
+    CapturedChanges::Options options{.table = table_,
+                                     .watch = {columns_.names, key_},
+                                     .existing = !skip_existing_,
+                                     .peek = job().peeking()};
+    AKIN_ASSIGN_OR_RETURN(options.reload, ParseEitherOr(node()["after_gap"], "fail", "reload"));
     AKIN_ASSIGN_OR_RETURN(options.uninstall, node()["uninstall"].FlagOr(false));
     captured_.emplace(std::move(options));
     AKIN_ASSIGN_OR_RETURN(const auto log, capture::ChangeLog::Open(table_, ""));
@@ -201,12 +203,12 @@ class Changes final : public Step {
   absl::Status Prepare() override {
     AKIN_RETURN_IF_ERROR(NoteDestinations(job(), repeats_, *state_));
     AKIN_RETURN_IF_ERROR(state_->Save());
-    if (captured_) captured_->Keep();
+    if (captured_) captured_->KeepTriggers();
     return absl::OkStatus();
   }
 
   absl::Status Commit() override {
-    AKIN_RETURN_IF_ERROR(state_->Settle());
+    AKIN_RETURN_IF_ERROR(state_->ForgetPending());
     return captured_ ? captured_->Release() : absl::OkStatus();
   }
 
@@ -219,7 +221,7 @@ class Changes final : public Step {
   std::unique_ptr<State> state_;
   // One or the other.
   std::unique_ptr<TableReader> reader_;
-  std::optional<Captured> captured_;
+  std::optional<CapturedChanges> captured_;
   bool repeats_ = false;
   uint64_t first_number_ = 1;
 };

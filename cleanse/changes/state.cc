@@ -58,7 +58,7 @@ absl::Status State::Lock() {
   if (absl::IsUnavailable(begun)) {
     return Error(begun.code(), "another run is using {}. Try again when it has ended.", path_);
   }
-  if (absl::StrContains(begun.message(), "not a database")) return Foreign();
+  if (absl::StrContains(begun.message(), "not a database")) return NotAStateFile();
   AKIN_RETURN_IF_ERROR(begun);
   // Keeps the lock through Save(). Were it set first, two runs could each keep a read lock.
   AKIN_RETURN_IF_ERROR(database_->Execute("PRAGMA locking_mode = EXCLUSIVE"));
@@ -66,14 +66,14 @@ absl::Status State::Lock() {
                         database_->Fetch("SELECT application_id, (SELECT count(*) FROM "
                                          "sqlite_schema) FROM pragma_application_id"));
   if (found[0][0] == kApplicationId) return absl::OkStatus();
-  if (found[0][1] != "0") return Foreign();
+  if (found[0][1] != "0") return NotAStateFile();
   is_new_ = true;
   // It holds rows as they are before any masking.
   if (chmod(path_.c_str(), S_IRUSR | S_IWUSR) != 0) return SystemError("protect", path_);
   return database_->Execute(fmt::format(kSchema, kApplicationId));
 }
 
-absl::Status State::Foreign() const {
+absl::Status State::NotAStateFile() const {
   return Invalid("{} is not the state of a job. Give `state` another name.", path_);
 }
 
@@ -146,7 +146,7 @@ absl::Status State::Restart() {
 
 absl::Status State::Save() { return database_->Commit(); }
 
-absl::Status State::Settle() {
+absl::Status State::ForgetPending() {
   AKIN_RETURN_IF_ERROR(ClearPending());
   // Giving back the space costs nothing when no rows are kept.
   AKIN_ASSIGN_OR_RETURN(const auto known, database_->Fetch("SELECT 1 FROM known LIMIT 1"));

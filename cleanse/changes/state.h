@@ -1,8 +1,8 @@
 // What a `changes` step remembers between runs: a SQLite file.
 //
 // A run's rows of history are numbered and saved here before any destination commits, and are
-// forgotten once all have. A run that ends in between so leaves the next one the very same rows,
-// whatever has become of the source.
+// forgotten once all have. If a run dies in between, the next one gives the same rows again,
+// even if the source has changed since.
 
 #ifndef AKIN_CLEANSE_CHANGES_STATE_H_
 #define AKIN_CLEANSE_CHANGES_STATE_H_
@@ -58,7 +58,7 @@ class State {
 
   absl::Status Save();
   // After Save(): forgets the pending rows for good.
-  absl::Status Settle();
+  absl::Status ForgetPending();
 
   // The tables `pending` and `known`, which has the rows that a comparison last saw, name the
   // table's columns as this does.
@@ -69,7 +69,7 @@ class State {
   State() = default;
 
   absl::Status Lock();
-  absl::Status Foreign() const;
+  absl::Status NotAStateFile() const;
   absl::Status FitColumns(const std::string& table);
 
   std::string path_;

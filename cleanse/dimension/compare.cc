@@ -10,7 +10,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/time/clock.h"
 #include "base/status.h"
-#include "cleanse/dimension/phrases.h"
+#include "cleanse/dimension/sql_fragments.h"
 
 namespace akin::cleanse::dimension {
 namespace {
@@ -27,13 +27,13 @@ std::vector<std::string> FlagValues(const sql::Column& flag) {
 
 class Comparison {
  public:
-  Comparison(const Design& design, sql::Connection& connection, std::span<const Place> places)
-      : design_(design),
+  Comparison(const Spec& spec, sql::Connection& connection, std::span<const Place> places)
+      : spec_(spec),
         connection_(connection),
         places_(places),
-        say_(design, connection),
-        table_(connection.QuoteTable(design.table)),
-        surrogate_(say_.Name(design.surrogate)) {}
+        sql_(spec, connection),
+        table_(connection.QuoteTable(spec.table)),
+        surrogate_(sql_.Name(spec.surrogate)) {}
 
   absl::Status StageGiven() {
     std::vector<sql::Column> columns;
@@ -42,53 +42,53 @@ class Comparison {
       columns.push_back({name, like.type, like.kind});
       values.emplace_back(value);
     };
-    const bool timed = design_.valid_from &&
-                       absl::StrContains(absl::AsciiStrToLower(design_.valid_from->type), "time");
+    const bool timed = spec_.valid_from &&
+                       absl::StrContains(absl::AsciiStrToLower(spec_.valid_from->type), "time");
     const std::string now =
         absl::FormatTime(timed ? "%F %T" : "%F", absl::Now(), absl::LocalTimeZone());
-    const std::string& date = design_.date.empty() ? now : design_.date;
+    const std::string& date = spec_.date.empty() ? now : spec_.date;
     give("moment", {.type = "text"}, date.size() == kOpenEnd.size() ? date + " 00:00:00" : date);
-    if (design_.valid_from) {
-      AKIN_ASSIGN_OR_RETURN(const bool loaded, AnyRow(fmt::format("NOT {}", say_.IsInferred())));
-      give("starts", *design_.valid_from,
-           loaded || design_.first_date.empty() ? date : design_.first_date);
-      give("ends", *design_.valid_to, date);
-      give("open_end", *design_.valid_to, kOpenEnd);
+    if (spec_.valid_from) {
+      AKIN_ASSIGN_OR_RETURN(const bool loaded, AnyRow(fmt::format("NOT {}", sql_.IsInferred())));
+      give("starts", *spec_.valid_from,
+           loaded || spec_.first_date.empty() ? date : spec_.first_date);
+      give("ends", *spec_.valid_to, date);
+      give("open_end", *spec_.valid_to, kOpenEnd);
     }
-    if (const auto& flag = design_.current_flag) {
-      flag_values_ = design_.current_values.empty() ? FlagValues(*flag) : design_.current_values;
+    if (const auto& flag = spec_.current_flag) {
+      flag_values_ = spec_.current_values.empty() ? FlagValues(*flag) : spec_.current_values;
       give("is_current", *flag, flag_values_[0]);
       give("is_old", *flag, flag_values_[1]);
     }
-    if (const auto& flag = design_.inferred_flag) give("is_known", *flag, FlagValues(*flag)[1]);
+    if (const auto& flag = spec_.inferred_flag) give("is_known", *flag, FlagValues(*flag)[1]);
     const sql::Parameters cells(values.begin(), values.end());
     return Stage("akin_given", columns,
                  [row = sql::Row(cells)]() mutable { return std::exchange(row, {}); });
   }
 
   absl::Status CheckTable() {
-    const std::string table = design_.table.Label();
+    const std::string table = spec_.table.Label();
     AKIN_ASSIGN_OR_RETURN(const auto unnumbered,
                           connection_.List(fmt::format(
                               "SELECT count(*) - count(DISTINCT {}) FROM {}", surrogate_, table_)));
     if (unnumbered[0] != "0") {
       return Invalid("\"{}\" is NULL or repeated in {}. Give each row a number of its own.",
-                     design_.surrogate.name, table);
+                     spec_.surrogate.name, table);
     }
-    if (!design_.current_flag) return absl::OkStatus();
+    if (!spec_.current_flag) return absl::OkStatus();
     AKIN_ASSIGN_OR_RETURN(
         const bool strange,
         AnyRow(fmt::format("NOT coalesce({0} = {1} OR {0} = {2}, {3})",
-                           say_.Stored(*design_.current_flag), Given("is_current"), Given("is_old"),
-                           say_.IsInferred())));
+                           sql_.Stored(*spec_.current_flag), RunValue("is_current"),
+                           RunValue("is_old"), sql_.IsInferred())));
     if (!strange) return absl::OkStatus();
     return Invalid("\"{}\" of {} is not always {} or {}. Correct it, or give `current_values`.",
-                   design_.current_flag->name, table, flag_values_[0], flag_values_[1]);
+                   spec_.current_flag->name, table, flag_values_[0], flag_values_[1]);
   }
 
   absl::Status StageInput(const sql::RowFeed& rows) {
     std::vector<sql::Column> columns = {{"akin_row", "integer PRIMARY KEY", Kind::kInteger}};
-    for (const Attribute& attribute : design_.attributes) columns.push_back(attribute.column);
+    for (const Attribute& attribute : spec_.attributes) columns.push_back(attribute.column);
     uint64_t count = 0;
     std::string number;
     std::vector<std::string_view> cells;
@@ -96,13 +96,13 @@ class Comparison {
       AKIN_ASSIGN_OR_RETURN(const sql::Row row, rows());
       if (row.empty()) return row;
       cells = {number = std::to_string(count++)};
-      for (const Attribute& attribute : design_.attributes) cells.push_back(row[attribute.input]);
+      for (const Attribute& attribute : spec_.attributes) cells.push_back(row[attribute.input]);
       return sql::Row(cells);
     });
     AKIN_RETURN_IF_ERROR(Locate(staged));
 
     const std::string keys = connection_.QuoteNames(std::span(columns).subspan(
-        1, std::ranges::count(design_.attributes, Part::kKey, &Attribute::part)));
+        1, std::ranges::count(spec_.attributes, ColumnRole::kKey, &Attribute::role)));
     AKIN_RETURN_IF_ERROR(Index("akin_incoming", {keys}));
     AKIN_ASSIGN_OR_RETURN(const auto twins, connection_.Fetch(fmt::format(
                                                 "SELECT min(akin_row), max(akin_row) FROM "
@@ -136,12 +136,12 @@ class Comparison {
           GROUP BY s.akin_row) AS m ON m.akin_row = s.akin_row
         LEFT JOIN {table} AS d ON d.{surrogate} = m.surrogate)",
         fmt::arg("table", table_), fmt::arg("surrogate", surrogate_),
-        fmt::arg("same_key", say_.SameKey()), fmt::arg("current", say_.IsCurrent()),
-        fmt::arg("later", say_.IsDatedAfterTheRun()), fmt::arg("inferred", say_.IsInferred()),
-        fmt::arg("fixed", say_.AnyDiffers({Part::kFixed})),
-        fmt::arg("history", say_.AnyDiffers({Part::kHistory})),
-        fmt::arg("others",
-                 say_.AnyDiffers({Part::kOverwrite, Part::kOverwriteAll, Part::kPrevious})))));
+        fmt::arg("same_key", sql_.SameKey()), fmt::arg("current", sql_.IsCurrent()),
+        fmt::arg("later", sql_.IsDatedAfterTheRun()), fmt::arg("inferred", sql_.IsInferred()),
+        fmt::arg("fixed", sql_.AnyDiffers({ColumnRole::kFixed})),
+        fmt::arg("history", sql_.AnyDiffers({ColumnRole::kHistory})),
+        fmt::arg("others", sql_.AnyDiffers({ColumnRole::kOverwrite, ColumnRole::kOverwriteAll,
+                                            ColumnRole::kPrevious})))));
     AKIN_RETURN_IF_ERROR(Index("akin_changes", {"surrogate", "akin_row"}));
     AKIN_RETURN_IF_ERROR(
         Forbid("m.currents > 1", "its key has several current rows in the table. Leave one."));
@@ -159,12 +159,12 @@ class Comparison {
     std::ranges::transform(rows, positions.begin(),
                            [](const std::string& row) { return std::stoull(row); });
     if (may_reject || positions.empty()) return positions;
-    for (const Attribute& attribute : design_.attributes) {
-      if (attribute.part != Part::kFixed) continue;
+    for (const Attribute& attribute : spec_.attributes) {
+      if (attribute.role != ColumnRole::kFixed) continue;
       AKIN_RETURN_IF_ERROR(Forbid(fmt::format(R"(m.outcome = 'rejected' AND m.akin_row IN (
                            SELECT s.akin_row FROM {} AS d JOIN akin_changes AS m ON d.{} = m.surrogate
                            JOIN akin_incoming AS s ON s.akin_row = m.akin_row WHERE {}))",
-                                              table_, surrogate_, say_.Differs(attribute.column)),
+                                              table_, surrogate_, sql_.Differs(attribute.column)),
                                   fmt::format("\"{}\" is fixed, but has changed. Correct it, or "
                                               "send such rows to `on_fixed_change`.",
                                               attribute.column.name)));
@@ -194,7 +194,7 @@ class Comparison {
                      const sql::RowFeed& rows) {
     const auto define = [&](std::string* out, const sql::Column& column) {
       *out +=
-          fmt::format("{} {}", say_.Name(column), column.kind == Kind::kAny ? "text" : column.type);
+          fmt::format("{} {}", sql_.Name(column), column.kind == Kind::kAny ? "text" : column.type);
     };
     AKIN_RETURN_IF_ERROR(connection_.Execute(
         fmt::format("CREATE TEMPORARY TABLE {} ({})", name, absl::StrJoin(columns, ", ", define))));
@@ -219,13 +219,13 @@ class Comparison {
     const uint64_t row = std::strtoull(message.c_str() + start + 5, nullptr, 10);
     if (row == 0 || row > places_.size()) return status;
     return Error(status.code(), "{} {} to {}.", message.substr(0, start),
-                 places_[row - 1].ToString(), design_.table.Label());
+                 places_[row - 1].ToString(), spec_.table.Label());
   }
 
-  const Design& design_;
+  const Spec& spec_;
   sql::Connection& connection_;
   const std::span<const Place> places_;
-  const Phrases say_;
+  const SqlFragments sql_;
   const std::string table_;
   const std::string surrogate_;
   std::vector<std::string> flag_values_;
@@ -233,10 +233,10 @@ class Comparison {
 
 }  // namespace
 
-absl::StatusOr<std::vector<uint64_t>> Compare(const Design& design, sql::Connection& connection,
+absl::StatusOr<std::vector<uint64_t>> Compare(const Spec& spec, sql::Connection& connection,
                                               const sql::RowFeed& rows,
                                               std::span<const Place> places, bool may_reject) {
-  Comparison comparison(design, connection, places);
+  Comparison comparison(spec, connection, places);
   AKIN_RETURN_IF_ERROR(comparison.StageGiven());
   AKIN_RETURN_IF_ERROR(comparison.CheckTable());
   AKIN_RETURN_IF_ERROR(comparison.StageInput(rows));

@@ -1,4 +1,4 @@
-// Sets the input beside a dimension, within its database, and finds what each row means for it.
+// Compares the input with a dimension, inside its database, and finds the outcome of each row.
 
 #ifndef AKIN_CLEANSE_DIMENSION_COMPARE_H_
 #define AKIN_CLEANSE_DIMENSION_COMPARE_H_
@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
-#include "cleanse/dimension/design.h"
+#include "cleanse/dimension/spec.h"
 #include "cleanse/job/step.h"
 #include "table/sql/connection.h"
 
@@ -22,7 +22,7 @@ namespace akin::cleanse::dimension {
 //   akin_incoming  akin_row, and the attributes with the dimension's own types
 //   akin_changes   akin_row, the `surrogate` of its member's latest row, and its `outcome`:
 //                  inserted, versioned, updated, filled, unchanged or rejected
-absl::StatusOr<std::vector<uint64_t>> Compare(const Design& design, sql::Connection& connection,
+absl::StatusOr<std::vector<uint64_t>> Compare(const Spec& spec, sql::Connection& connection,
                                               const sql::RowFeed& rows,
                                               std::span<const Place> places, bool may_reject);
 

@@ -9,9 +9,9 @@
 
 #include "base/status.h"
 #include "cleanse/dimension/compare.h"
-#include "cleanse/dimension/design.h"
 #include "cleanse/dimension/merge.h"
 #include "cleanse/dimension/schema.h"
+#include "cleanse/dimension/spec.h"
 #include "cleanse/job/job.h"
 #include "table/core/grid.h"
 #include "table/open.h"
@@ -26,7 +26,7 @@ class Dimension final : public Step {
   Role role() const override { return Role::kKeeps; }
 
   absl::Status Open() override {
-    AKIN_ASSIGN_OR_RETURN(design_, Design::Read(node(), input()));
+    AKIN_ASSIGN_OR_RETURN(spec_, Spec::Read(node(), input()));
     AKIN_RETURN_IF_ERROR(node()["table"].Blame(OpenTable(node()["table"])));
     spool_.emplace(input().size());
     if (const Node steps = node()["on_fixed_change"]; steps.given()) {
@@ -45,16 +45,16 @@ class Dimension final : public Step {
       return Invalid(
           "a dimension is in SQLite or PostgreSQL, such as sqlite:warehouse.db#customer.");
     }
-    design_.table = address_.table;
+    spec_.table = address_.table;
     AKIN_ASSIGN_OR_RETURN(const auto connection, sql::ConnectToInspect(address_));
     if (connection == nullptr) return absl::OkStatus();
-    AKIN_ASSIGN_OR_RETURN(found_, Fit(design_, *connection));
+    AKIN_ASSIGN_OR_RETURN(found_, BindToTable(spec_, *connection));
     return absl::OkStatus();
   }
 
   absl::Status Push(Cells row) override {
-    for (const Attribute& attribute : design_.attributes) {
-      if (attribute.part != Part::kKey || !IsBlank(row[attribute.input])) continue;
+    for (const Attribute& attribute : spec_.attributes) {
+      if (attribute.role != ColumnRole::kKey || !IsBlank(row[attribute.input])) continue;
       return Invalid("the key \"{}\" is empty. Fill it in, or split such rows off.",
                      attribute.column.name);
     }
@@ -85,13 +85,13 @@ class Dimension final : public Step {
 
   absl::Status Prepare() override {
     AKIN_ASSIGN_OR_RETURN(sql::Connection* const connection, job().transactions().Join(address_));
-    AKIN_ASSIGN_OR_RETURN(const Design design, Establish(design_, *connection));
-    AKIN_ASSIGN_OR_RETURN(const auto rejected, Compare(design, *connection, spool_->Replay(),
-                                                       places_, rejects_ != nullptr));
+    AKIN_ASSIGN_OR_RETURN(const Spec spec, BindOrCreateTable(spec_, *connection));
+    AKIN_ASSIGN_OR_RETURN(const auto rejected, Compare(spec, *connection, spool_->Replay(), places_,
+                                                       rejects_ != nullptr));
     if (rejected != rejected_) {
       return absl::AbortedError("another program changed the table during the job. Run it again.");
     }
-    AKIN_ASSIGN_OR_RETURN(auto counts, Merge(design, *connection));
+    AKIN_ASSIGN_OR_RETURN(auto counts, Merge(spec, *connection));
     if (counts["closed"] > 0) {
       const uint64_t members = counts["closed"] + places_.size() - counts["inserted"];
       AKIN_RETURN_IF_ERROR(job().CheckSourceIsWhole(label(), members, places_.size()));
@@ -99,18 +99,18 @@ class Dimension final : public Step {
     for (const char* outcome : {"inserted", "versioned", "updated", "unchanged"}) {
       Count(outcome, counts[outcome]);
     }
-    if (design.inferred_flag) Count("filled", counts["filled"]);
-    if (design.close_missing) Count("closed", counts["closed"]);
+    if (spec.inferred_flag) Count("filled", counts["filled"]);
+    if (spec.close_missing) Count("closed", counts["closed"]);
     return absl::OkStatus();
   }
 
-  // Whether a row's way is unknown until it is compared.
+  // Whether rows must wait, because only the comparison tells which branch each takes.
   bool holds_rows() const { return rejects_ != nullptr && found_; }
 
   sql::Address address_;
-  Design design_;
-  // Fitted to the table, if there was one when the job started.
-  std::optional<Design> found_;
+  Spec spec_;
+  // Bound to the table, if there was one when the job started.
+  std::optional<Spec> found_;
   Branch* rejects_ = nullptr;
 
   std::optional<sql::Spool> spool_;

@@ -6,7 +6,7 @@
 
 #include "absl/strings/str_join.h"
 #include "base/status.h"
-#include "cleanse/dimension/phrases.h"
+#include "cleanse/dimension/sql_fragments.h"
 
 namespace akin::cleanse::dimension {
 namespace {
@@ -19,20 +19,20 @@ constexpr std::string_view kInput =
 
 class Merger {
  public:
-  Merger(const Design& design, sql::Connection& connection)
-      : design_(design),
+  Merger(const Spec& spec, sql::Connection& connection)
+      : spec_(spec),
         connection_(connection),
-        say_(design, connection),
-        table_(connection.QuoteTable(design.table)),
-        surrogate_(say_.Name(design.surrogate)) {}
+        sql_(spec, connection),
+        table_(connection.QuoteTable(spec.table)),
+        surrogate_(sql_.Name(spec.surrogate)) {}
 
   absl::Status Fill() {
-    if (!design_.inferred_flag) return absl::OkStatus();
+    if (!spec_.inferred_flag) return absl::OkStatus();
     Assignments values = FromInput({kFixed, kOverwrite, kOverwriteAll, kHistory, kPrevious});
     MarkCurrent(values);
-    if (const auto& from = design_.valid_from) {  // Facts may rest on the day that it was given.
-      values.emplace_back(say_.Name(*from),
-                          fmt::format("coalesce(d.{}, {})", say_.Name(*from), Given("starts")));
+    if (const auto& from = spec_.valid_from) {  // A placeholder keeps its start: facts may use it.
+      values.emplace_back(sql_.Name(*from),
+                          fmt::format("coalesce(d.{}, {})", sql_.Name(*from), RunValue("starts")));
     }
     return Update(values, kInput, Latest("filled"));
   }
@@ -42,8 +42,8 @@ class Merger {
     KeepPrevious(values);
     AKIN_RETURN_IF_ERROR(Update(values, kInput, Latest("updated")));
     return Update(FromInput({kOverwriteAll}), kInput,
-                  fmt::format("{} AND m.outcome <> 'rejected' AND {}", say_.SameKey(),
-                              say_.AnyDiffers({kOverwriteAll})));
+                  fmt::format("{} AND m.outcome <> 'rejected' AND {}", sql_.SameKey(),
+                              sql_.AnyDiffers({kOverwriteAll})));
   }
 
   absl::Status CloseVersioned() {
@@ -54,12 +54,12 @@ class Merger {
   absl::StatusOr<uint64_t> CloseMissing() {
     const std::string missing = fmt::format(
         "{} AND NOT {} AND NOT EXISTS (SELECT 1 FROM akin_changes AS m WHERE m.surrogate = d.{})",
-        say_.IsCurrent(), say_.IsInferred(), surrogate_);
+        sql_.IsCurrent(), sql_.IsInferred(), surrogate_);
     AKIN_ASSIGN_OR_RETURN(
         const auto counts,
         connection_.Fetch(
             fmt::format("SELECT count(*), count(CASE WHEN {} THEN 1 END) FROM {} AS d WHERE {}",
-                        say_.IsDatedAfterTheRun(), table_, missing)));
+                        sql_.IsDatedAfterTheRun(), table_, missing)));
     if (counts[0][1] != "0") {
       return Invalid("a member that is missing starts after the run's date. Give a later `date`.");
     }
@@ -71,8 +71,8 @@ class Merger {
     Assignments values = FromInput({kKey, kFixed, kOverwrite, kOverwriteAll, kHistory, kPrevious});
     KeepPrevious(values);
     MarkCurrent(values);
-    if (design_.valid_from) values.emplace_back(say_.Name(*design_.valid_from), Given("starts"));
-    if (!design_.surrogate_generated) {
+    if (spec_.valid_from) values.emplace_back(sql_.Name(*spec_.valid_from), RunValue("starts"));
+    if (!spec_.surrogate_generated) {
       values.emplace_back(surrogate_,
                           fmt::format("(SELECT coalesce(max({0}), 0) FROM {1} WHERE {0} > 0) + "
                                       "row_number() OVER (ORDER BY s.akin_row)",
@@ -92,43 +92,43 @@ class Merger {
   }
 
  private:
-  using enum Part;
+  using enum ColumnRole;
 
   std::string Latest(std::string_view outcome) const {
     return fmt::format("d.{} = m.surrogate AND m.outcome = '{}'", surrogate_, outcome);
   }
 
-  Assignments FromInput(std::initializer_list<Part> parts) const {
+  Assignments FromInput(std::initializer_list<ColumnRole> roles) const {
     Assignments values;
-    for (const Attribute& attribute : design_.attributes) {
-      const std::string name = say_.Name(attribute.column);
-      if (std::ranges::count(parts, attribute.part) > 0) values.emplace_back(name, "s." + name);
+    for (const Attribute& attribute : spec_.attributes) {
+      const std::string name = sql_.Name(attribute.column);
+      if (std::ranges::count(roles, attribute.role) > 0) values.emplace_back(name, "s." + name);
     }
     return values;
   }
 
   void KeepPrevious(Assignments& values) const {
-    for (const Attribute& attribute : design_.attributes) {
+    for (const Attribute& attribute : spec_.attributes) {
       if (!attribute.previous) continue;
-      values.emplace_back(say_.Name(*attribute.previous), say_.NextPrevious(attribute));
+      values.emplace_back(sql_.Name(*attribute.previous), sql_.NextPrevious(attribute));
     }
   }
 
   void Mark(const std::optional<sql::Column>& column, const char* given,
             Assignments& values) const {
-    if (column) values.emplace_back(say_.Name(*column), Given(given));
+    if (column) values.emplace_back(sql_.Name(*column), RunValue(given));
   }
 
   void MarkCurrent(Assignments& values) const {
-    Mark(design_.current_flag, "is_current", values);
-    Mark(design_.valid_to, "open_end", values);
-    Mark(design_.inferred_flag, "is_known", values);
+    Mark(spec_.current_flag, "is_current", values);
+    Mark(spec_.valid_to, "open_end", values);
+    Mark(spec_.inferred_flag, "is_known", values);
   }
 
   Assignments Closing() const {
     Assignments values;
-    Mark(design_.current_flag, "is_old", values);
-    Mark(design_.valid_to, "ends", values);
+    Mark(spec_.current_flag, "is_old", values);
+    Mark(spec_.valid_to, "ends", values);
     return values;
   }
 
@@ -139,16 +139,16 @@ class Merger {
                                            from.empty() ? "" : "FROM", from, where));
   }
 
-  const Design& design_;
+  const Spec& spec_;
   sql::Connection& connection_;
-  const Phrases say_;
+  const SqlFragments sql_;
   const std::string table_;
   const std::string surrogate_;
 };
 
 }  // namespace
 
-absl::StatusOr<std::map<std::string, uint64_t>> Merge(const Design& design,
+absl::StatusOr<std::map<std::string, uint64_t>> Merge(const Spec& spec,
                                                       sql::Connection& connection) {
   std::map<std::string, uint64_t> counts;
   AKIN_ASSIGN_OR_RETURN(
@@ -156,12 +156,12 @@ absl::StatusOr<std::map<std::string, uint64_t>> Merge(const Design& design,
       connection.Fetch("SELECT outcome, count(*) FROM akin_changes GROUP BY outcome"));
   for (const auto& outcome : outcomes) counts[outcome[0]] = std::stoull(outcome[1]);
 
-  Merger merger(design, connection);
+  Merger merger(spec, connection);
   AKIN_RETURN_IF_ERROR(merger.Fill());
   AKIN_RETURN_IF_ERROR(merger.Overwrite());
   // Closing comes before inserting, since an index may allow a key only one current row.
   AKIN_RETURN_IF_ERROR(merger.CloseVersioned());
-  if (design.close_missing) {
+  if (spec.close_missing) {
     AKIN_ASSIGN_OR_RETURN(counts["closed"], merger.CloseMissing());
   }
   AKIN_RETURN_IF_ERROR(merger.Insert());

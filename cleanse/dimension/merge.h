@@ -8,14 +8,14 @@
 #include <string>
 
 #include "absl/status/statusor.h"
-#include "cleanse/dimension/design.h"
+#include "cleanse/dimension/spec.h"
 #include "table/sql/connection.h"
 
 namespace akin::cleanse::dimension {
 
 // Applies what Compare() found, and drops its temporary tables. Gives the number of rows with each
 // outcome, and of members "closed".
-absl::StatusOr<std::map<std::string, uint64_t>> Merge(const Design& design,
+absl::StatusOr<std::map<std::string, uint64_t>> Merge(const Spec& spec,
                                                       sql::Connection& connection);
 
 }  // namespace akin::cleanse::dimension

@@ -6,16 +6,16 @@
 #include <optional>
 
 #include "absl/status/statusor.h"
-#include "cleanse/dimension/design.h"
+#include "cleanse/dimension/spec.h"
 #include "table/sql/connection.h"
 
 namespace akin::cleanse::dimension {
 
-// `design` with the names and types that its table has. Nothing if there is no such table.
-absl::StatusOr<std::optional<Design>> Fit(Design design, sql::Connection& connection);
+// `spec` with the names and types that its table has. Nothing if there is no such table.
+absl::StatusOr<std::optional<Spec>> BindToTable(Spec spec, sql::Connection& connection);
 
 // The same, having made the table if it was missing, and locked it against other writers.
-absl::StatusOr<Design> Establish(Design design, sql::Connection& connection);
+absl::StatusOr<Spec> BindOrCreateTable(Spec spec, sql::Connection& connection);
 
 }  // namespace akin::cleanse::dimension
 

@@ -71,9 +71,9 @@ class Parser {
  public:
   explicit Parser(std::vector<Token> tokens) : tokens_(std::move(tokens)) {}
 
-  absl::StatusOr<Rewritten> Whole() {
+  absl::StatusOr<Rewritten> Parse() {
     const std::vector<Term> parts = List();
-    AKIN_RETURN_IF_ERROR(mistake_);
+    AKIN_RETURN_IF_ERROR(error_);
     return Rewritten{Joined(parts), parts.size() == 1 && parts[0].is_number(), std::move(aliases_)};
   }
 
@@ -104,7 +104,7 @@ class Parser {
   }
 
   // The SQL of one of the terms that a clause lists.
-  static std::string Listed(const Term& term, const Context& context) {
+  static std::string ListItemSql(const Term& term, const Context& context) {
     std::string result = context.is_outermost ? AsCell(term, context.is_compound) : term.sql;
     if (context.clause == Clause::kSelect) return result;
     if (context.clause == Clause::kGroupBy) return AsCell(term);
@@ -114,7 +114,7 @@ class Parser {
   }
 
   // Whether a term of a list comes next.
-  static bool Enter(const Token& last, const Token& token, Clause& clause) {
+  static bool UpdateClause(const Token& last, const Token& token, Clause& clause) {
     if (token.Is({"SELECT"})) clause = Clause::kSelect;
     if (token.Is({"BY"}) && last.Is({"GROUP"})) clause = Clause::kGroupBy;
     if (token.Is({"BY"}) && last.Is({"ORDER"})) clause = Clause::kOrderBy;
@@ -143,13 +143,13 @@ class Parser {
 
   bool Accept(std::string_view spelling) { return Peek().Is({spelling}) && !Take().empty(); }
 
-  std::string_view Since(size_t start) const {
+  std::string_view SourceSince(size_t start) const {
     if (next_ == start) return {};
     return {tokens_[start].text.begin(), tokens_[next_ - 1].text.end()};
   }
 
-  Term From(size_t start, Term term) const {
-    term.source = Since(start);
+  Term WithSource(size_t start, Term term) const {
+    term.source = SourceSince(start);
     return term;
   }
 
@@ -181,19 +181,20 @@ class Parser {
     bool is_listed = context.clause != Clause::kOther;
     while (true) {
       const Item last = items.empty() ? Item() : items.back();
-      if (EndsPart(context, last.is_expression)) return From(start, Assemble(items));
+      if (EndsPart(context, last.is_expression)) return WithSource(start, Assemble(items));
       Item item;
       item.first = Peek();
       item.is_expression =
           StartsExpression(Peek(), last.is_expression) && !Peek(1).Is({"MATERIALIZED"});
-      const bool lists_next = Enter(last.first, item.first, context.clause) && !item.is_expression;
+      const bool lists_next =
+          UpdateClause(last.first, item.first, context.clause) && !item.is_expression;
       if (Peek().Is({"AS"}) && Peek(1).is_name()) NoteAlias(Peek(1).Name(), last.term);
       if (context.clause == Clause::kSelect && last.is_expression && item.is_expression) {
         NoteAlias(Peek().Name(), last.term);
       }
       item.term = item.is_expression ? Expression(kEquality) : Term{Take()};
       if (is_listed && item.is_expression && !Peek().Is({"AND", "OR"})) {
-        item.term.sql = Listed(item.term, context);
+        item.term.sql = ListItemSql(item.term, context);
         // A column of the result keeps its name, for ORDER BY.
         if (context.clause == Clause::kSelect && item.term.kind == kUnknown &&
             item.term.is_one_token() && Peek().Is({",", "FROM"})) {
@@ -215,13 +216,13 @@ class Parser {
         const Term right = Expression(precedence + 1);
         if (left.kind == kCondition && left.source.back() != ')' &&
             left.source.find("||") != std::string_view::npos) {
-          mistake_.Update(Invalid("|| joins text. To join two conditions, write OR."));
+          error_.Update(Invalid("|| joins text. To join two conditions, write OR."));
         }
-        left = From(start, Binary(left, op, right, Since(start)));
+        left = WithSource(start, Binary(left, op, right, SourceSince(start)));
         continue;
       }
       const size_t before = next_;
-      if (least == kEquality) left = From(start, Predicate(left, start));
+      if (least == kEquality) left = WithSource(start, Predicate(left, start));
       if (next_ == before) return left;
     }
   }
@@ -250,7 +251,7 @@ class Parser {
     const Term right = Expression(kEquality + 1);
     if (between && Accept("AND")) {  // If not, this is the frame of a window.
       const Term high = Expression(kEquality + 1);
-      return Between(left, right, high, Since(start));
+      return Between(left, right, high, SourceSince(start));
     }
     const Term plain{fmt::format("{} {} {}", left.sql, op, right.sql), kCondition};
     return Peek().Is({"ESCAPE"}) ? Predicate(plain, start) : plain;
@@ -259,14 +260,14 @@ class Parser {
   Term Unary() {
     const size_t start = next_;
     if (Accept("NOT"))
-      return From(start, {fmt::format("NOT {}", AsTruth(Expression(kEquality))), kCondition});
+      return WithSource(start, {fmt::format("NOT {}", AsTruth(Expression(kEquality))), kCondition});
     if (Peek().Is({"-", "+", "~"})) {
       const std::string sign = Take();
-      return From(start, {fmt::format("{} {}", sign, AsNumber(Unary())), kNumber});
+      return WithSource(start, {fmt::format("{} {}", sign, AsNumber(Unary())), kNumber});
     }
     Term term = Primary();
     while (Accept("COLLATE")) term = {fmt::format("{} COLLATE {}", term.sql, Take()), kVerbatim};
-    return From(start, term);
+    return WithSource(start, term);
   }
 
   Term Primary() {
@@ -302,7 +303,7 @@ class Parser {
          Take()) {
       open += Peek().Is({"("}) - Peek().Is({")"});
     }
-    const std::string type(Since(start));
+    const std::string type(SourceSince(start));
     Accept(")");
     return Cast(value, type);
   }
@@ -328,7 +329,7 @@ class Parser {
     Accept("(");
     const std::string distinct = Peek().Is({"DISTINCT", "ALL"}) ? Take() : "";
     const std::vector<Term> arguments = List();
-    Term call = Call(name, distinct, arguments, Since(start));
+    Term call = Call(name, distinct, arguments, SourceSince(start));
     if (name == "json_each" || name == "json_tree")
       kinds_.insert({{"key", kUnknown}, {"value", kUnknown}});
     if (name == "reformat_date") CheckLiteralFormats(arguments);
@@ -341,17 +342,17 @@ class Parser {
 
   void CheckLiteralFormats(std::span<const Term> arguments) {
     if (arguments.size() > 1 && arguments[1].kind == kLiteralText) {
-      mistake_.Update(CheckFormatToRead(arguments[1].sql, arguments.size() > 3));
+      error_.Update(CheckFormatToRead(arguments[1].sql, arguments.size() > 3));
     }
     if (arguments.size() > 2 && arguments[2].kind == kLiteralText) {
-      mistake_.Update(CheckFormatToWrite(arguments[2].sql));
+      error_.Update(CheckFormatToWrite(arguments[2].sql));
     }
     const auto is_literal = [](const Term& term) { return term.kind == kLiteralText; };
     if (arguments.size() > 1 && is_literal(arguments[1]) &&
         (arguments.size() == 2 || is_literal(arguments[2]))) {
       const std::string_view to =
           arguments.size() == 2 ? kIsoDateFormat : std::string_view(arguments[2].sql);
-      mistake_.Update(CheckNothingIsInvented(arguments[1].sql, to));
+      error_.Update(CheckNothingIsInvented(arguments[1].sql, to));
     }
   }
 
@@ -360,7 +361,7 @@ class Parser {
   std::map<std::string, bool> aliases_;
   // The names that may not stand for plain cells.
   std::map<std::string, Term::Kind> kinds_;
-  absl::Status mistake_;
+  absl::Status error_;
 };
 
 bool LosesDigits(const Token& token) {
@@ -380,7 +381,7 @@ absl::StatusOr<Rewritten> Rewrite(std::string_view sql) {
     return Invalid("as a number, {} would lose digits. If it is text, put it in single quotes.",
                    lossy->text);
   }
-  return Parser(std::move(tokens)).Whole();
+  return Parser(std::move(tokens)).Parse();
 }
 
 }  // namespace akin::cleanse

@@ -48,8 +48,8 @@ Term Limit(std::string sql, const Term& lesser) {
           .limited = fmt::format("{}, {}", AsNumber(lesser), Label(lesser.source))};
 }
 
-// Beside TRUE or FALSE, a cell such as PostgreSQL's `t` is a truth.
-Term Facing(std::span<const Term> others, const Term& term) {
+// When compared with TRUE or FALSE, a cell such as PostgreSQL's `t` is read as a boolean.
+Term AsTruthIfBeside(std::span<const Term> others, const Term& term) {
   if (std::ranges::count(others, kLiteralTruth, &Term::kind) == 0) return term;
   return {AsTruth(term), kUnknown, term.source};
 }
@@ -70,12 +70,13 @@ Term Ordered(const Term& left, std::string_view op, const Term& right, std::stri
 
 // IN and CASE evaluate their subject once, which matters if it has random() in it. That is kept
 // unless the subject must be taken for a number with some items and for text with others.
-enum class Sides : uint8_t { kAsTheyAre, kNumbers, kMixed };
+enum class CompareAs : uint8_t { kUnconverted, kNumbers, kMixed };
 
-Sides Classify(const Term& subject, std::span<const Term> items) {
-  if (subject.kind == kVerbatim || items.empty()) return Sides::kAsTheyAre;
-  if (subject.is_number() || std::ranges::all_of(items, &Term::is_number)) return Sides::kNumbers;
-  return std::ranges::any_of(items, &Term::is_number) ? Sides::kMixed : Sides::kAsTheyAre;
+CompareAs Classify(const Term& subject, std::span<const Term> items) {
+  if (subject.kind == kVerbatim || items.empty()) return CompareAs::kUnconverted;
+  if (subject.is_number() || std::ranges::all_of(items, &Term::is_number))
+    return CompareAs::kNumbers;
+  return std::ranges::any_of(items, &Term::is_number) ? CompareAs::kMixed : CompareAs::kUnconverted;
 }
 
 std::string JoinedAs(std::span<const Term> terms, const char* between, const auto& convert) {
@@ -163,7 +164,8 @@ Term Binary(const Term& left, std::string_view op, const Term& right, std::strin
   if (ordering && !verbatim) return Ordered(left, op, right, source);
   // SQLite builds an index for a join only if it sees the columns.
   if (equality && !verbatim && (left.kind != kColumn || right.kind != kColumn)) {
-    const std::string equal = Equal(Facing({&right, 1}, left), Facing({&left, 1}, right));
+    const std::string equal =
+        Equal(AsTruthIfBeside({&right, 1}, left), AsTruthIfBeside({&left, 1}, right));
     return Condition(fmt::format("({} {} 1)", equal, op));
   }
   return {fmt::format("{} {} {}", left.sql, op, right.sql),
@@ -171,8 +173,9 @@ Term Binary(const Term& left, std::string_view op, const Term& right, std::strin
 }
 
 Term Is(const Term& left, const std::string& op, const Term& right) {
-  const std::string value = right.is_number() ? IfNumber(left) : Facing({&right, 1}, left).sql;
-  return Condition(fmt::format("{} {} {}", value, op, Facing({&left, 1}, right).sql));
+  const std::string value =
+      right.is_number() ? IfNumber(left) : AsTruthIfBeside({&right, 1}, left).sql;
+  return Condition(fmt::format("{} {} {}", value, op, AsTruthIfBeside({&left, 1}, right).sql));
 }
 
 Term Between(const Term& value, const Term& low, const Term& high, std::string_view source) {
@@ -188,11 +191,11 @@ Term Between(const Term& value, const Term& low, const Term& high, std::string_v
 }
 
 Term In(const Term& value, std::span<const Term> items) {
-  const Sides sides = Classify(value, items);
-  if (sides == Sides::kAsTheyAre) {
-    return Condition(fmt::format("({} IN ({}))", Facing(items, value).sql, Joined(items)));
+  const CompareAs mode = Classify(value, items);
+  if (mode == CompareAs::kUnconverted) {
+    return Condition(fmt::format("({} IN ({}))", AsTruthIfBeside(items, value).sql, Joined(items)));
   }
-  if (sides == Sides::kNumbers) {
+  if (mode == CompareAs::kNumbers) {
     return Condition(fmt::format("({} IN ({}))", IfNumber(value), JoinedAs(items, ", ", IfNumber)));
   }
   std::vector<Term> numbers;
@@ -210,18 +213,19 @@ Term InQuery(const Term& value, const std::string& query) {
 
 Term Case(const Term& subject, std::span<const Term> whens, std::span<const Term> thens,
           const Term& otherwise) {
-  const Sides sides = subject.sql.empty() ? Sides::kAsTheyAre : Classify(subject, whens);
-  // A band is a constant. The 0 of a conditional count is none, and neither is nothing.
+  const CompareAs mode = subject.sql.empty() ? CompareAs::kUnconverted : Classify(subject, whens);
+  // Only a constant ELSE is a top band. 0 (as in a conditional count) and '' do not count as one.
   const bool has_top_band = subject.sql.empty() && otherwise.is_one_token() &&
                             (otherwise.kind == kLiteralText || otherwise.is_number()) &&
                             otherwise.source != "0" && otherwise.source != "''";
   std::string sql = "CASE ";
-  if (sides == Sides::kNumbers) sql += IfNumber(subject);
-  if (sides == Sides::kAsTheyAre && !subject.sql.empty()) sql += Facing(whens, subject).sql;
+  if (mode == CompareAs::kNumbers) sql += IfNumber(subject);
+  if (mode == CompareAs::kUnconverted && !subject.sql.empty())
+    sql += AsTruthIfBeside(whens, subject).sql;
   for (const Term& when : whens) {
     std::string condition = subject.sql.empty() ? AsTruth(when) : when.sql;
-    if (sides == Sides::kNumbers) condition = IfNumber(when);
-    if (sides == Sides::kMixed) condition = Equal(subject, when);
+    if (mode == CompareAs::kNumbers) condition = IfNumber(when);
+    if (mode == CompareAs::kMixed) condition = Equal(subject, when);
     // After rising bands, ELSE is the top band, and an empty cell must not slip into it.
     if (&when == &whens.back() && has_top_band && !when.limited.empty()) {
       condition = fmt::format("akin_known({}, {})", condition, when.limited);

@@ -40,7 +40,7 @@ void Mask(const FunctionCall& call) {
   const std::vector<icu::UnicodeString> characters = Characters(text);
   const int64_t from = kept(1);
   const int64_t to = std::ranges::count_if(characters, counts) - kept(2);
-  const bool too_short = from >= to;  // To keep so much would hide nothing.
+  const bool too_short = from >= to;  // Nothing would be hidden, so all is.
 
   std::string masked;
   int64_t position = 0;

@@ -48,7 +48,7 @@ absl::StatusOr<const StepKind*> KindOf(const Node& item, const JobOptions& optio
                     absl::StrJoin(names, ", "));
 }
 
-absl::Status Audit(const Step& step) {
+absl::Status CheckCountsAddUp(const Step& step) {
   const Counts& counts = step.counts();
   const uint64_t due = counts.in + counts.added;
   const uint64_t found = counts.out + counts.branched + counts.dropped;
@@ -73,7 +73,7 @@ absl::Status Job::Open(const std::string& path) {
   AKIN_ASSIGN_OR_RETURN(const bool force, root_["force"].FlagOr(false));
   options_.force |= force;
   AKIN_RETURN_IF_ERROR(OpenSource());
-  return Extend(trunk_, root_["steps"], trunk_.steps.front()->output());
+  return Extend(main_branch_, root_["steps"], main_branch_.steps.front()->output());
 }
 
 absl::Status Job::OpenSource() {
@@ -86,7 +86,7 @@ absl::Status Job::OpenSource() {
     source = &kind;
   }
   if (source == nullptr) return root_.Wrong("the job has no source. Add `read: TABLE`.");
-  return Append(trunk_, source->make(), root_[source->name], {}, /*is_last=*/false);
+  return Append(main_branch_, source->make(), root_[source->name], {}, /*is_last=*/false);
 }
 
 absl::Status Job::Extend(Branch& branch, const Node& steps, const Columns& columns) {
@@ -172,7 +172,7 @@ absl::Status Job::Run() {
   session_.progress.Begin("saving");
   std::ranges::rotate(steps_, steps_.begin() + 1);  // From here on, the source comes last.
   AKIN_RETURN_IF_ERROR(ForEachStep(&Step::Prepare));
-  for (const Step* step : steps_) AKIN_RETURN_IF_ERROR(Audit(*step));
+  for (const Step* step : steps_) AKIN_RETURN_IF_ERROR(CheckCountsAddUp(*step));
   AKIN_RETURN_IF_ERROR(transactions_.Prepare());
   AKIN_RETURN_IF_ERROR(ForEachStep(&Step::Deliver));
   AKIN_RETURN_IF_ERROR(transactions_.Commit());

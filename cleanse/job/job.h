@@ -41,7 +41,7 @@ class Job {
   absl::Status Run();
 
   // The source, and then the steps of the top level.
-  const Branch& trunk() const { return trunk_; }
+  const Branch& main_branch() const { return main_branch_; }
 
   // The rest is for steps.
 
@@ -99,7 +99,7 @@ class Job {
   std::vector<cleanse::Output::Column> copies_;
   // Outlives the steps, which hold its connections.
   sql::Transactions transactions_;
-  Branch trunk_;
+  Branch main_branch_;
   // Each before those that it feeds.
   std::vector<Step*> steps_;
   Place place_;

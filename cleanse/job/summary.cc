@@ -85,9 +85,9 @@ absl::Status PrintSample(const Step& step) {
 
 }  // namespace
 
-std::string TreeText(const Branch& trunk) {
+std::string TreeText(const Branch& main_branch) {
   std::vector<Line> lines = {{"in", "out", "step"}};
-  AddLines(trunk, "", lines);
+  AddLines(main_branch, "", lines);
   size_t width = 0;
   for (const Line& line : lines) width = std::max({width, line.in.size(), line.out.size()});
   std::string text;
@@ -97,8 +97,9 @@ std::string TreeText(const Branch& trunk) {
   return text;
 }
 
-std::string TreeJson(const Branch& trunk) {
-  return Json{{"steps", StepsJson(trunk)}}.dump(2, ' ', false, Json::error_handler_t::replace) +
+std::string TreeJson(const Branch& main_branch) {
+  return Json{{"steps", StepsJson(main_branch)}}.dump(2, ' ', false,
+                                                      Json::error_handler_t::replace) +
          "\n";
 }
 

@@ -12,9 +12,9 @@
 namespace akin::cleanse {
 
 // A line for each step and each branch, below a heading.
-std::string TreeText(const Branch& trunk);
+std::string TreeText(const Branch& main_branch);
 
-std::string TreeJson(const Branch& trunk);
+std::string TreeJson(const Branch& main_branch);
 inline constexpr std::string_view kTreeJsonStart = "{\n  \"steps\": [";
 
 // Prints each step's sample on standard output.

@@ -75,7 +75,7 @@ absl::Status MatchStep::Open() {
   Declare(settings, *results_);
   service_ = job().options().connect(settings);
   AKIN_RETURN_IF_ERROR(settings.Read(node()));
-  AKIN_RETURN_IF_ERROR(Explain(worker_.Start([this] { return Work(*service_, *flow_); })));
+  AKIN_RETURN_IF_ERROR(Annotate(worker_.Start([this] { return Work(*service_, *flow_); })));
   set_output(results_->columns());
   job().session().from_excel |= session_.from_excel;
   job().session().output_mode &= session_.output_mode;
@@ -93,11 +93,11 @@ absl::Status MatchStep::ClaimTables() {
 
 absl::Status MatchStep::Push(Cells row) {
   places_.push_back(place());
-  return Explain(worker_.Send(row));
+  return Annotate(worker_.Send(row));
 }
 
 absl::Status MatchStep::Finish() {
-  AKIN_RETURN_IF_ERROR(Explain(worker_.Finish()));
+  AKIN_RETURN_IF_ERROR(Annotate(worker_.Finish()));
   job().session().notes += session_.notes;
   Tally();
   return absl::OkStatus();
@@ -113,7 +113,7 @@ absl::Status MatchStep::Forward(Cells row, uint64_t input) {
   return Emit(row);
 }
 
-absl::Status MatchStep::Explain(const absl::Status& status) const {
+absl::Status MatchStep::Annotate(const absl::Status& status) const {
   if (status.ok() || Node::IsBlamed(status)) return status;
   return node().Blame(settings_->Translate(Locate(status, flow_.get(), nullptr)));
 }

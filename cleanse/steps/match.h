@@ -46,14 +46,14 @@ class MatchStep : public Step {
 
   absl::Status ClaimTables();
   absl::Status Forward(Cells row, uint64_t input);
-  absl::Status Explain(const absl::Status& status) const;
+  absl::Status Annotate(const absl::Status& status) const;
 
   Session session_;
   std::optional<Settings> settings_;
   std::unique_ptr<Service> service_;
   std::unique_ptr<Flow> flow_;
   std::unique_ptr<Results> results_;
-  // Of the input rows from this number on. Those before it have had their results.
+  // The places of the input rows that still await results, and the number of the first.
   uint64_t first_place_ = 1;
   std::deque<Place> places_;
   Worker worker_;

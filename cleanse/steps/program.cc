@@ -113,7 +113,7 @@ absl::Status Program::Run() {
     process_.EndInput();
   });
   const absl::Status read = output_.take ? Read() : absl::OkStatus();
-  // If it has closed its output then it is ending, and how it ends says most.
+  // A program that has closed its output is exiting, and its exit status is the better error.
   const bool abandoned = !read.ok() && !IsOtherEndClosed(from_, 0, 0);
   if (abandoned) Kill();
   const absl::Status ended = Wait();

@@ -43,7 +43,7 @@ class Script : public Step {
     return output().CheckDistinct();
   }
 
-  absl::Status Explain(const absl::Status& status) const {
+  absl::Status Annotate(const absl::Status& status) const {
     return node().Blame(settings_->Translate(status));
   }
 
@@ -72,7 +72,7 @@ class Source final : public Script {
       return EmitNew(row);
     };
     AKIN_RETURN_IF_ERROR(program_->Start({}, {output().names, excluded_, take}));
-    return Explain(program_->Run());
+    return Annotate(program_->Run());
   }
 
   std::vector<std::string> excluded_;
@@ -107,7 +107,7 @@ class Filter final : public Script {
     if (!same_count_) CountDropped(1);
     if (spool_) return job().peeking() ? absl::OkStatus() : spool_->Write(row);
     if (!worker_) AKIN_RETURN_IF_ERROR(Start());
-    return Explain(worker_->Send(row));
+    return Annotate(worker_->Send(row));
   }
 
   absl::Status Finish() override {
@@ -115,14 +115,14 @@ class Filter final : public Script {
     if (!worker_) AKIN_RETURN_IF_ERROR(Start());
     const absl::Status finished = worker_->Finish();
     // Given no rows, many programs print no header either.
-    return counts().in == 0 && absl::IsNotFound(finished) ? absl::OkStatus() : Explain(finished);
+    return counts().in == 0 && absl::IsNotFound(finished) ? absl::OkStatus() : Annotate(finished);
   }
 
   absl::Status Deliver() override {
     if (!spool_) return absl::OkStatus();
     job().session().progress.Stop();  // The program may print.
     AKIN_RETURN_IF_ERROR(program_->Start({input().names, spool_->Replay()}, {}));
-    return Explain(program_->Run());
+    return Annotate(program_->Run());
   }
 
   absl::Status Start() {
@@ -131,9 +131,9 @@ class Filter final : public Script {
       return worker.Give(row, ++rows);
     };
     AKIN_RETURN_IF_ERROR(
-        Explain(program_->Start({input().names, [&worker] { return worker.Take(); }},
-                                {.header = output().names, .take = give})));
-    return Explain(worker.Start([&program = *program_] { return program.Run(); }));
+        Annotate(program_->Start({input().names, [&worker] { return worker.Take(); }},
+                                 {.header = output().names, .take = give})));
+    return Annotate(worker.Start([&program = *program_] { return program.Run(); }));
   }
 
   absl::Status Forward(Cells row, uint64_t number) {

@@ -65,7 +65,8 @@ class Select final : public Step {
     return absl::OkStatus();
   }
 
-  // For a job that masks a column into a new one. A copy that the job names anywhere is wanted.
+  // A job may mask a column into a new one and drop the original. Its copies then go too, except
+  // those that the job names.
   void DropCopiesIfMasked(const std::string& name, std::set<size_t>& dropped) const {
     if (!IsAmong(MaskedColumns(job().steps()), name)) return;
     const std::vector<std::string> named = PossibleColumns(job().steps());

@@ -26,11 +26,11 @@ absl::Status Worker::Start(std::function<absl::Status()> work) {
 
 absl::Status Worker::Send(Cells row) {
   sending_.Add(row);
-  return sending_.bytes() < kBatchBytes ? absl::OkStatus() : Hand(/*last=*/false);
+  return sending_.bytes() < kBatchBytes ? absl::OkStatus() : SendBatch(/*last=*/false);
 }
 
 absl::Status Worker::Finish() {
-  AKIN_RETURN_IF_ERROR(Hand(/*last=*/true));
+  AKIN_RETURN_IF_ERROR(SendBatch(/*last=*/true));
   std::unique_lock lock(mutex_);
   return Drain(lock, [] { return false; });
 }
@@ -44,7 +44,7 @@ void Worker::Stop() {
   if (thread_.joinable()) thread_.join();
 }
 
-absl::Status Worker::Hand(bool last) {
+absl::Status Worker::SendBatch(bool last) {
   RowBuffer batch = std::exchange(sending_, {});
   std::unique_lock lock(mutex_);
   AKIN_RETURN_IF_ERROR(Drain(lock, [this] { return inputs_.size() < kMostBatches; }));

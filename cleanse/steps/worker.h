@@ -57,7 +57,7 @@ class Worker {
 
   // Passes results to the sink until `enough` holds or the work has ended.
   absl::Status Drain(std::unique_lock<std::mutex>& lock, const std::function<bool()>& enough);
-  absl::Status Hand(bool last);
+  absl::Status SendBatch(bool last);
 
   const Sink sink_;
 

@@ -50,7 +50,7 @@ class Write final : public Step {
   // A branch may rightly get few rows, or none, so it is the source that is judged. That of
   // `changes` gives only what is new, and makes its own check.
   absl::Status Finish() override {
-    const Step& source = *job().trunk().steps.front();
+    const Step& source = *job().main_branch().steps.front();
     if (options_.append || job().peeking() || job().forced() || source.node().key() == "changes") {
       return absl::OkStatus();
     }

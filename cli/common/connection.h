@@ -1,4 +1,4 @@
-// The one road to the service: a client, of a server or of the service inside this process.
+// Gives the commands a client: of a server, or of the service inside this process.
 
 #ifndef AKIN_CLI_COMMON_CONNECTION_H_
 #define AKIN_CLI_COMMON_CONNECTION_H_

@@ -63,8 +63,8 @@ absl::Status TableOutput::WriteRow(Cells row, uint64_t /*input*/) {
   return writer_->Write(row);
 }
 
-// One file often takes the results of a large input and then of a small one, so a file is only kept
-// from being emptied.
+// Users often send the results of a large input and then of a small one to the same file, so for a
+// file only an empty input is refused.
 absl::Status TableOutput::CheckInputIsWhole(uint64_t input_rows) const {
   if (overwrite_ || (input_rows > 0 && !sql::IsAddress(table_))) return absl::OkStatus();
   const uint64_t old_rows = CountOldRows(table_, options_);

@@ -18,14 +18,14 @@ absl::string_view Trimmed(std::string_view cell) {
 
 // The one under which more of the column's values are numbers. With "1,500" alone it is the point.
 DecimalMark DecimalMarkOf(const TokenIndex& index, size_t column) {
-  int64_t lead_of_comma = 0;
+  int64_t comma_minus_point = 0;
   std::vector<std::string_view> cells;
   for (uint32_t row = 0; row < index.row_count(); ++row) {
     index.row(row).Unpack(cells);
-    lead_of_comma += ParseAmount(cells[column], DecimalMark::kComma).has_value() -
-                     ParseAmount(cells[column], DecimalMark::kPoint).has_value();
+    comma_minus_point += ParseAmount(cells[column], DecimalMark::kComma).has_value() -
+                         ParseAmount(cells[column], DecimalMark::kPoint).has_value();
   }
-  return lead_of_comma > 0 ? DecimalMark::kComma : DecimalMark::kPoint;
+  return comma_minus_point > 0 ? DecimalMark::kComma : DecimalMark::kPoint;
 }
 
 // For each row, a number that grows with its value in `column`, or shrinks; 0 for a blank.

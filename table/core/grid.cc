@@ -16,9 +16,9 @@
 namespace akin {
 namespace {
 
-using Row = Opening::Row;
+using Row = FirstRows::Row;
 
-constexpr size_t kOpeningRows = 50;
+constexpr size_t kRowsSearchedForHeader = 50;
 
 bool IsFilled(std::string_view cell) { return !cell.empty(); }
 size_t CountFilled(const Row& row) { return std::ranges::count_if(row.cells, IsFilled); }
@@ -62,16 +62,16 @@ class GridReader final : public TableReader {
   }
 
   absl::Status Start(const ReadOptions& options) {
-    AKIN_RETURN_IF_ERROR(opening_.Read(*grid_));
-    if (opening_.rows.empty()) {
+    AKIN_RETURN_IF_ERROR(first_rows_.Read(*grid_));
+    if (first_rows_.rows.empty()) {
       return Invalid("{} is empty. Its first row must name the columns.{}", name(), origin_.advice);
     }
     if (options.no_header) {
       NumberColumns();
       return absl::OkStatus();
     }
-    next_ = opening_.FindHeader(options);
-    const Row& top = opening_.rows[next_];
+    next_ = first_rows_.FindHeader(options);
+    const Row& top = first_rows_.rows[next_];
     if (next_ > 0) {
       origin_.notes += fmt::format(" The header of {} is its row {}.", name(), top.line);
     }
@@ -108,8 +108,8 @@ class GridReader final : public TableReader {
 
  private:
   absl::StatusOr<bool> ReadRow() {
-    if (next_ < opening_.rows.size()) {
-      const Row& row = opening_.rows[next_++];
+    if (next_ < first_rows_.rows.size()) {
+      const Row& row = first_rows_.rows[next_++];
       return Take(std::vector<std::string_view>(row.cells.begin(), row.cells.end()), row.line);
     }
     AKIN_ASSIGN_OR_RETURN(const bool found, grid_->Next());
@@ -131,8 +131,8 @@ class GridReader final : public TableReader {
   }
 
   void NumberColumns() {
-    size_t width = opening_.rows.front().cells.size();
-    for (const Row& row : opening_.rows) {
+    size_t width = first_rows_.rows.front().cells.size();
+    for (const Row& row : first_rows_.rows) {
       if (!delimited_) width = std::max(width, row.cells.size());
     }
     while (header_.size() < width) header_.push_back(NumberedName(header_.size()));
@@ -140,7 +140,7 @@ class GridReader final : public TableReader {
 
   // Takes the row at `next_` as the header.
   absl::Status NameColumns() {
-    const auto table = std::span(opening_.rows).subspan(next_++);
+    const auto table = std::span(first_rows_.rows).subspan(next_++);
     const Row& top = table.front();
     margin_ = top.cells.size();
     for (const Row& row : table) {
@@ -193,7 +193,7 @@ class GridReader final : public TableReader {
   const std::string flag_;
   const std::function<void(const std::string&)> on_note_;
 
-  Opening opening_;
+  FirstRows first_rows_;
   size_t next_ = 0;
   // The empty columns to the left of the table.
   size_t margin_ = 0;
@@ -215,8 +215,8 @@ class GridReader final : public TableReader {
 
 }  // namespace
 
-absl::Status Opening::Read(Grid& grid) {
-  while (rows.size() < kOpeningRows) {
+absl::Status FirstRows::Read(Grid& grid) {
+  while (rows.size() < kRowsSearchedForHeader) {
     AKIN_ASSIGN_OR_RETURN(const bool found, grid.Next());
     if (!found) break;
     rows.push_back({{grid.cells().begin(), grid.cells().end()}, grid.line()});
@@ -224,8 +224,9 @@ absl::Status Opening::Read(Grid& grid) {
   return absl::OkStatus();
 }
 
-// Skipping a row of data would be a silent loss, so a later row needs two things in its favour.
-size_t Opening::FindHeader(const ReadOptions& options) const {
+// Skipping a row of data would be a silent loss. So a later row is the header only if it stands out
+// from the rows above, and either names more of the columns or follows a title of one cell.
+size_t FirstRows::FindHeader(const ReadOptions& options) const {
   if (options.skip_rows || options.no_header) return 0;
   size_t header = 0;
   const bool guessing = CountNamed(rows.front(), options.possible) == 0;

@@ -39,7 +39,7 @@ class Grid {
 };
 
 // The first rows of a grid, among which the header must be.
-struct Opening {
+struct FirstRows {
   struct Row {
     std::vector<std::string> cells;
     uint64_t line = 0;
@@ -55,7 +55,7 @@ struct Opening {
 };
 
 // How many of the expected columns `row` names.
-size_t CountExpected(const Opening::Row& row, const ReadOptions& options);
+size_t CountExpected(const FirstRows::Row& row, const ReadOptions& options);
 
 // `delimited` says that a row's length is what its writer typed, and so can be a mistake.
 absl::StatusOr<std::unique_ptr<TableReader>> OpenGrid(std::unique_ptr<Grid> grid, Origin origin,

@@ -63,9 +63,9 @@ void TotalsDetector::Add(std::span<const std::string_view> row) {
   ++rows_;
   for (size_t i = 0; i < row.size(); ++i) {
     Sums& sums = columns_[i];
-    if (row[i].empty() || sums.lead_of_text >= kCellsThatShowText) continue;
+    if (row[i].empty() || sums.text_minus_numbers >= kCellsThatShowText) continue;
     const std::optional<double> amount = AmountIn(row[i]);
-    sums.lead_of_text += amount ? -1 : 1;
+    sums.text_minus_numbers += amount ? -1 : 1;
     sums.counts_rows &= amount == static_cast<double>(rows_);
     sums.all += amount.value_or(0);
     sums.since_subtotal += amount.value_or(0);

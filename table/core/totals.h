@@ -31,7 +31,7 @@ class TotalsDetector {
     // Whether the column has been 1, 2, 3...
     bool counts_rows = true;
     // The count of text cells minus that of numbers. Once it is high, the column is not parsed.
-    int64_t lead_of_text = 0;
+    int64_t text_minus_numbers = 0;
   };
 
   void Add(std::span<const std::string_view> row);

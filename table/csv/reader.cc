@@ -106,9 +106,9 @@ class TextFile final : public TextSource {
   absl::Status status_;
 };
 
-class Sample final : public TextSource {
+class StringSource final : public TextSource {
  public:
-  explicit Sample(std::string_view text) : text_(text) {}
+  explicit StringSource(std::string_view text) : text_(text) {}
   absl::StatusOr<std::string_view> Read() override { return std::exchange(text_, {}); }
 
  private:
@@ -116,8 +116,8 @@ class Sample final : public TextSource {
 };
 
 // How well the start of a file reads in one dialect.
-struct Trial {
-  std::pair<size_t, size_t> merit() const { return {named, even_rows}; }
+struct DialectFit {
+  std::pair<size_t, size_t> score() const { return {named, even_rows}; }
 
   Dialect dialect;
   // The expected columns that the header has.
@@ -127,22 +127,22 @@ struct Trial {
   size_t even_rows = 0;
 };
 
-Trial Try(Dialect dialect, std::string_view sample, const ReadOptions& options) {
-  Opening opening;
+DialectFit FitDialect(Dialect dialect, std::string_view sample, const ReadOptions& options) {
+  FirstRows first_rows;
   for (const bool padded : {true, false}) {
     dialect.padded = padded;
-    CsvScanner scanner(std::make_unique<Sample>(sample), "", dialect);
-    opening = {};
-    opening.Read(scanner).IgnoreError();  // The rows before a fault are evidence enough.
-    const auto has_separator = [](const Opening::Row& row) { return row.cells.size() > 1; };
-    if (!scanner.missed_padding() && std::ranges::any_of(opening.rows, has_separator)) break;
+    CsvScanner scanner(std::make_unique<StringSource>(sample), "", dialect);
+    first_rows = {};
+    first_rows.Read(scanner).IgnoreError();  // The rows before a fault are evidence enough.
+    const auto has_separator = [](const FirstRows::Row& row) { return row.cells.size() > 1; };
+    if (!scanner.missed_padding() && std::ranges::any_of(first_rows.rows, has_separator)) break;
   }
-  if (opening.rows.empty()) return {dialect};
-  const auto table = std::span(opening.rows).subspan(opening.FindHeader(options));
+  if (first_rows.rows.empty()) return {dialect};
+  const auto table = std::span(first_rows.rows).subspan(first_rows.FindHeader(options));
   const size_t width = table.front().cells.size();
-  Trial trial{dialect, CountExpected(table.front(), options), table.size()};
-  for (const Opening::Row& row : table) trial.even_rows += width > 1 && row.cells.size() == width;
-  return trial;
+  DialectFit fit{dialect, CountExpected(table.front(), options), table.size()};
+  for (const FirstRows::Row& row : table) fit.even_rows += width > 1 && row.cells.size() == width;
+  return fit;
 }
 
 // What a first line such as "sep=;" tells Excel. Excel pads it when it saves the file again.
@@ -156,7 +156,7 @@ std::optional<char> DeclaredSeparator(std::string_view sample) {
   return line[4];
 }
 
-std::string Spelled(char separator) {
+std::string SeparatorName(char separator) {
   return separator == '\t' ? "tab" : std::string{'\'', separator, '\''};
 }
 
@@ -164,21 +164,21 @@ absl::StatusOr<Dialect> FindDialect(std::string_view sample, const ReadOptions& 
   const std::optional<char> declared = DeclaredSeparator(sample);
   const uint64_t skipped = std::max<uint64_t>(options.skip_rows.value_or(0), declared ? 1 : 0);
   const auto with = [&](char separator) {
-    return Try({.separator = separator, .skipped_lines = skipped}, sample, options);
+    return FitDialect({.separator = separator, .skipped_lines = skipped}, sample, options);
   };
   if (options.separator) return with(*options.separator).dialect;
   if (declared) return with(*declared).dialect;
 
-  std::vector<Trial> trials;
-  for (const char separator : kSeparators) trials.push_back(with(separator));
-  std::ranges::stable_sort(trials, std::greater(), &Trial::merit);
-  const Trial& best = trials[0];
-  const bool tied = best.merit() == trials[1].merit();
+  std::vector<DialectFit> fits;
+  for (const char separator : kSeparators) fits.push_back(with(separator));
+  std::ranges::stable_sort(fits, std::greater(), &DialectFit::score);
+  const DialectFit& best = fits[0];
+  const bool tied = best.score() == fits[1].score();
   const bool uneven = options.no_header && 2 * best.even_rows <= best.rows;
   if (best.even_rows == 0 || !(tied || uneven)) return best.dialect;
   return Invalid("its values may be separated by {} or by {}. Say which with {}separator.",
-                 Spelled(best.dialect.separator),
-                 tied ? Spelled(trials[1].dialect.separator) : "something else",
+                 SeparatorName(best.dialect.separator),
+                 tied ? SeparatorName(fits[1].dialect.separator) : "something else",
                  options.flag_prefix);
 }
 

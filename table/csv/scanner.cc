@@ -10,7 +10,7 @@ namespace akin {
 namespace {
 
 constexpr int kEnd = -1;
-// After so many whole rows, a short one is no habit of the file's writer.
+// After so many full rows in succession, a short last row is a sign that the file was cut off.
 constexpr uint64_t kRowsThatShowWidth = 10;
 
 bool IsLineEnd(int byte) { return byte == '\n' || byte == '\r'; }
@@ -113,7 +113,7 @@ absl::StatusOr<bool> CsvScanner::Next() {
     while (IsLineEnd(Peek())) TakeLineEnd();
     if (Peek() == kEnd && source_status_.ok()) return false;
     const absl::Status row = ReadRow();
-    // Text that could not be read looks like its end, and so is the cause of any other fault.
+    // A read error looks like the end of the text, so it is reported before any fault that follows.
     if (!source_status_.ok()) return At(fmt::format("{}:{}", name_, line_), source_status_);
     AKIN_RETURN_IF_ERROR(row);
   } while (IsBlank(text_) && quoted_.size() != 1);

@@ -42,8 +42,8 @@ struct Dialect {
 // Refuses the rest, naming the line. No library that we know draws the line there: libcsv either
 // rejects the pipe or reads on through a broken quote.
 //
-// A row of blank cells is skipped, unless just one is quoted: that is how a writer says it means
-// it.
+// A row of blank cells is skipped, unless just one is quoted: a writer marks a blank row that
+// way.
 class CsvScanner final : public Grid {
  public:
   CsvScanner(std::unique_ptr<TextSource> text, std::string name, Dialect dialect)

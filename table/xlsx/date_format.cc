@@ -21,7 +21,7 @@ using Tokens = std::span<const FormatToken>;
 
 constexpr int64_t kSecondsInDay = 86'400;
 constexpr double kYear10000 = 2'958'466;
-// The 1900 system believes in 29 February 1900, and gives it this number.
+// Excel's 1900 system wrongly has a 29 February 1900, with this number.
 constexpr int kFalseLeapDay = 60;
 
 absl::CivilDay DayZero(Epoch epoch) {

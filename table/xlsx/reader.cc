@@ -182,7 +182,7 @@ class SheetGrid final : public Grid, private XmlPart {
   std::vector<std::string_view> cells_;
 };
 
-// Says in `origin` what else there was to choose.
+// Lists the other sheets in `origin`, for error messages.
 absl::StatusOr<Workbook::Sheet> ChooseSheet(Workbook& book, const std::string& wanted,
                                             Origin& origin) {
   std::erase_if(book.sheets, [&](const Workbook::Sheet& sheet) {

@@ -28,7 +28,7 @@ std::optional<char16_t> EscapeAt(std::string_view text) {
   return unit;
 }
 
-// Reads a part whose attributes say all.
+// Reads a part that has all of its data in attributes.
 absl::Status ForEachTag(const Archive& archive, const std::string& part,
                         const std::function<void(const Tag&)>& visit) {
   struct Visitor final : XmlPart {

@@ -105,7 +105,7 @@ class XlsxWriter final : public TableWriter {
     for (size_t column = 0; column < row.size(); ++column) {
       if (row[column].empty()) continue;
       AKIN_RETURN_IF_ERROR(Check(WriteCell(column, row[column])));
-      // Bytes are a fair measure: the scripts that take more of them are mostly the wide ones.
+      // The width is measured in bytes, since characters of more bytes are mostly wider too.
       const size_t width = row[column].size() + (rows_ == 0 ? kFilterButtonWidth : 1);
       widths_[column] = std::max(widths_[column], std::min(width, kWidestColumn));
     }

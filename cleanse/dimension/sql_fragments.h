@@ -1,27 +1,27 @@
-// The pieces of SQL that depend on a dimension's design. They read the same in SQLite and in
+// The pieces of SQL that depend on a dimension's spec. They read the same in SQLite and in
 // PostgreSQL. In them `d` is a row of the dimension and `s` one of the input.
 
-#ifndef AKIN_CLEANSE_DIMENSION_PHRASES_H_
-#define AKIN_CLEANSE_DIMENSION_PHRASES_H_
+#ifndef AKIN_CLEANSE_DIMENSION_SQL_FRAGMENTS_H_
+#define AKIN_CLEANSE_DIMENSION_SQL_FRAGMENTS_H_
 
 #include <initializer_list>
 #include <string>
 #include <string_view>
 
-#include "cleanse/dimension/design.h"
+#include "cleanse/dimension/spec.h"
 #include "table/sql/connection.h"
 
 namespace akin::cleanse::dimension {
 
 // One of the values of the run. They wait in the one row of akin_given, with the types of the
 // columns that they are for.
-std::string Given(std::string_view name);
+std::string RunValue(std::string_view name);
 
-class Phrases {
+class SqlFragments {
  public:
   // Both must outlive it.
-  Phrases(const Design& design, const sql::Connection& connection)
-      : design_(design), connection_(connection) {}
+  SqlFragments(const Spec& spec, const sql::Connection& connection)
+      : spec_(spec), connection_(connection) {}
 
   std::string Name(const sql::Column& column) const { return connection_.Quote(column.name); }
   // The value in `d`, fit to compare.
@@ -30,7 +30,7 @@ class Phrases {
   // Conditions on `s` and `d`. Values are compared as their columns' types, and NULL equals NULL.
   std::string SameKey() const;
   std::string Differs(const sql::Column& column) const;
-  std::string AnyDiffers(std::initializer_list<Part> parts) const;
+  std::string AnyDiffers(std::initializer_list<ColumnRole> roles) const;
 
   // Conditions on `d`.
   std::string IsCurrent() const;
@@ -41,10 +41,10 @@ class Phrases {
   std::string NextPrevious(const Attribute& attribute) const;
 
  private:
-  const Design& design_;
+  const Spec& spec_;
   const sql::Connection& connection_;
 };
 
 }  // namespace akin::cleanse::dimension
 
-#endif  // AKIN_CLEANSE_DIMENSION_PHRASES_H_
+#endif  // AKIN_CLEANSE_DIMENSION_SQL_FRAGMENTS_H_

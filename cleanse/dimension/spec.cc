@@ -1,4 +1,4 @@
-#include "cleanse/dimension/design.h"
+#include "cleanse/dimension/spec.h"
 
 #include <array>
 #include <set>
@@ -13,24 +13,25 @@
 namespace akin::cleanse::dimension {
 namespace {
 
-constexpr auto kParts = std::to_array<std::pair<const char*, Part>>({
-    {"key", Part::kKey},
-    {"fixed", Part::kFixed},
-    {"overwrite", Part::kOverwrite},
-    {"overwrite_all", Part::kOverwriteAll},
-    {"history", Part::kHistory},
-    {"previous", Part::kPrevious},
+constexpr auto kRoles = std::to_array<std::pair<const char*, ColumnRole>>({
+    {"key", ColumnRole::kKey},
+    {"fixed", ColumnRole::kFixed},
+    {"overwrite", ColumnRole::kOverwrite},
+    {"overwrite_all", ColumnRole::kOverwriteAll},
+    {"history", ColumnRole::kHistory},
+    {"previous", ColumnRole::kPrevious},
 });
 
 // An item names a column. Under `previous` it may be a map, from that name to the other column's.
-absl::Status AddAttributes(const Node& item, Part part, const Columns& input,
+absl::Status AddAttributes(const Node& item, ColumnRole role, const Columns& input,
                            std::vector<Attribute>& attributes) {
   const auto add = [&](size_t position, const std::string& previous) {
     const sql::Kind kind = sql::KindFor(input.types[position]);
-    attributes.push_back({part, position, {.name = input.names[position], .kind = kind}});
-    if (part == Part::kPrevious) attributes.back().previous = {.name = previous, .kind = kind};
+    attributes.push_back({role, position, {.name = input.names[position], .kind = kind}});
+    if (role == ColumnRole::kPrevious)
+      attributes.back().previous = {.name = previous, .kind = kind};
   };
-  if (part != Part::kPrevious || item.kind() != Node::Kind::kMap) {
+  if (role != ColumnRole::kPrevious || item.kind() != Node::Kind::kMap) {
     AKIN_ASSIGN_OR_RETURN(const size_t position, input.Find(item));
     add(position, fmt::format("previous_{}", input.names[position]));
     return absl::OkStatus();
@@ -60,11 +61,11 @@ absl::StatusOr<std::string> ReadDate(const Node& node) {
   return node.Wrong("give a date such as 2024-03-09, in a year from 1000 to 9998.");
 }
 
-absl::Status CheckAgreement(const Node& node, Design& design) {
-  if (design.valid_from.has_value() != design.valid_to.has_value()) {
+absl::Status CheckAgreement(const Node& node, Spec& spec) {
+  if (spec.valid_from.has_value() != spec.valid_to.has_value()) {
     return Invalid("give both `valid_from` and `valid_to`, or neither.");
   }
-  const bool versioned = design.current_flag || design.valid_from;
+  const bool versioned = spec.current_flag || spec.valid_from;
   for (const char* key : {"history", "close_missing"}) {
     if (versioned || !node[key].given()) continue;
     return node[key].Wrong(
@@ -77,16 +78,16 @@ absl::Status CheckAgreement(const Node& node, Design& design) {
     if (node[key].given() && !node[needed].given())
       return node[key].Wrong("this needs `{}`.", needed);
   }
-  const std::vector<std::string>& values = design.current_values;
+  const std::vector<std::string>& values = spec.current_values;
   if (node["current_values"].given() && (values.size() != 2 || values[0] == values[1])) {
     return node["current_values"].Wrong("give two values, such as [Current, Expired].");
   }
   const std::string today = absl::FormatTime("%F", absl::Now(), absl::LocalTimeZone());
-  if (design.first_date > (design.date.empty() ? today : design.date)) {
+  if (spec.first_date > (spec.date.empty() ? today : spec.date)) {
     return node["first_date"].Wrong("this is after the run's date. Give an earlier one.");
   }
   std::set<std::u32string> seen;
-  for (const sql::Column* column : design.AllColumns()) {
+  for (const sql::Column* column : spec.AllColumns()) {
     if (seen.insert(NameKey(column->name)).second) continue;
     return Invalid("the column \"{}\" has two parts to play. Give it one.", column->name);
   }
@@ -95,35 +96,35 @@ absl::Status CheckAgreement(const Node& node, Design& design) {
 
 }  // namespace
 
-absl::StatusOr<Design> Design::Read(const Node& node, const Columns& input) {
+absl::StatusOr<Spec> Spec::Read(const Node& node, const Columns& input) {
   AKIN_RETURN_IF_ERROR(node.AllowKeys({"table", "key", "surrogate_key", "fixed", "on_fixed_change",
                                        "overwrite", "overwrite_all", "history", "previous",
                                        "current_flag", "current_values", "valid_from", "valid_to",
                                        "date", "first_date", "inferred_flag", "close_missing"}));
   if (node["key"].Items().empty()) return Invalid("add `key`: the columns that identify a member.");
-  Design design;
-  for (const auto& [key, part] : kParts) {
+  Spec spec;
+  for (const auto& [key, role] : kRoles) {
     for (const Node& item : node[key].Items()) {
-      AKIN_RETURN_IF_ERROR(AddAttributes(item, part, input, design.attributes));
+      AKIN_RETURN_IF_ERROR(AddAttributes(item, role, input, spec.attributes));
     }
   }
   using enum sql::Kind;
   AKIN_ASSIGN_OR_RETURN(const auto surrogate, ReadColumn(node["surrogate_key"], kInteger));
-  design.surrogate = surrogate.value_or(design.surrogate);
-  design.surrogate_named = surrogate.has_value();
-  AKIN_ASSIGN_OR_RETURN(design.current_flag, ReadColumn(node["current_flag"], kText));
-  AKIN_ASSIGN_OR_RETURN(design.valid_from, ReadColumn(node["valid_from"], kOther));
-  AKIN_ASSIGN_OR_RETURN(design.valid_to, ReadColumn(node["valid_to"], kOther));
-  AKIN_ASSIGN_OR_RETURN(design.inferred_flag, ReadColumn(node["inferred_flag"], kText));
-  AKIN_ASSIGN_OR_RETURN(design.current_values, node["current_values"].Texts());
-  AKIN_ASSIGN_OR_RETURN(design.date, ReadDate(node["date"]));
-  AKIN_ASSIGN_OR_RETURN(design.first_date, ReadDate(node["first_date"]));
-  AKIN_ASSIGN_OR_RETURN(design.close_missing, node["close_missing"].FlagOr(false));
-  AKIN_RETURN_IF_ERROR(CheckAgreement(node, design));
-  return design;
+  spec.surrogate = surrogate.value_or(spec.surrogate);
+  spec.surrogate_named = surrogate.has_value();
+  AKIN_ASSIGN_OR_RETURN(spec.current_flag, ReadColumn(node["current_flag"], kText));
+  AKIN_ASSIGN_OR_RETURN(spec.valid_from, ReadColumn(node["valid_from"], kOther));
+  AKIN_ASSIGN_OR_RETURN(spec.valid_to, ReadColumn(node["valid_to"], kOther));
+  AKIN_ASSIGN_OR_RETURN(spec.inferred_flag, ReadColumn(node["inferred_flag"], kText));
+  AKIN_ASSIGN_OR_RETURN(spec.current_values, node["current_values"].Texts());
+  AKIN_ASSIGN_OR_RETURN(spec.date, ReadDate(node["date"]));
+  AKIN_ASSIGN_OR_RETURN(spec.first_date, ReadDate(node["first_date"]));
+  AKIN_ASSIGN_OR_RETURN(spec.close_missing, node["close_missing"].FlagOr(false));
+  AKIN_RETURN_IF_ERROR(CheckAgreement(node, spec));
+  return spec;
 }
 
-std::vector<sql::Column*> Design::AllColumns() {
+std::vector<sql::Column*> Spec::AllColumns() {
   std::vector<sql::Column*> columns = {&surrogate};
   for (Attribute& attribute : attributes) {
     columns.push_back(&attribute.column);

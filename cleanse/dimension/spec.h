@@ -1,7 +1,7 @@
-// What a job says of a dimension: its table, and the part that each column plays.
+// What a job says of a dimension: its table, and the role of each column.
 
-#ifndef AKIN_CLEANSE_DIMENSION_DESIGN_H_
-#define AKIN_CLEANSE_DIMENSION_DESIGN_H_
+#ifndef AKIN_CLEANSE_DIMENSION_SPEC_H_
+#define AKIN_CLEANSE_DIMENSION_SPEC_H_
 
 #include <cstddef>
 #include <cstdint>
@@ -16,20 +16,20 @@
 
 namespace akin::cleanse::dimension {
 
-enum class Part : uint8_t { kKey, kFixed, kOverwrite, kOverwriteAll, kHistory, kPrevious };
+enum class ColumnRole : uint8_t { kKey, kFixed, kOverwrite, kOverwriteAll, kHistory, kPrevious };
 
 // A column that the input fills.
 struct Attribute {
-  Part part = Part::kKey;
+  ColumnRole role = ColumnRole::kKey;
   size_t input = 0;
   sql::Column column;
   // For kPrevious: where the value goes when it changes.
   std::optional<sql::Column> previous;
 };
 
-// Its columns have no types until schema.h has fitted it to a database.
-struct Design {
-  static absl::StatusOr<Design> Read(const Node& node, const Columns& input);
+// Its columns have no types until BindToTable() of schema.h has read them from the database.
+struct Spec {
+  static absl::StatusOr<Spec> Read(const Node& node, const Columns& input);
 
   // In the order of a new table.
   std::vector<sql::Column*> AllColumns();
@@ -57,4 +57,4 @@ struct Design {
 
 }  // namespace akin::cleanse::dimension
 
-#endif  // AKIN_CLEANSE_DIMENSION_DESIGN_H_
+#endif  // AKIN_CLEANSE_DIMENSION_SPEC_H_

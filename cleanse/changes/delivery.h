@@ -1,7 +1,7 @@
 // Tells whether a run that ended abruptly had already committed its rows of history.
 
-#ifndef AKIN_CLEANSE_CHANGES_RECEIPTS_H_
-#define AKIN_CLEANSE_CHANGES_RECEIPTS_H_
+#ifndef AKIN_CLEANSE_CHANGES_DELIVERY_H_
+#define AKIN_CLEANSE_CHANGES_DELIVERY_H_
 
 #include "absl/status/status.h"
 #include "cleanse/changes/state.h"
@@ -14,9 +14,9 @@ namespace akin::cleanse {
 absl::Status NoteDestinations(const Job& job, bool repeats, State& state);
 
 // Clears the pending rows if each of those destinations has one of them, by its number and time. A
-// destination commits whole, so then it has all of its share. In any doubt they stay.
+// commit is atomic, so one row proves that all arrived. If that is not certain, they stay pending.
 absl::Status ClearIfDelivered(const Job& job, State& state);
 
 }  // namespace akin::cleanse
 
-#endif  // AKIN_CLEANSE_CHANGES_RECEIPTS_H_
+#endif  // AKIN_CLEANSE_CHANGES_DELIVERY_H_

@@ -1,4 +1,4 @@
-#include "cleanse/changes/receipts.h"
+#include "cleanse/changes/delivery.h"
 
 #include <algorithm>
 #include <cstddef>
@@ -24,7 +24,7 @@ void FindDestinations(const Branch& branch, std::vector<const Step*>& found) {
 
 std::vector<const Step*> Destinations(const Job& job) {
   std::vector<const Step*> found;
-  FindDestinations(job.trunk(), found);
+  FindDestinations(job.main_branch(), found);
   return found;
 }
 

@@ -1,4 +1,4 @@
-#include "cleanse/dimension/phrases.h"
+#include "cleanse/dimension/sql_fragments.h"
 
 #include <algorithm>
 #include <vector>
@@ -10,26 +10,26 @@
 
 namespace akin::cleanse::dimension {
 
-std::string Given(std::string_view name) {
+std::string RunValue(std::string_view name) {
   return fmt::format("(SELECT {} FROM akin_given)", name);
 }
 
 // In a SQLite column with no type, the number 5 would never equal the input's text.
-std::string Phrases::Stored(const sql::Column& column) const {
+std::string SqlFragments::Stored(const sql::Column& column) const {
   if (column.kind == sql::Kind::kAny) return fmt::format("CAST(d.{} AS text)", Name(column));
   return fmt::format("d.{}", Name(column));
 }
 
-std::string Phrases::SameKey() const {
+std::string SqlFragments::SameKey() const {
   std::vector<std::string> terms;
-  for (const Attribute& attribute : design_.attributes) {
-    if (attribute.part != Part::kKey) continue;
+  for (const Attribute& attribute : spec_.attributes) {
+    if (attribute.role != ColumnRole::kKey) continue;
     terms.push_back(fmt::format("s.{} = {}", Name(attribute.column), Stored(attribute.column)));
   }
   return absl::StrJoin(terms, " AND ");
 }
 
-std::string Phrases::Differs(const sql::Column& column) const {
+std::string SqlFragments::Differs(const sql::Column& column) const {
   const bool sqlite = connection_.dialect() == sql::Dialect::kSqlite;
   const std::string type = absl::AsciiStrToLower(column.type);
   const auto value = [&](const std::string& cell) {
@@ -43,41 +43,41 @@ std::string Phrases::Differs(const sql::Column& column) const {
                      sqlite ? "IS NOT" : "IS DISTINCT FROM", value(Stored(column)));
 }
 
-std::string Phrases::AnyDiffers(std::initializer_list<Part> parts) const {
+std::string SqlFragments::AnyDiffers(std::initializer_list<ColumnRole> roles) const {
   std::vector<std::string> terms;
-  for (const Attribute& attribute : design_.attributes) {
-    if (std::ranges::count(parts, attribute.part) > 0) terms.push_back(Differs(attribute.column));
+  for (const Attribute& attribute : spec_.attributes) {
+    if (std::ranges::count(roles, attribute.role) > 0) terms.push_back(Differs(attribute.column));
   }
   return fmt::format("({})", terms.empty() ? "1 = 0" : absl::StrJoin(terms, " OR "));
 }
 
 // A placeholder may have been made with neither a flag nor dates.
-std::string Phrases::IsCurrent() const {
-  if (design_.current_flag) {
-    return fmt::format("coalesce({} = {}, 1 = 1)", Stored(*design_.current_flag),
-                       Given("is_current"));
+std::string SqlFragments::IsCurrent() const {
+  if (spec_.current_flag) {
+    return fmt::format("coalesce({} = {}, 1 = 1)", Stored(*spec_.current_flag),
+                       RunValue("is_current"));
   }
-  if (!design_.valid_to) return "(1 = 1)";
-  return fmt::format("coalesce(CAST(d.{} AS text) >= '9999', 1 = 1)", Name(*design_.valid_to));
+  if (!spec_.valid_to) return "(1 = 1)";
+  return fmt::format("coalesce(CAST(d.{} AS text) >= '9999', 1 = 1)", Name(*spec_.valid_to));
 }
 
-std::string Phrases::IsInferred() const {
-  if (!design_.inferred_flag) return "(1 = 0)";
+std::string SqlFragments::IsInferred() const {
+  if (!spec_.inferred_flag) return "(1 = 0)";
   return fmt::format("(lower(coalesce(CAST(d.{} AS text), '')) IN ('y', 'yes', 't', 'true', '1'))",
-                     Name(*design_.inferred_flag));
+                     Name(*spec_.inferred_flag));
 }
 
-std::string Phrases::IsDatedAfterTheRun() const {
-  if (!design_.valid_from) return "(1 = 0)";
+std::string SqlFragments::IsDatedAfterTheRun() const {
+  if (!spec_.valid_from) return "(1 = 0)";
   const auto is_later = [&](const sql::Column& column) {
     return fmt::format("substr(replace(CAST(d.{} AS text), 'T', ' '), 1, 19) > {}", Name(column),
-                       Given("moment"));
+                       RunValue("moment"));
   };
-  return fmt::format("({} OR {} AND CAST(d.{} AS text) < '9999')", is_later(*design_.valid_from),
-                     is_later(*design_.valid_to), Name(*design_.valid_to));
+  return fmt::format("({} OR {} AND CAST(d.{} AS text) < '9999')", is_later(*spec_.valid_from),
+                     is_later(*spec_.valid_to), Name(*spec_.valid_to));
 }
 
-std::string Phrases::NextPrevious(const Attribute& attribute) const {
+std::string SqlFragments::NextPrevious(const Attribute& attribute) const {
   return fmt::format("CASE WHEN {} THEN d.{} ELSE d.{} END", Differs(attribute.column),
                      Name(attribute.column), Name(*attribute.previous));
 }
