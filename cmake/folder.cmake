@@ -6,6 +6,17 @@ function(akin_unity target)
   target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 endfunction()
 
+# akin_optimise(LEVEL TARGET...): lowers the optimisation of a release build, to compile sooner.
+# Where two targets use one template, the linker keeps either copy. So code that is linked before
+# the engine needs at least -O1.
+function(akin_optimise level)
+  if(CMAKE_CXX_FLAGS_RELEASE MATCHES "-O[23]")
+    foreach(target IN LISTS ARGN)
+      target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:${level}>)
+    endforeach()
+  endif()
+endfunction()
+
 # akin_folder([PROGRAM NAME] [USES FOLDER...] [PUBLIC LIBRARY...] [PRIVATE LIBRARY...])
 #
 # Builds the sources of the current folder as one target. The target of index/search is the library

@@ -14,7 +14,7 @@ add_custom_command(
 add_library(akin_proto ${messages})
 target_include_directories(akin_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
 target_link_libraries(akin_proto PUBLIC protobuf::libprotobuf)
-target_compile_options(akin_proto PRIVATE -O2)
+akin_optimise(-O2 akin_proto)
 # Rows and answers, whose speed matters, are in the other two.
 set_source_files_properties(${out}/akin/v1/admin.pb.cc PROPERTIES COMPILE_OPTIONS -O0)
 

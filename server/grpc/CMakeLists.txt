@@ -3,4 +3,4 @@ akin_folder(
   PUBLIC akin_health_proto akin_stubs
   PRIVATE gRPC::grpc++_reflection OpenSSL::Crypto)
 # Little time is spent here, and gRPC's templates are slow to optimise.
-target_compile_options(${folder} PRIVATE -O1)
+akin_optimise(-O1 ${folder})

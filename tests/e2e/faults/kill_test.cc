@@ -4,6 +4,7 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <functional>
 #include <thread>
 #include <vector>
@@ -16,6 +17,12 @@ namespace akin {
 namespace {
 
 constexpr int kKillsPerTest = 100;
+
+// The sanitizer run asks for fewer, since its server is slow to start.
+int LeastKills() {
+  const char* kills = std::getenv("AKIN_TEST_KILLS");
+  return kills == nullptr ? kKillsPerTest : std::stoi(kills);
+}
 
 // The parameter is the number of rows that never change. An index of over 1,000 keeps its changes
 // apart until it is compacted; a smaller one is quick enough for kills to land in every step.
@@ -73,6 +80,7 @@ TEST_P(KillTest, LosesNoAcknowledgedChange) {
   int in_commit = 0;
   int in_draft = 0;
   for (int kill = 0; kill < kKillsPerTest && !HasFailure(); ++kill) {
+    if (kill >= LeastKills() && in_commit > 0 && in_draft > 0) break;
     SCOPED_TRACE(kill);
     ServerProcess server(folder_.Path());
     // On a channel of its own, a client does not wait to try a dead server again.
