@@ -10,7 +10,7 @@
 #include "grpcpp/channel.h"
 #include "grpcpp/generic/generic_stub.h"
 #include "grpcpp/impl/codegen/proto_utils.h"
-#include "server/config/settings.h"
+#include "server/config/options.h"
 
 namespace akin::cli {
 namespace {

@@ -1,37 +1,27 @@
 #include <csignal>
-#include <map>
+#include <filesystem>
+#include <optional>
 
-#include "absl/strings/str_replace.h"
 #include "base/status.h"
+#include "cleanse/job/settings.h"
 #include "cli/commands.h"
 #include "cli/common/remote.h"
+#include "cli/serve_settings.h"
 #include "server/config/file.h"
-#include "server/config/settings.h"
 #include "server/server.h"
 #include "server/telemetry/log.h"
 
 namespace akin::cli {
 namespace {
 
-std::string FlagOf(const Setting& setting) {
-  return fmt::format("--{}", absl::StrReplaceAll(setting.name, {{"_", "-"}}));
-}
-
 class Serve {
  public:
-  explicit Serve(Command command) {
+  explicit Serve(Command command) : session_(command.session()) {
     command.Bind({"--config", "FILE",
                   "YAML, with any of these options as keys, and with named sources\n"
                   "and declared indexes. A flag wins. Default: $AKIN_CONFIG."},
                  config_);
-    for (const Setting& setting : settings_) {
-      const Command::Parameter parameter{FlagOf(setting), setting.value, setting.help};
-      if (setting.value.empty()) {
-        command.Bind(parameter, given_[setting.name].on);
-      } else {
-        command.Bind(parameter, given_[setting.name].values, /*single=*/true);
-      }
-    }
+    flags_.emplace(command, options_);
   }
 
   absl::Status Run() {
@@ -52,27 +42,29 @@ class Serve {
   }
 
  private:
-  struct Given {
-    bool on = false;
-    std::vector<std::string> values;
-  };
+  absl::Status ReadConfig() {
+    AKIN_ASSIGN_OR_RETURN(const yaml::Node root, LoadConfig(config_));
+    if (!root.given()) return absl::OkStatus();
+    const std::filesystem::path folder = std::filesystem::absolute(config_).parent_path();
+    cleanse::Settings keys(session_, folder);
+    ServeSettings settings(keys, options_);
+    AKIN_RETURN_IF_ERROR(keys.Read(root, {"sources", "indexes"}));
+    AKIN_RETURN_IF_ERROR(keys.Translate(settings.Apply()));
+    return ReadSourcesAndIndexes(root, folder, options_);
+  }
 
   absl::Status Configure() {
     if (config_.empty()) config_ = FromEnvironment("AKIN_CONFIG");
-    if (!config_.empty()) AKIN_RETURN_IF_ERROR(ReadConfig(config_, options_));
-    for (const Setting& setting : settings_) {
-      const Given& given = given_[setting.name];
-      if (!given.on && given.values.empty()) continue;
-      AKIN_RETURN_IF_ERROR(At(FlagOf(setting), setting.set(given.on ? "true" : given.values[0])));
-    }
+    if (!config_.empty()) AKIN_RETURN_IF_ERROR(ReadConfig());
+    AKIN_RETURN_IF_ERROR(flags_->Apply());
     if (!options_.data_dir.empty()) return absl::OkStatus();
     return Invalid("the indexes need a place. Give --data-dir DIR, or data_dir in --config.");
   }
 
+  Session& session_;
   ServerOptions options_{.listen = kDefaultAddress};
-  const std::vector<Setting> settings_ = SettingsOf(options_);
   std::string config_;
-  std::map<std::string, Given> given_;
+  std::optional<ServeSettings> flags_;
 };
 
 }  // namespace

@@ -11,7 +11,6 @@
 #include "base/status.h"
 #include "base/yaml/node.h"
 #include "proto/fields.h"
-#include "server/config/settings.h"
 #include "table/open.h"
 
 namespace akin {
@@ -49,8 +48,9 @@ absl::Status ReadValue(const Node& node, Message& message, const FieldDescriptor
   const google::protobuf::Reflection& fields = *message.GetReflection();
   Message& part = field.is_repeated() ? *fields.AddMessage(&message, &field)
                                       : *fields.MutableMessage(&message, &field);
-  if (node.kind() != Node::Kind::kMap)
+  if (node.kind() != Node::Kind::kMap) {
     return ReadField(node, part, *field.message_type()->field(0));
+  }
   std::vector<std::string> keys;
   AddFieldNames(part, keys);
   AKIN_RETURN_IF_ERROR(node.AllowKeys(keys));
@@ -59,8 +59,9 @@ absl::Status ReadValue(const Node& node, Message& message, const FieldDescriptor
 
 // One value will do for a list.
 absl::Status ReadField(const Node& node, Message& message, const FieldDescriptor& field) {
-  if (!field.is_repeated() || node.kind() != Node::Kind::kList)
+  if (!field.is_repeated() || node.kind() != Node::Kind::kList) {
     return ReadValue(node, message, field);
+  }
   for (const Node& item : node.children()) AKIN_RETURN_IF_ERROR(ReadValue(item, message, field));
   return absl::OkStatus();
 }
@@ -103,8 +104,9 @@ absl::Status ReadSource(const Node& node, const path& folder, v1::Source& source
     AKIN_ASSIGN_OR_RETURN(table, ReadSecret(node, "table", folder));
     AKIN_ASSIGN_OR_RETURN(password, ReadSecret(node, "password", folder));
   }
-  if (!table || table->empty())
+  if (!table || table->empty()) {
     return node.Wrong("the source needs table, table_file or table_env.");
+  }
   absl::StatusOr<std::string> whole = Absolute(*table, folder);
   if (password) whole = WithPassword(*whole, *password);
   if (whole.ok()) source.set_table(*whole);
@@ -136,22 +138,6 @@ absl::Status ReadIndex(const Node& node, const std::vector<std::string>& sources
   return node.Wrong("the index needs a source, a key and columns.");
 }
 
-absl::Status ReadSettings(const Node& root, const path& folder, ServerOptions& options) {
-  const std::vector<Setting> settings = SettingsOf(options);
-  std::vector<std::string> keys = {"sources", "indexes"};
-  for (const Setting& setting : settings) keys.push_back(setting.name);
-  AKIN_RETURN_IF_ERROR(root.AllowKeys(keys));
-  for (const Setting& setting : settings) {
-    const Node node = root[setting.name];
-    if (!node.given()) continue;
-    AKIN_ASSIGN_OR_RETURN(std::string value, node.Text());
-    const bool is_path = setting.value == "FILE" || setting.value == "DIR";
-    if (is_path && !value.empty()) value = folder / value;
-    AKIN_RETURN_IF_ERROR(node.Blame(setting.set(value)));
-  }
-  return absl::OkStatus();
-}
-
 // The entries of a map whose keys are names that the user chose. It may be empty or absent.
 absl::StatusOr<std::vector<Node>> NamedEntries(const Node& section) {
   if (section.kind() == Node::Kind::kText || section.kind() == Node::Kind::kList) {
@@ -162,13 +148,12 @@ absl::StatusOr<std::vector<Node>> NamedEntries(const Node& section) {
 
 }  // namespace
 
-absl::Status ReadConfig(const std::string& file, ServerOptions& options) {
+absl::StatusOr<Node> LoadConfig(const std::string& file) {
   AKIN_ASSIGN_OR_RETURN(const std::string text, ReadSmallFile(file));
-  AKIN_ASSIGN_OR_RETURN(const Node root, Node::Parse(text, file, WithoutPassword));
-  if (!root.given()) return absl::OkStatus();
-  const path folder = std::filesystem::absolute(file).parent_path();
-  AKIN_RETURN_IF_ERROR(ReadSettings(root, folder, options));
+  return Node::Parse(text, file, WithoutPassword);
+}
 
+absl::Status ReadSourcesAndIndexes(const Node& root, const path& folder, ServerOptions& options) {
   AKIN_ASSIGN_OR_RETURN(const std::vector<Node> sources, NamedEntries(root["sources"]));
   std::vector<std::string> names;
   for (const Node& source : sources) {

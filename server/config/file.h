@@ -3,16 +3,22 @@
 #ifndef AKIN_SERVER_CONFIG_FILE_H_
 #define AKIN_SERVER_CONFIG_FILE_H_
 
+#include <filesystem>
 #include <string>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "base/yaml/node.h"
 #include "server/config/options.h"
 
 namespace akin {
 
-// Sets what the file gives, with its secrets read and its paths taken from its own folder. An error
-// names the line, and quotes no source.
-absl::Status ReadConfig(const std::string& file, ServerOptions& options);
+// The node of an empty file is not given(). An error names the line, and quotes no password.
+absl::StatusOr<yaml::Node> LoadConfig(const std::string& file);
+
+// Reads the keys `sources` and `indexes`, with their secrets. Paths are taken from `folder`. The
+// other keys are the flags of `akin serve`.
+absl::Status ReadSourcesAndIndexes(const yaml::Node& root, const std::filesystem::path& folder,
+                                   ServerOptions& options);
 
 }  // namespace akin
 

@@ -15,10 +15,12 @@
 
 namespace akin {
 
-// Of one message.
+inline constexpr const char* kDefaultAddress = "127.0.0.1:7411";
+
+// The largest message that a client may send.
 inline constexpr int kMaxRequestBytes = 16 << 20;
 
-// Of a table that is held whole.
+// The largest table that a call may hold in memory.
 struct TableLimits {
   size_t rows = 100'000'000;
   size_t mebibytes = 8192;
