@@ -1,9 +1,11 @@
 #include "client/admin_client.h"
 
 #include <istream>
+#include <utility>
 
 #include "akin/v1/admin.grpc.pb.h"
 #include "client/calls.h"
+#include "client/connect.h"
 #include "grpcpp/channel.h"
 
 namespace akin {
@@ -20,7 +22,7 @@ Request Naming(const std::string& index) {
   return request;
 }
 
-// Sends `start`, and the rows if they follow. Then hears the progress, and gives the last reply.
+// Sends `start`, and the rows if they follow. Then reads the progress, and gives the last reply.
 template <typename Request, typename Response>
 absl::StatusOr<Response> LongCall(Calls& calls,
                                   std::unique_ptr<grpc::ClientReaderWriter<Request, Response>> (
@@ -44,21 +46,29 @@ absl::StatusOr<Response> LongCall(Calls& calls,
 }  // namespace
 
 struct AdminClient::Stub {
+  // The name is resolved each time, since replicas come and go.
+  absl::Status CheckCanChange() const {
+    return address.empty() ? absl::OkStatus() : RequireOneServer(address);
+  }
+
   Calls calls;
+  const std::string address;
 };
 
-AdminClient::AdminClient(const std::shared_ptr<grpc::Channel>& channel)
-    : stub_(new Stub{{channel}}) {}
+AdminClient::AdminClient(const std::shared_ptr<grpc::Channel>& channel, std::string address)
+    : stub_(new Stub{{channel}, std::move(address)}) {}
 
 absl::StatusOr<v1::CreateIndexResponse> AdminClient::CreateIndex(
     const v1::CreateIndexRequest::Start& start, const RowSource& rows,
     const OnProgress& on_progress) const {
+  AKIN_RETURN_IF_ERROR(stub_->CheckCanChange());
   return LongCall(stub_->calls, &Calls::CreateIndex, start, !start.has_source(), rows, on_progress);
 }
 
 absl::StatusOr<v1::SyncIndexResponse> AdminClient::SyncIndex(
     const v1::SyncIndexRequest::Start& start, const RowSource& rows,
     const OnProgress& on_progress) const {
+  AKIN_RETURN_IF_ERROR(stub_->CheckCanChange());
   return LongCall(stub_->calls, &Calls::SyncIndex, start, !start.header().empty(), rows,
                   on_progress);
 }
@@ -66,6 +76,7 @@ absl::StatusOr<v1::SyncIndexResponse> AdminClient::SyncIndex(
 absl::StatusOr<v1::RebuildIndexResponse> AdminClient::RebuildIndex(
     const v1::RebuildIndexRequest::Start& start, const RowSource& rows,
     const OnProgress& on_progress) const {
+  AKIN_RETURN_IF_ERROR(stub_->CheckCanChange());
   return LongCall(stub_->calls, &Calls::RebuildIndex, start, start.replace_rows(), rows,
                   on_progress);
 }
@@ -73,6 +84,7 @@ absl::StatusOr<v1::RebuildIndexResponse> AdminClient::RebuildIndex(
 absl::StatusOr<v1::ChangeRowsResponse> AdminClient::ChangeRows(
     const v1::ChangeRowsRequest::Start& start, const RowSource& upserts,
     std::span<const std::string> removals) const {
+  AKIN_RETURN_IF_ERROR(stub_->CheckCanChange());
   using Request = v1::ChangeRowsRequest;
   grpc::ClientContext call;
   v1::ChangeRowsResponse response;
@@ -112,6 +124,7 @@ absl::StatusOr<std::vector<v1::Index>> AdminClient::ListIndexes() const {
 }
 
 absl::StatusOr<v1::Index> AdminClient::CompactIndex(const std::string& name) const {
+  AKIN_RETURN_IF_ERROR(stub_->CheckCanChange());
   AKIN_ASSIGN_OR_RETURN(const auto response, Call(stub_->calls, &Calls::CompactIndex,
                                                   Naming<v1::CompactIndexRequest>(name)));
   return response.index();
@@ -119,10 +132,12 @@ absl::StatusOr<v1::Index> AdminClient::CompactIndex(const std::string& name) con
 
 absl::StatusOr<v1::TuneIndexResponse> AdminClient::TuneIndex(
     const v1::TuneIndexRequest& request) const {
+  AKIN_RETURN_IF_ERROR(stub_->CheckCanChange());
   return Call(stub_->calls, &Calls::TuneIndex, request);
 }
 
 absl::StatusOr<v1::VerifyIndexResponse> AdminClient::VerifyIndex(const std::string& name) const {
+  AKIN_RETURN_IF_ERROR(stub_->CheckCanChange());
   return Call(stub_->calls, &Calls::VerifyIndex, Naming<v1::VerifyIndexRequest>(name));
 }
 
@@ -142,6 +157,7 @@ absl::StatusOr<v1::Index> AdminClient::BackUpIndex(
 
 absl::StatusOr<v1::Index> AdminClient::RestoreIndex(const v1::RestoreIndexRequest::Start& start,
                                                     std::istream& backup) const {
+  AKIN_RETURN_IF_ERROR(stub_->CheckCanChange());
   grpc::ClientContext call;
   v1::RestoreIndexResponse response;
   const auto stream = stub_->calls.RestoreIndex(&call, &response);
@@ -160,6 +176,7 @@ absl::StatusOr<v1::Index> AdminClient::RestoreIndex(const v1::RestoreIndexReques
 
 absl::StatusOr<v1::DeleteIndexResponse> AdminClient::DeleteIndex(const std::string& name,
                                                                  bool force) const {
+  AKIN_RETURN_IF_ERROR(stub_->CheckCanChange());
   auto request = Naming<v1::DeleteIndexRequest>(name);
   request.set_force(force);
   return Call(stub_->calls, &Calls::DeleteIndex, request);

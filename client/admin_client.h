@@ -21,13 +21,16 @@ class Channel;
 
 namespace akin {
 
-// Hears how far a long call has got. An error cancels the call, and is returned as it is.
+// Is told how far a long call has got. An error cancels the call, and is returned as it is.
 using OnProgress = std::function<absl::Status(const v1::Progress&)>;
 
-// Cheap to copy, and safe to use from any number of threads.
+// Cheap to copy, and safe to use from any number of threads. A call reaches one server. So if the
+// address is that of several replicas, all but GetIndex, ListIndexes and BackUpIndex fail with
+// FAILED_PRECONDITION.
 class AdminClient {
  public:
-  explicit AdminClient(const std::shared_ptr<grpc::Channel>& channel);
+  // `address` is that of the channel, if it is known.
+  explicit AdminClient(const std::shared_ptr<grpc::Channel>& channel, std::string address = "");
 
   // These three read `rows` only if `start` says that rows follow.
   absl::StatusOr<v1::CreateIndexResponse> CreateIndex(const v1::CreateIndexRequest::Start& start,

@@ -45,7 +45,7 @@ Client::Client(const std::shared_ptr<grpc::Channel>& channel)
                                     ConnectOptions{.patience = std::chrono::seconds(0)})) {}
 
 Client::Client(std::shared_ptr<Link> link)
-    : link_(std::move(link)), admin_(link_->channels.single) {}
+    : link_(std::move(link)), admin_(link_->channels.single, link_->address) {}
 
 absl::StatusOr<v1::LookupResponse> Client::Lookup(const v1::LookupRequest& request,
                                                   Deadline deadline) const {

@@ -74,7 +74,7 @@ class Client {
   absl::Status Group(const v1::GroupRequest::Start& start, const RowSource& rows,
                      const GroupSinks& sinks, Deadline deadline = Deadline::max()) const;
 
-  // Its calls all go to one replica.
+  // It refuses to change an index if the address is that of several replicas.
   const AdminClient& admin() const { return admin_; }
 
   // A call's failure, put in words for a person if the server is out of reach or not ready.

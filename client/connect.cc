@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -189,6 +190,22 @@ absl::StatusOr<Channels> OpenChannels(const std::string& address, const ConnectO
                                                       std::move(interceptors));
   };
   return Channels{open(true), open(false)};
+}
+
+absl::Status RequireOneServer(const std::string& address) {
+  AKIN_ASSIGN_OR_RETURN(const std::vector<Endpoint> endpoints, ParseEndpoints(address));
+  std::vector<std::string> found;
+  if (endpoints.size() == 1) AddAddresses(endpoints[0], found);
+  const std::set<std::string> addresses(found.begin(), found.end());
+  const auto ipv4 = std::ranges::count_if(
+      addresses, [](const std::string& text) { return text.starts_with("[::ffff:"); });
+  if (endpoints.size() == 1 && ipv4 <= 1 && std::ssize(addresses) - ipv4 <= 1) {
+    return absl::OkStatus();
+  }
+  return Error(absl::StatusCode::kFailedPrecondition,
+               "{} is several replicas, and this would reach only one of them. Change their source "
+               "table instead, or do this on each replica by its own address.",
+               address);
 }
 
 absl::Status Unreachable(const std::string& address, const ConnectOptions& options,

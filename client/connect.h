@@ -53,6 +53,10 @@ struct Channels {
 // lone name is resolved again when a replica goes, and those of a list only now.
 absl::StatusOr<Channels> OpenChannels(const std::string& address, const ConnectOptions& options);
 
+// FAILED_PRECONDITION if `address` is a list, or a name with several addresses. A name with one
+// address in IPv4 and one in IPv6 counts as one server.
+absl::Status RequireOneServer(const std::string& address);
+
 // The errors for a server that does not answer, and for one that is NOT_SERVING.
 absl::Status Unreachable(const std::string& address, const ConnectOptions& options,
                          const absl::Status& cause);

@@ -59,7 +59,9 @@ def test_sync(client):
 
 def test_rebuild_keeps_what_it_is_not_given(client):
     client.admin.rebuild("firms", on=["name", "city"], exact="city", synonyms=[["Ltd", "Limited"]])
-    index = client.admin.rebuild("firms", FIRMS[:5], distinguish={"name": "case"})
+    with pytest.raises(akin.Error, match="only 5 rows, and the index has 100"):
+        client.admin.rebuild("firms", FIRMS[:5])
+    index = client.admin.rebuild("firms", FIRMS[:5], distinguish={"name": "case"}, force=True)
     name, city = index.definition.columns
     assert (index.row_count, len(name.distinguish), city.exact) == (5, 1, True)
     assert len(client.admin.get("firms").definition.synonyms) == 1
@@ -78,5 +80,32 @@ def test_back_up_and_restore(client, tmp_path):
     with pytest.raises(akin.Error):
         client.admin.back_up("absent", backup)
     assert list(backup.parent.iterdir()) == [backup]
+    assert backup.stat().st_mode & 0o077 == 0
     assert client.admin.restore("copy", backup).row_count == 100
     assert key_of(client, FIRMS[6]["name"], "copy") == "7"
+
+
+def test_a_backup_replaces_only_a_backup(client, tmp_path):
+    before = (tmp_path / "firms.csv").read_text()
+    with pytest.raises(akin.Error, match="not a backup"):
+        client.admin.back_up("firms", tmp_path / "firms.csv")
+    assert (tmp_path / "firms.csv").read_text() == before
+    for _ in range(2):
+        assert client.admin.back_up("firms", tmp_path / "copy").row_count == 100
+
+
+def test_an_unfinished_backup_has_no_name_for_a_kill_to_leave(tmp_path):
+    def pieces():
+        yield b"first "
+        assert list(tmp_path.iterdir()) == []
+        yield b"last"
+
+    akin.backups.write(tmp_path / "copy", pieces())
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"first last"]
+
+
+def test_a_backup_is_private_where_files_need_names(tmp_path, monkeypatch):
+    monkeypatch.delattr("os.O_TMPFILE")
+    akin.backups.write(tmp_path / "copy", [b"whole"])
+    (file,) = tmp_path.iterdir()
+    assert (file.name, file.read_bytes(), file.stat().st_mode & 0o077) == ("copy", b"whole", 0)

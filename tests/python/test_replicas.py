@@ -1,5 +1,6 @@
 """Balancing, retries, and a lookup whose replica dies."""
 
+import socket
 import threading
 
 import grpc
@@ -33,6 +34,19 @@ def test_calls_take_turns(serve):
         assert [server.answers() for server in pair] == [count + 5 for count in before]
         with pytest.raises(akin.Error, match="only one of the replicas"):
             client.admin.drop("firms")
+
+
+def test_a_name_with_several_addresses_takes_no_change(serve, monkeypatch):
+    port = int(replica(serve).address.rpartition(":")[2])
+    found = [(socket.AF_INET, 0, 0, "", ("127.0.0.1", port))]
+    found.append((socket.AF_INET6, 0, 0, "", ("::1", port, 0, 0)))
+    monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: found)
+    with akin.Client(f"localhost:{port}") as client:
+        assert client.admin.change("firms", remove=1).difference.removed == 1
+        found.append((socket.AF_INET, 0, 0, "", ("127.0.0.2", port)))
+        with pytest.raises(akin.Error, match="only one of the replicas"):
+            client.admin.change("firms", remove=2)
+        assert client.admin.get("firms").row_count == 199
 
 
 @pytest.mark.parametrize("where", [{"index": "firms"}, {"reference": FIRMS}])

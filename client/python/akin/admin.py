@@ -1,7 +1,5 @@
 """The life of stored indexes. admin.proto says what each call and reply means."""
 
-import os
-import tempfile
 from collections.abc import Callable, Iterable, Mapping
 from itertools import chain
 from pathlib import Path
@@ -9,12 +7,13 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from akin import cells
+from akin import backups, cells
 from akin.connection import Attempts, Connection, Reply, method_of
 from akin.errors import Error
+from akin.inputs import table_of
 from akin.options import On, Options, listed
 from akin.settings import File
-from akin.tables import Rows, Table, table_of
+from akin.tables import Rows, Table
 from akin.v1 import admin_pb2 as api
 
 # Is told how far a long call has got. An exception from it cancels the call, if that still runs.
@@ -160,17 +159,13 @@ class Admin:
 
     def back_up(self, name: str, file: File) -> api.Index:
         """Writes a copy that only its owner can read. If that fails, `file` stays as it was."""
+        backups.check_replaceable(Path(file))
 
         def attempt(attempts: Attempts) -> api.Index:
             request = api.BackUpIndexRequest(name=name)
             replies = self._connection.stream(api.BackUpIndexResponse, [request], attempts)
             first = next(replies)
-            with tempfile.TemporaryDirectory(dir=Path(file).parent) as folder:
-                with tempfile.NamedTemporaryFile(dir=folder, delete=False) as draft:
-                    draft.writelines(reply.data for reply in chain([first], replies))
-                    draft.flush()
-                    os.fsync(draft.fileno())
-                os.replace(draft.name, file)
+            backups.write(Path(file), (reply.data for reply in chain([first], replies)))
             return first.index
 
         return self._connection.retry(attempt)
@@ -191,7 +186,7 @@ class Admin:
         self, reply: type[Reply], requests: Iterable[Message], progress: Watcher | None = None
     ) -> Reply:
         """The last reply. Only a call that the API marks as idempotent is ever sent twice."""
-        if len(self._connection.settings.servers) > 1:
+        if self._connection.settings.names_several_replicas():
             raise Error("this would reach only one of the replicas. Use a Client for each.")
 
         def attempt(attempts: Attempts) -> Reply:

@@ -6,8 +6,9 @@ from typing import Any
 from akin import cells
 from akin.connection import Connection
 from akin.errors import Error
+from akin.inputs import table_of
 from akin.options import On, Options
-from akin.tables import Column, Made, Rows, Table, Taken, table_of
+from akin.tables import Column, Made, Rows, Table, Taken
 from akin.v1.matching_pb2 import GroupOptions, GroupRequest, GroupResponse, Member, MergedGroup
 from akin.v1.table_pb2 import Definition
 

@@ -7,9 +7,10 @@ from typing import Any
 from akin import cells
 from akin.connection import Connection
 from akin.errors import Error
+from akin.inputs import table_of
 from akin.options import On, Options
 from akin.stream import LookupStream
-from akin.tables import Made, Rows, Table, table_of
+from akin.tables import Made, Rows, Table
 from akin.v1.matching_pb2 import VERDICT_NONE, Answer, Match, StreamLookupRequest, Verdict
 from akin.v1.table_pb2 import Definition
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from akin import group
 from akin.cells import Cell
 from akin.connection import Connection
-from akin.tables import table_of
+from akin.inputs import table_of
 from akin.v1.matching_pb2 import GroupOptions
 from akin.v1.table_pb2 import Column, Definition
 

@@ -94,6 +94,14 @@ class Settings:
         hosts = [_split(server)[0] for server in self.servers]
         return all(map(_is_loopback, hosts))
 
+    def names_several_replicas(self) -> bool:
+        """A name with one address in IPv4 and one in IPv6 counts as one server."""
+        if len(self.servers) > 1:
+            return True
+        addresses = set(_resolve(*_split(self.servers[0])))
+        ipv4 = sum(address.startswith("[::ffff:") for address in addresses)
+        return max(ipv4, len(addresses) - ipv4) > 1
+
     def open_channel(self, options: dict[str, str | int]) -> grpc.Channel:
         target = f"dns:///{self.servers[0].removeprefix('dns:///')}"
         name = self.server_name

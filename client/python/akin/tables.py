@@ -1,6 +1,5 @@
 """The caller's tables: how each kind is read as text, and how a result of that kind is made."""
 
-import sys
 import warnings
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -119,15 +118,3 @@ class RecordTable(Table):
 
         labels = [column.label for column in columns]
         return [dict(zip(labels, row)) for row in zip(*map(values, columns))]
-
-
-def table_of(rows: "Rows | Table", owner: str, if_empty: Iterable[str] = ()) -> Table:
-    """An empty list cannot show its columns, so it is taken to have those of `if_empty`."""
-    if isinstance(rows, Table):
-        return rows
-    # Whoever has a data frame has imported pandas. Nobody else needs it.
-    if (loaded := sys.modules.get("pandas")) and isinstance(rows, loaded.DataFrame):
-        from akin.frames import FrameTable
-
-        return FrameTable(rows, owner)
-    return RecordTable(rows, owner, if_empty)  # type: ignore[arg-type]

@@ -1,10 +1,29 @@
+#include <netdb.h>
+
 #include <chrono>
 #include <csignal>
 #include <optional>
+#include <string_view>
 
+#include "fmt/core.h"
 #include "tests/e2e/serve/fixture.h"
 
 namespace akin {
+
+// The linker sends the client's calls of getaddrinfo() here, so that two names have two addresses.
+int RealResolve(const char* host, const char* port, const addrinfo* wanted,
+                addrinfo** found) asm("__real_getaddrinfo");
+int Resolve(const char* host, const char* port, const addrinfo* wanted,
+            addrinfo** found) asm("__wrap_getaddrinfo");
+int Resolve(const char* host, const char* port, const addrinfo* wanted, addrinfo** found) {
+  const std::string_view name = host;
+  if (!name.ends_with(".test")) return RealResolve(host, port, wanted, found);
+  if (const int error = RealResolve("127.0.0.1", port, wanted, found); error != 0) return error;
+  addrinfo** end = found;
+  while (*end != nullptr) end = &(*end)->ai_next;
+  return RealResolve(name == "dual-stack.test" ? "::1" : "127.0.0.2", port, wanted, end);
+}
+
 namespace {
 
 using absl::StatusCode;
@@ -80,6 +99,27 @@ TEST_F(Replicas, ShareLookupsAndHideADeath) {
   one_.Stop(SIGKILL);
   for (int i = 0; i < 20; ++i) EXPECT_THAT(client_.Lookup(request), IsOk());
   EXPECT_THAT(client_.admin().GetIndex("wide"), IsOk());
+}
+
+TEST_F(Replicas, AChangeThatWouldReachOnlyOneIsRefused) {
+  Store(one_);
+  Store(two_);
+  folder_.Write("new.csv", "id,name,padding\n0,Tern,\n");
+  const std::string both = fmt::format(" --server {},{}", one_.address(), two_.address());
+  for (const std::string command :
+       {"upsert wide new.csv", "remove wide 0", "rebuild wide", "drop wide",
+        "create new --reference new.csv --key id --on name"}) {
+    EXPECT_THAT(Refusal("index " + command + both), HasSubstr("would reach only one"));
+  }
+  for (const std::string& where : {one_.flag(), two_.flag(), both}) {
+    EXPECT_EQ(Akin("index list" + where), "name,rows,version,problem\nwide,50,1,\n");
+  }
+}
+
+TEST(ReplicaNames, SeveralAddressesOfOneFamilyAreSeveralServers) {
+  EXPECT_THAT(RequireOneServer("replicas.test:7411"),
+              Fails(StatusCode::kFailedPrecondition, "several replicas"));
+  EXPECT_THAT(RequireOneServer("dual-stack.test:7411"), IsOk());
 }
 
 TEST_F(Replicas, ALookupInAStoredIndexResumes) {
