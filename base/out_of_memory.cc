@@ -12,6 +12,8 @@ const absl::Status kOutOfMemory = absl::ResourceExhaustedError(std::string(kOutO
 
 }  // namespace
 
+absl::Status OutOfMemoryError() { return kOutOfMemory; }
+
 bool IsOutOfMemory(const std::exception_ptr& exception) {
   if (exception == nullptr) return false;
   try {

@@ -14,6 +14,9 @@ namespace akin {
 inline constexpr std::string_view kOutOfMemoryMessage =
     "out of memory. Give akin more, or use fewer rows, columns or threads.";
 
+// RESOURCE_EXHAUSTED, with that message. It allocates nothing.
+absl::Status OutOfMemoryError();
+
 // Whether an allocation has failed, or a thread could not be started.
 bool IsOutOfMemory(const std::exception_ptr& exception);
 

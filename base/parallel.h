@@ -21,7 +21,8 @@ struct Work {
 
 // Calls `body(worker, begin, end)` for ranges of at most `grain` that cover [0, count). `worker` is
 // below work.ThreadCount(), and no two calls with one `worker` overlap. A loop of one range runs on
-// the calling thread.
+// the calling thread. An exception on any thread, such as std::bad_alloc, stops the loop and is
+// thrown again on the calling thread.
 absl::Status ParallelFor(size_t count, size_t grain, const Work& work,
                          const std::function<void(size_t worker, size_t begin, size_t end)>& body);
 

@@ -1,10 +1,16 @@
 #include <openssl/crypto.h>
+#include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <exception>
+#include <string_view>
+#include <tuple>
 
 #include "absl/synchronization/mutex.h"
 #include "base/atomic_file.h"
+#include "base/out_of_memory.h"
 #include "cli/commands.h"
 #include "cli/index/index.h"
 #include "google/protobuf/stubs/logging.h"
@@ -20,6 +26,30 @@ void Interrupt(int signal) {
   std::raise(signal);
 }
 
+// Reports a lack of memory that nothing could turn into an error. It allocates nothing.
+[[noreturn]] void ExitOutOfMemory() {
+  akin::AtomicFile::DiscardAll();
+  akin::cleanse::EraseProgress();
+  for (const std::string_view part :
+       {std::string_view("akin: "), akin::kOutOfMemoryMessage, std::string_view("\n")}) {
+    std::ignore = write(STDERR_FILENO, part.data(), part.size());
+  }
+  _exit(EXIT_FAILURE);
+}
+
+void ReportLackOfMemory() {
+  static const std::terminate_handler kStandard = std::set_terminate([] {
+    if (akin::IsOutOfMemory(std::current_exception())) ExitOutOfMemory();
+    errno = 0;  // The abort that follows has another cause.
+    kStandard();
+  });
+  // gRPC's core calls abort() when malloc() fails.
+  std::signal(SIGABRT, [](int signal) {
+    if (errno == ENOMEM) ExitOutOfMemory();
+    Interrupt(signal);
+  });
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -33,6 +63,7 @@ int main(int argc, char** argv) {
   for (const int signal : {SIGHUP, SIGINT, SIGPIPE, SIGTERM}) {
     if (std::signal(signal, Interrupt) == SIG_IGN) std::signal(signal, SIG_IGN);  // As by nohup.
   }
+  ReportLackOfMemory();
   std::signal(SIGXFSZ, SIG_IGN);  // The write then fails, and gets its message.
 
   using akin::cli::Command;

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/out_of_memory.h"
 #include "server/catalog/catalog.h"
 #include "server/config/ports.h"
 #include "server/grpc/listener.h"
@@ -108,7 +109,8 @@ class Server::Impl {
   void Load(const std::stop_token& stop) {
     const Work work{threads(), [&] { return stop.stop_requested(); }};
     for (const std::string& name : IndexNames()) {
-      const absl::Status loaded = catalog_->store().Get(name, work).status();
+      const absl::Status loaded =
+          CatchOutOfMemory([&] { return catalog_->store().Get(name, work).status(); });
       if (stop.stop_requested()) return;
       if (loaded.ok()) continue;
       Log(Level::kError, "an index did not load, and the others serve without it",

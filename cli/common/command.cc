@@ -6,6 +6,7 @@
 #include "CLI/CLI.hpp"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "base/out_of_memory.h"
 #include "table/aligned_writer.h"
 #include "table/open.h"
 
@@ -74,7 +75,7 @@ Command Command::AddFamily(const Help& help) {
 
 void Command::OnRun(std::function<absl::Status()> run) {
   app_->require_subcommand(0)->callback(
-      [run = std::move(run), result = result_] { *result = run(); });
+      [run = std::move(run), result = result_] { *result = CatchOutOfMemory(run); });
 }
 
 void Command::Bind(const Parameter& parameter, std::string& value) {

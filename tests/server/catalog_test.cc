@@ -3,12 +3,17 @@
 
 #include "server/catalog/catalog.h"
 
+#include <unistd.h>
+
 #include <atomic>
 #include <filesystem>
 #include <functional>
+#include <latch>
+#include <new>
 #include <thread>
 #include <vector>
 
+#include "base/out_of_memory.h"
 #include "server/service/api_service.h"
 #include "tests/support.h"
 
@@ -178,6 +183,31 @@ TEST_F(CatalogTest, AnIndexCanBeDroppedAndCreatedUnderItsCallers) {
   });
   Race(writers, AnyOf(StatusCode::kOk, StatusCode::kNotFound, StatusCode::kAborted));
   ExpectSound();
+}
+
+TEST_F(CatalogTest, WithNoTokensOnlyItsOwnUserAndRootAreServed) {
+  ApiService api({.catalog = catalog_.get(), .metrics = &metrics_}, tokens_,
+                 /*own_user_only=*/true);
+  const auto list_as = [&](const absl::StatusOr<uid_t>& user) {
+    v1::ListIndexesResponse response;
+    return api.Serve({.local_user = [&] { return user; }}, v1::ListIndexesRequest(), response);
+  };
+  EXPECT_THAT(list_as(geteuid()), IsOk());
+  EXPECT_THAT(list_as(0), IsOk());
+  EXPECT_THAT(list_as(geteuid() + 1), Fails(StatusCode::kPermissionDenied, "only the user who"));
+  EXPECT_THAT(list_as(absl::NotFoundError("")),
+              Fails(StatusCode::kPermissionDenied, "cannot tell"));
+}
+
+TEST(OutOfMemory, OnAnyThreadOfALoopBecomesAnError) {
+  const auto loop = [] {
+    std::latch both_running(2);
+    return ParallelFor(2, 1, {.threads = 2}, [&](size_t worker, size_t /*begin*/, size_t /*end*/) {
+      both_running.arrive_and_wait();
+      if (worker == 1) throw std::bad_alloc();
+    });
+  };
+  EXPECT_THAT(CatchOutOfMemory(loop), Fails(StatusCode::kResourceExhausted, "out of memory"));
 }
 
 }  // namespace

@@ -127,5 +127,40 @@ TEST_F(Limits, TheWorkStopsWhenItsCallerDies) {
               HasSubstr("--timeout"));
 }
 
+// Far less than the tables below need.
+constexpr rlim_t kLittleMemory = 400 << 20;
+
+class LittleMemory : public ServeTest {
+ protected:
+  void SetUp() override {
+#ifdef __SANITIZE_ADDRESS__
+    GTEST_SKIP() << "The sanitizer cannot start under a limit on memory.";
+#endif
+  }
+};
+
+TEST_F(LittleMemory, AServerSaysSoAndGoesOn) {
+  const ServerProcess server(folder_.Path("data"), {.limits = {{RLIMIT_DATA, kLittleMemory}}});
+  const Client client = Client::Connect(server.address()).value();
+  v1::CreateIndexRequest::Start start;
+  start.set_name("large");
+  *start.mutable_definition() = FirmsDefinition();
+  EXPECT_THAT(client.admin().CreateIndex(start, Firms(10'000, 10, 100'000)),
+              Fails(StatusCode::kResourceExhausted, "out of memory"));
+  EXPECT_THAT(Akin("lookup orders.csv --index firms --server " + server.address()),
+              HasSubstr("Tern Freight"));
+}
+
+TEST_F(LittleMemory, TheCommandSaysSo) {
+  const std::string line = fmt::format(
+      "cd '{}' && ulimit -d {} && (echo name,note; yes Tern,{} | head -c 1G) | "
+      "'{}' group - --on name -o out.csv 2>err",
+      folder_.Path(), kLittleMemory >> 10, std::string(10'000, 'x'), ProgramPath());
+  const int status = std::system(line.c_str());
+  EXPECT_EQ(WEXITSTATUS(status), 1);
+  EXPECT_THAT(folder_.Read("err"), HasSubstr("akin: out of memory."));
+  EXPECT_FALSE(folder_.List().contains("out.csv"));
+}
+
 }  // namespace
 }  // namespace akin
