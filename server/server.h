@@ -28,6 +28,8 @@ class Server {
   // HOST:PORT, with the port that it got.
   std::string address() const;
 
+  // For a server that does not listen. One that does checks these calls like any others, and cannot
+  // tell their user.
   std::shared_ptr<grpc::Channel> InProcessChannel();
 
  private:

@@ -32,8 +32,8 @@ class Create : IndexCommand {
     AKIN_RETURN_IF_ERROR(reference_.CheckCanKeepUp(start.upkeep()));
     AKIN_RETURN_IF_ERROR(comparison_.Shape(*start.mutable_definition(), reference_.reader()));
     if (reference_.source()) *start.mutable_source() = *reference_.source();
-    Deferral deferral;
-    if (connection_.embedded() && start.upkeep().maintain()) deferral.Begin();
+    DeferredInterrupt interrupt;
+    if (connection_.embedded() && start.upkeep().maintain()) interrupt.Begin();
     return connection_.Use(Stored::kCreated, [&](const Client& client) {
       const auto reply =
           client.admin().CreateIndex(start, reference_.rows(), Showing(session_.progress));
@@ -71,12 +71,12 @@ class Rebuild : IndexCommand {
     if (no_upkeep_ || !upkeep.empty()) {
       AKIN_RETURN_IF_ERROR(upkeep_.ApplyTo(*start_.mutable_upkeep()));
     }
-    Deferral deferral;
+    DeferredInterrupt interrupt;
     return connection_.Use(Stored::kChanged, [&](const Client& client) -> absl::Status {
       AKIN_ASSIGN_OR_RETURN(const v1::Index old, client.admin().GetIndex(name_));
       AKIN_RETURN_IF_ERROR(Plan(old));
       if (connection_.embedded() && (old.upkeep().maintain() || start_.upkeep().maintain())) {
-        deferral.Begin();
+        interrupt.Begin();
       }
       const auto reply =
           client.admin().RebuildIndex(start_, reference_.rows(), Showing(session_.progress));

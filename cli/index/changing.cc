@@ -84,7 +84,7 @@ class Sync : IndexCommand {
     v1::SyncIndexRequest::Start start;
     start.set_name(name_);
     AKIN_RETURN_IF_ERROR(options_.ApplyTo(start));
-    Deferral deferral;
+    DeferredInterrupt interrupt;
     return connection_.Use(Stored::kChanged, [&](const Client& client) -> absl::Status {
       v1::Index index;
       if (reference_.given()) {
@@ -95,7 +95,7 @@ class Sync : IndexCommand {
       if (const TableReader* table = reference_.reader()) {
         start.mutable_header()->Assign(table->header().begin(), table->header().end());
       }
-      if (connection_.embedded() && index.upkeep().maintain()) deferral.Begin();
+      if (connection_.embedded() && index.upkeep().maintain()) interrupt.Begin();
       const auto reply =
           client.admin().SyncIndex(start, reference_.rows(), Showing(session_.progress));
       if (reply.ok()) TellChanged(session_, *reply, reply->notes());

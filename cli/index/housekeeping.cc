@@ -43,7 +43,7 @@ class Compact : IndexCommand {
   }
 };
 
-// A slip of the hand must not put a backup in place of, say, the index's own source.
+// A mistyped name must not put a backup in place of another file, such as the index's source.
 absl::Status CheckReplaceable(const std::string& path) {
   constexpr size_t kApplicationId = 68;  // Its place in SQLite's header.
   std::error_code absent;
@@ -68,7 +68,7 @@ class BackUp : IndexCommand {
     return connection_.Use(Stored::kRead, [&](const Client& client) -> absl::Status {
       session_.progress.Begin("copying");
       OutputFile file;
-      AKIN_RETURN_IF_ERROR(file.Open(path_));
+      AKIN_RETURN_IF_ERROR(file.Open(path_, AtomicFile::kPrivate));
       AKIN_ASSIGN_OR_RETURN(
           const v1::Index index,
           client.admin().BackUpIndex(name_, std::bind_front(&OutputFile::Write, &file)));

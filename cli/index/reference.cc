@@ -12,7 +12,7 @@ namespace akin::cli {
 namespace {
 
 // Whether another process could read it again under the same name.
-absl::StatusOr<bool> Lasts(const std::string& table) {
+absl::StatusOr<bool> CanBeReadAgain(const std::string& table) {
   const std::string file = FileOf(table);
   std::error_code ignored;  // Reading it reports the cause.
   if (table == "-" || file == "/dev/stdin" || file.starts_with("/dev/fd/") ||
@@ -53,8 +53,8 @@ absl::Status Reference::Open(const Connection& connection, std::vector<std::stri
     return absl::OkStatus();
   }
   if (!name_.empty()) return Invalid("give --reference or --source, not both.");
-  AKIN_ASSIGN_OR_RETURN(const bool lasts, Lasts(table_));
-  if (connection.embedded() && lasts) {
+  AKIN_ASSIGN_OR_RETURN(const bool rereadable, CanBeReadAgain(table_));
+  if (connection.embedded() && rereadable) {
     source.set_table(table_);
     source_ = std::move(source);
     return absl::OkStatus();

@@ -24,7 +24,8 @@ class Reference {
 
   bool given() const { return !table_.empty() || !name_.empty(); }
 
-  // Settles who reads it. `expected` has columns that it should have.
+  // Decides whether the service or the command reads it. `expected` has columns that it should
+  // have.
   absl::Status Open(const Connection& connection, std::vector<std::string> expected);
 
   // If the service is to read it.

@@ -30,7 +30,7 @@ OnProgress Showing(Progress& progress) {
   };
 }
 
-void Deferral::Begin() {
+void DeferredInterrupt::Begin() {
   struct sigaction action{};
   action.sa_handler = [](int signal) { caught = signal; };
   action.sa_flags = SA_RESETHAND | SA_RESTART;
@@ -40,7 +40,7 @@ void Deferral::Begin() {
   }
 }
 
-Deferral::~Deferral() {
+DeferredInterrupt::~DeferredInterrupt() {
   for (const auto& [signal, action] : displaced_) sigaction(signal, &action, nullptr);
   if (caught != 0) std::raise(caught);
 }

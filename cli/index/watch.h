@@ -13,19 +13,19 @@
 
 namespace akin::cli {
 
-// It gives CANCELLED once a Deferral has caught a signal.
+// It gives CANCELLED once a DeferredInterrupt has caught a signal.
 OnProgress Showing(Progress& progress);
 
 // Ctrl-C ends the process at once, which cancels any call and harms no index. But the service in
 // this process must live to remove the triggers that it has just installed. After Begin(), a first
 // signal only cancels the call, and takes effect when this is destroyed. A second one is not put
 // off.
-class Deferral {
+class DeferredInterrupt {
  public:
-  Deferral() = default;
-  Deferral(const Deferral&) = delete;
-  Deferral& operator=(const Deferral&) = delete;
-  ~Deferral();
+  DeferredInterrupt() = default;
+  DeferredInterrupt(const DeferredInterrupt&) = delete;
+  DeferredInterrupt& operator=(const DeferredInterrupt&) = delete;
+  ~DeferredInterrupt();
 
   void Begin();
 

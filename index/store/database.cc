@@ -4,6 +4,7 @@
 
 #include <cerrno>
 
+#include "base/out_of_memory.h"
 #include "base/status.h"
 #include "index/store/files.h"
 
@@ -15,6 +16,9 @@ bool MayWrite(const std::filesystem::path& path) { return access(path.c_str(), W
 absl::Status LastError(sqlite3* database, std::string_view path) {
   const int latest = errno;
   const int code = sqlite3_errcode(database);
+  if (code == SQLITE_NOMEM || sqlite3_extended_errcode(database) == SQLITE_IOERR_NOMEM) {
+    return OutOfMemoryError();
+  }
   int error = 0;
   sqlite3_file_control(database, "main", SQLITE_FCNTL_LAST_ERRNO, &error);
   switch (code) {
@@ -62,6 +66,13 @@ absl::StatusOr<Database> Database::Open(const std::filesystem::path& path) {
   }
   // A backup may come from anywhere, and a view can run for ever.
   database.Disable(SQLITE_DBCONFIG_ENABLE_VIEW);
+  return database;
+}
+
+absl::StatusOr<Database> Database::Open(sqlite::MemoryFile& file) {
+  Database database([](sqlite3* failed) { return LastError(failed, "a file in memory"); });
+  AKIN_RETURN_IF_ERROR(
+      database.sqlite::Database::Open(file.uri(), SQLITE_OPEN_READWRITE | SQLITE_OPEN_URI));
   return database;
 }
 

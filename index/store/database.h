@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "absl/status/statusor.h"
+#include "base/sqlite/memory_file.h"
 #include "base/sqlite/sqlite.h"
 
 namespace akin {
@@ -17,6 +18,7 @@ class Database : public sqlite::Database {
  public:
   // The file must be there. An empty one is a new database.
   static absl::StatusOr<Database> Open(const std::filesystem::path& path);
+  static absl::StatusOr<Database> Open(sqlite::MemoryFile& file);
 
  private:
   using sqlite::Database::Database;

@@ -3,9 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <random>
 #include <system_error>
-#include <tuple>
 
 #include "base/status.h"
 
@@ -14,7 +12,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kDraftExtension = ".draft";
+absl::Status MakePrivateFolders(const fs::path& path) {
+  if (path.empty() || Exists(path)) return absl::OkStatus();
+  AKIN_RETURN_IF_ERROR(MakePrivateFolders(path.parent_path()));
+  if (mkdir(path.c_str(), S_IRWXU) == 0 || errno == EEXIST) return absl::OkStatus();
+  return DiskError("create", path.native());
+}
 
 }  // namespace
 
@@ -41,9 +44,7 @@ absl::Status Sync(const fs::path& path) {
 }
 
 absl::Status CreateFolder(const fs::path& path) {
-  std::error_code error;
-  fs::create_directories(path, error);
-  if (error) return DiskError("create", path.native(), error.value());
+  AKIN_RETURN_IF_ERROR(MakePrivateFolders(path));
   return Sync(path.parent_path());
 }
 
@@ -51,30 +52,6 @@ absl::Status Remove(const fs::path& path) {
   std::error_code error;
   fs::remove_all(path, error);
   return error ? DiskError("remove", path.native(), error.value()) : absl::OkStatus();
-}
-
-Draft::Draft(const fs::path& stem)
-    : path_(fmt::format("{}.{:08x}{}", stem.native(), std::random_device()(), kDraftExtension)) {}
-
-Draft::~Draft() { unlink(path_.c_str()); }
-
-absl::Status Draft::Publish(const fs::path& target) const {
-  if (struct stat old{}; stat(target.c_str(), &old) == 0) {
-    // Only root can give a file away, and a file system may have no modes.
-    std::ignore = chown(path_.c_str(), old.st_uid, old.st_gid);
-    std::ignore = chmod(path_.c_str(), old.st_mode & ACCESSPERMS);
-  }
-  if (std::rename(path_.c_str(), target.c_str()) == 0) return absl::OkStatus();
-  return DiskError("replace", target.native());
-}
-
-void Draft::Sweep(const fs::path& folder) {
-  std::error_code ignored;  // A draft that stays only wastes space.
-  for (const auto& entry : fs::directory_iterator(folder, ignored)) {
-    if (entry.path().extension().native().starts_with(kDraftExtension)) {
-      unlink(entry.path().c_str());
-    }
-  }
 }
 
 }  // namespace akin

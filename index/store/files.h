@@ -32,32 +32,12 @@ bool Exists(const std::filesystem::path& path);
 // Makes a file's contents, or a folder's entries, survive a power cut.
 absl::Status Sync(const std::filesystem::path& path);
 
-// Durable. The folder may be there already.
+// Makes it, and any parents that it lacks, open to their owner alone. It survives a power cut. A
+// folder that is there already keeps its mode.
 absl::Status CreateFolder(const std::filesystem::path& path);
 
 // With all that is in it. It may be gone already.
 absl::Status Remove(const std::filesystem::path& path);
-
-// A place to write a file that nobody must see until it is whole. What is not published is removed.
-class Draft {
- public:
-  // Its name is that of `stem`, and a suffix.
-  explicit Draft(const std::filesystem::path& stem);
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft();
-
-  const std::filesystem::path& path() const { return path_; }
-
-  // Replaces `target` in one step, and keeps its owner and mode. It syncs nothing.
-  absl::Status Publish(const std::filesystem::path& target) const;
-
-  // Removes the drafts that a killed process left in `folder`, and their journals.
-  static void Sweep(const std::filesystem::path& folder);
-
- private:
-  std::filesystem::path path_;
-};
 
 }  // namespace akin
 

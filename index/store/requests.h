@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "base/sqlite/memory_file.h"
 #include "index/search/index.h"
 #include "index/store/manifest.h"
 
@@ -32,7 +33,7 @@ struct Batch {
   std::vector<std::string> removals;
   // `upserts` is the whole table: every other row is removed. This reads all the stored rows.
   bool whole_table = false;
-  // Lets an empty whole table empty the index.
+  // Accepts a whole table that would shrink the index drastically. See base/shrinking.h.
   bool force = false;
   // Stored with the changes. Only a whole table may bring a new description; otherwise, ABORTED.
   std::optional<Source> source;
@@ -47,7 +48,13 @@ struct Applied {
   uint64_t unchanged = 0;
 };
 
-// The steps of a build, in their order. Only stored rows are read.
+// One version of an index, as the bytes of a rows.db.
+struct IndexBackup {
+  Manifest manifest;
+  std::unique_ptr<sqlite::MemoryFile> file;
+};
+
+// The steps of a build, in their order. kReading is left out if the caller gives the rows.
 enum class Stage : uint8_t { kReading, kStoring, kIndexing, kPublishing };
 
 // Called as each step begins, on the caller's thread.
@@ -60,7 +67,7 @@ struct RebuildPlan {
   std::optional<Rows> rows;
   // If the description stays, a position that a batch stored during the rebuild wins over this one.
   std::optional<Source> source;
-  // Lets empty `rows` empty the index.
+  // Accepts `rows` that would shrink the index drastically. See base/shrinking.h.
   bool force = false;
   OnStage on_stage;
 };

@@ -41,18 +41,15 @@ std::string_view NullIfEmpty(std::string_view row) {
 
 }  // namespace
 
-absl::StatusOr<Manifest> RowFile::Create(const std::filesystem::path& path, Manifest manifest,
-                                         const Rows& rows, const Work& work) {
+absl::StatusOr<Manifest> RowFile::Create(Database database, Manifest manifest, const Rows& rows,
+                                         const Work& work) {
   AKIN_ASSIGN_OR_RETURN(const std::vector<KeyedRow> sorted, SortByKey(manifest.definition, rows));
   manifest.row_count = rows.size();
   manifest.compacted = manifest.last_change = 0;
-  AKIN_RETURN_IF_ERROR(OpenFile(path, "wxe").status());
-  AKIN_ASSIGN_OR_RETURN(Database database, Database::Open(path));
   AKIN_RETURN_IF_ERROR(database.Execute(fmt::format(kSchema, kApplicationId, kFormat)));
   AKIN_ASSIGN_OR_RETURN(manifest.row_total, InsertRows(database, rows, sorted, work));
   AKIN_RETURN_IF_ERROR(WriteManifest(database, manifest));
   AKIN_RETURN_IF_ERROR(database.Execute("COMMIT"));
-  AKIN_RETURN_IF_ERROR(Sync(path));
   return manifest;
 }
 
@@ -110,8 +107,9 @@ absl::StatusOr<Delta> RowFile::ChangesAfter(uint64_t number, RowTally then) {
 absl::Status RowFile::CheckStructure() {
   // Only a write shows some damage to the header. That this one is not allowed is no fault.
   if (absl::Status write = database_.Execute("DELETE FROM changes WHERE 0");
-      absl::IsDataLoss(write))
+      absl::IsDataLoss(write)) {
     return write;
+  }
   AKIN_ASSIGN_OR_RETURN(
       Statement select,
       database_.Prepare(

@@ -38,10 +38,11 @@ struct Delta {
 // Whatever is read has passed its checksum; damage gives DATA_LOSS.
 class RowFile {
  public:
-  // Writes and syncs a new file with an empty log. It keeps the definition, the source and the
-  // version of `manifest`, and fills in the rest. It refuses what SortByKey() does.
-  static absl::StatusOr<Manifest> Create(const std::filesystem::path& path, Manifest manifest,
-                                         const Rows& rows, const Work& work);
+  // Fills an empty database, and gives it an empty log. It keeps the definition, the source and the
+  // version of `manifest`, and fills in the rest. It refuses what SortByKey() does. The caller
+  // syncs the file.
+  static absl::StatusOr<Manifest> Create(Database database, Manifest manifest, const Rows& rows,
+                                         const Work& work);
 
   // Reads the manifest, and no rows. FAILED_PRECONDITION for a format newer than this release's.
   static absl::StatusOr<RowFile> Open(const std::filesystem::path& path);

@@ -1,5 +1,8 @@
-// The rows as rows.db holds them: a chain, in which each names the next key. So an intact row
-// proves that a key is absent, where a search through a damaged tree would merely not find it.
+// The rows as rows.db holds them: a linked list, in which each row names the next key.
+//
+// A search of a damaged B-tree can miss a row without any error, and a removal of that row would
+// then report success and leave it in the index. With the links, a key counts as absent only if the
+// row before it, which has passed its checksum, points past it.
 
 #ifndef AKIN_INDEX_STORE_ROW_TABLE_H_
 #define AKIN_INDEX_STORE_ROW_TABLE_H_

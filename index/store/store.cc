@@ -1,6 +1,7 @@
 #include "index/store/store.h"
 
 #include <sys/file.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <system_error>
@@ -65,10 +66,12 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const fs::path& directory, Ac
                  directory.native());
   }
   if (writes) {
-    Draft::Sweep(indexes);
+    AtomicFile::RemoveLeftovers(indexes);
     std::error_code error;
     for (const auto& folder : fs::directory_iterator(indexes, error)) {
       if (CheckName(folder.path().filename()).ok()) StoredIndex::Sweep(folder);
+      // Release 0.1 gave its unfinished files this ending.
+      if (folder.path().extension().native().starts_with(".draft")) unlink(folder.path().c_str());
     }
     if (error) return SystemError("read", indexes.native(), error.value());
   }
@@ -184,10 +187,9 @@ absl::StatusOr<std::vector<std::string>> Store::Verify(const std::string& name, 
   return index->Verify(work);
 }
 
-absl::StatusOr<Manifest> Store::Backup(const std::string& name, const fs::path& file,
-                                       const Work& work) {
+absl::StatusOr<IndexBackup> Store::Backup(const std::string& name, const Work& work) {
   AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, Find(name));
-  return index->Backup(Anchored(file), work);
+  return index->Backup(work);
 }
 
 absl::StatusOr<Manifest> Store::Restore(const std::string& name, const fs::path& file, bool replace,

@@ -38,7 +38,9 @@ class Store {
   // rebuild can keep them. It must not outlive the store.
   using RebuildLock = std::unique_ptr<StoredIndex, EndRebuild>;
 
-  // A writer creates the directory. FAILED_PRECONDITION if another process is in the way.
+  // A writer creates the directory, and removes what a killed process left in it. Only their owner
+  // can read the folders and files that the store makes. FAILED_PRECONDITION if another process is
+  // in the way.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const std::filesystem::path& directory,
                                                      Access access, StoreOptions options = {});
   ~Store();
@@ -70,8 +72,8 @@ class Store {
   // row of `upserts` as "reference row N".
   absl::StatusOr<Applied> Apply(const std::string& name, const Batch& batch, const Work& work = {});
 
-  // The version that Apply() would make. Nothing is stored and Get() is as before, so kRead will
-  // do.
+  // The version that Apply() would make. Nothing is stored and Get() is as before, so readers that
+  // share a directory can each answer from a table's latest changes.
   absl::StatusOr<Version> Preview(const std::string& name, const Batch& batch,
                                   const Work& work = {});
 
@@ -97,10 +99,9 @@ class Store {
   // each repair, or DATA_LOSS if the manifest or a row is damaged. Changes wait meanwhile.
   absl::StatusOr<std::vector<std::string>> Verify(const std::string& name, const Work& work = {});
 
-  // Writes one version, checked, to one file, which appears whole or not at all. Changes wait only
-  // while the rows are read. Gives the manifest of the copy.
-  absl::StatusOr<Manifest> Backup(const std::string& name, const std::filesystem::path& file,
-                                  const Work& work = {});
+  // Checks one version and copies it into memory, so it works on a full disk. Changes wait only
+  // while the rows are read.
+  absl::StatusOr<IndexBackup> Backup(const std::string& name, const Work& work = {});
 
   // Makes an index from a backup. With `replace`, an index of that name gives way, even a damaged
   // one, and serves until then. The index gets what `sanitize` makes of the backup's source.

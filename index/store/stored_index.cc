@@ -31,7 +31,7 @@ absl::StatusOr<IndexVersion> StoredIndex::Get(const Work& work) {
 
 absl::StatusOr<std::vector<std::string>> StoredIndex::Verify(const Work& work) {
   const std::scoped_lock files_lock(files_mutex_);
-  Drafts drafts(folder_);
+  Drafts drafts;
   Rows rows;
   {
     AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
@@ -72,8 +72,9 @@ absl::Status StoredIndex::Drop() {
 }
 
 void StoredIndex::Sweep(const std::filesystem::path& folder) {
+  AtomicFile::RemoveLeftovers(folder);
   if (akin::Exists(folder / kRowFileName)) return;
-  // Only what is ours goes. Someone may have put a backup here, to rename it.
+  // Other files stay. Someone may have put a backup here, and be about to rename it.
   for (const char* name : {"tokens", "rows.db-journal", "unchecked"}) {
     unlink((folder / name).c_str());
   }
@@ -140,10 +141,16 @@ absl::StatusOr<StoredIndex::IndexPointer> StoredIndex::Replay(RowFile& file,
   return Changed(std::move(tokens.index), delta, work);
 }
 
+absl::StatusOr<RowTally> StoredIndex::DraftTokens(AtomicFile& draft, const Index& index,
+                                                  uint64_t last_change) const {
+  AKIN_RETURN_IF_ERROR(draft.Open(folder_.native() + ".tokens", {.mode = AtomicFile::kPrivate}));
+  return WriteTokenFile(draft, index, last_change);
+}
+
 absl::Status StoredIndex::ReplaceTokens(const Index& index, uint64_t last_change) const {
-  const Draft tokens(folder_);
-  AKIN_RETURN_IF_ERROR(WriteTokenFile(tokens.path(), index, last_change).status());
-  return tokens.Publish(tokens_);
+  AtomicFile draft;
+  AKIN_RETURN_IF_ERROR(DraftTokens(draft, index, last_change).status());
+  return draft.Replace(tokens_);
 }
 
 }  // namespace akin

@@ -26,8 +26,8 @@ namespace akin {
 
 inline constexpr const char* kRowFileName = "rows.db";
 
-// It outlives a drop, and then gives NOT_FOUND. store.h states the contract of each method that it
-// shares with Store, which checks names and rights.
+// The object stays after a drop, and its methods then give NOT_FOUND. Store checks the name and the
+// access, and calls the method of the same name here. store.h says what each does.
 class StoredIndex {
  public:
   StoredIndex(std::filesystem::path folder, StoreAccess access, const StoreOptions& options,
@@ -68,7 +68,7 @@ class StoredIndex {
   absl::Status BeginRebuild();
   absl::StatusOr<Manifest> Rebuild(RebuildPlan plan, const Work& work);
   void EndRebuild();
-  absl::StatusOr<Manifest> Backup(const std::filesystem::path& path, const Work& work);
+  absl::StatusOr<IndexBackup> Backup(const Work& work);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -99,10 +99,8 @@ class StoredIndex {
 
   // The files of the next version, and its index.
   struct Drafts {
-    explicit Drafts(const std::filesystem::path& folder) : rows(folder), tokens(folder) {}
-
-    const Draft rows;
-    const Draft tokens;
+    AtomicFile rows;
+    AtomicFile tokens;
     Manifest manifest;
     IndexPointer index;
   };
@@ -125,8 +123,12 @@ class StoredIndex {
                                       const Work& work);
   static absl::StatusOr<IndexPointer> Changed(IndexPointer index, const Delta& delta,
                                               const Work& work);
-  static absl::Status CheckNotEmptied(const Manifest& manifest, const Rows& table, bool force);
-  static absl::Status Build(Drafts& drafts, Rows rows, const OnStage& on_stage, const Work& work);
+  static absl::Status CheckShrinking(const Manifest& manifest, const Rows& table, bool force);
+
+  // New files are written beside the index's folder, which may not exist yet.
+  absl::Status Build(Drafts& drafts, Rows rows, const OnStage& on_stage, const Work& work) const;
+  absl::StatusOr<RowTally> DraftTokens(AtomicFile& draft, const Index& index,
+                                       uint64_t last_change) const;
 
   State state() const;
   void Publish(const Manifest& manifest, IndexPointer index = nullptr);
@@ -148,14 +150,14 @@ class StoredIndex {
   absl::StatusOr<Proposal> Propose(RowFile& file, const Batch& batch, const Work& work);
   // Stores the step and serves it. Even after a failure, what serves follows the file if it can.
   absl::Status Commit(RowFile file, const Step& step, const Manifest& next);
-  absl::Status Install(const Drafts& drafts);
+  absl::Status Install(Drafts& drafts);
 
   const std::filesystem::path folder_;
   const std::string name_ = folder_.filename();
   const std::filesystem::path rows_ = folder_ / kRowFileName;
   const std::filesystem::path journal_ = rows_.native() + "-journal";
   const std::filesystem::path tokens_ = folder_ / "tokens";
-  // There from when a commit is found unfinished until every row has been checked.
+  // An empty file that exists from when an unfinished commit is found until every row is checked.
   const std::filesystem::path unchecked_ = folder_ / "unchecked";
   const StoreAccess access_;
   const StoreOptions& options_;

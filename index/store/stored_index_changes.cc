@@ -1,6 +1,7 @@
 #include <cmath>
 #include <utility>
 
+#include "base/shrinking.h"
 #include "base/status.h"
 #include "index/store/stored_index.h"
 
@@ -50,7 +51,7 @@ absl::StatusOr<StoredIndex::Proposal> StoredIndex::Propose(RowFile& file, const 
                 definition.header));
   Edits edits;
   if (batch.whole_table) {
-    AKIN_RETURN_IF_ERROR(CheckNotEmptied(manifest, upserts, batch.force));
+    AKIN_RETURN_IF_ERROR(CheckShrinking(manifest, upserts, batch.force));
     AKIN_ASSIGN_OR_RETURN(const Rows stored, file.ReadRows(work));
     AKIN_ASSIGN_OR_RETURN(edits, EditsBetween(definition, stored, upserts));
   } else {
@@ -58,7 +59,7 @@ absl::StatusOr<StoredIndex::Proposal> StoredIndex::Propose(RowFile& file, const 
   }
   absl::StatusOr<Step> step = Prepare(file, old.index, edits, work);
   if (absl::IsInvalidArgument(step.status())) {
-    // That error counts only the rows that change. This one counts as the caller does.
+    // That error numbers a bad row among the changed rows. This one gives the caller's row number.
     AKIN_RETURN_IF_ERROR(Index::Build(definition, upserts, work).status());
   }
   AKIN_RETURN_IF_ERROR(step.status());
@@ -111,10 +112,15 @@ absl::StatusOr<StoredIndex::IndexPointer> StoredIndex::Changed(IndexPointer inde
   return index->Change(delta.removed, delta.added, work);
 }
 
-absl::Status StoredIndex::CheckNotEmptied(const Manifest& manifest, const Rows& table, bool force) {
-  if (force || !table.empty() || manifest.row_count == 0) return absl::OkStatus();
-  return absl::FailedPreconditionError(
-      "the new reference table has no rows. To empty the index all the same, set force (--force).");
+absl::Status StoredIndex::CheckShrinking(const Manifest& manifest, const Rows& table, bool force) {
+  if (force || !IsDrasticShrinking(manifest.row_count, table.size())) return absl::OkStatus();
+  return Error(StatusCode::kFailedPrecondition,
+               "the new reference table has {}, and the index has {}. The table may be cut off. To "
+               "take it all the same, set force (--force).",
+               table.empty()
+                   ? "no rows"
+                   : fmt::format("only {} row{}", table.size(), table.size() == 1 ? "" : "s"),
+               manifest.row_count);
 }
 
 absl::StatusOr<Manifest> StoredIndex::Calibrate(

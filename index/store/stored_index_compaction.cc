@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "base/cancellation.h"
+#include "base/out_of_memory.h"
 #include "base/status.h"
 #include "index/store/stored_index.h"
-#include "index/store/token_file.h"
 
 namespace akin {
 namespace {
@@ -36,7 +36,7 @@ void StoredIndex::CompactIfDue(const Work& work) {
   const bool quiet = access_ == StoreAccess::kServe && Clock::now() - now.changed >= rest;
   const uint64_t due = quiet ? 1 : CompactionThreshold(*now.manifest);
   if (now.manifest->pending() < due) return;
-  const absl::Status status = Compact(work, due).status();
+  const absl::Status status = CatchOutOfMemory([&] { return Compact(work, due).status(); });
   if (status.ok() || absl::IsCancelled(status) || absl::IsNotFound(status)) return;
   if (options_.on_failure) options_.on_failure(name_, status);
   const std::scoped_lock lock(mutex_);
@@ -50,8 +50,9 @@ absl::StatusOr<IndexVersion> StoredIndex::Compact(const Work& work, uint64_t at_
     const uint64_t generation = generation_;
     absl::StatusOr<IndexVersion> compact = CompactOnce(Within(generation, work), at_least);
     // A rebuild or a repair may have overtaken it, and have left changes pending of its own.
-    if (compact.ok() || (generation == generation_ && !absl::IsAborted(compact.status())))
+    if (compact.ok() || (generation == generation_ && !absl::IsAborted(compact.status()))) {
       return compact;
+    }
   }
 }
 
@@ -70,9 +71,8 @@ absl::StatusOr<IndexVersion> StoredIndex::CompactOnce(const Work& work, uint64_t
   if (compact.index->pending() > 0) {
     AKIN_ASSIGN_OR_RETURN(compact.index, compact.index->Compact(work));
   }
-  const Draft tokens(folder_);
-  const absl::StatusOr<RowTally> tally =
-      WriteTokenFile(tokens.path(), *compact.index, start.last_change);
+  AtomicFile tokens;
+  const absl::StatusOr<RowTally> tally = DraftTokens(tokens, *compact.index, start.last_change);
   {
     const std::scoped_lock lock(mutex_);
     state_.compaction_took = Clock::now() - began;
@@ -88,7 +88,7 @@ absl::StatusOr<IndexVersion> StoredIndex::CompactOnce(const Work& work, uint64_t
   AKIN_ASSIGN_OR_RETURN(const IndexPointer index,
                         Changed(compact.index->With(now.definition.calibration), delta, work));
   Publish(now, index);
-  AKIN_RETURN_IF_ERROR(tokens.Publish(tokens_));
+  AKIN_RETURN_IF_ERROR(tokens.Replace(tokens_));
   AKIN_RETURN_IF_ERROR(file.TrimLog(start.last_change));
   Publish(file.manifest());
   return compact;

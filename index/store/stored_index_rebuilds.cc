@@ -1,18 +1,15 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <system_error>
 #include <utility>
 
 #include "base/cancellation.h"
 #include "base/status.h"
 #include "index/store/stored_index.h"
-#include "index/store/token_file.h"
 
 namespace akin {
 namespace {
 
-namespace fs = std::filesystem;
 using absl::StatusCode;
 
 void Announce(const OnStage& on_stage, Stage stage) {
@@ -29,7 +26,7 @@ absl::Status StoredIndex::RequireAbsent() const {
 
 absl::StatusOr<Manifest> StoredIndex::Put(Manifest manifest, Rows rows, bool replace,
                                           const OnStage& on_stage, const Work& work) {
-  Drafts drafts(folder_);
+  Drafts drafts;
   drafts.manifest = std::move(manifest);
   AKIN_RETURN_IF_ERROR(Build(drafts, std::move(rows), on_stage, work));
   const std::scoped_lock files_lock(files_mutex_);
@@ -79,10 +76,10 @@ absl::StatusOr<Manifest> StoredIndex::Rebuild(RebuildPlan plan, const Work& work
 
 absl::StatusOr<Manifest> StoredIndex::RebuildWithin(RebuildPlan plan, const Work& work) {
   const Manifest& start = rebuilding_->start;
-  Drafts drafts(folder_);
+  Drafts drafts;
   drafts.manifest.definition = plan.definition.value_or(start.definition);
   if (plan.rows) {
-    AKIN_RETURN_IF_ERROR(CheckNotEmptied(start, *plan.rows, plan.force));
+    AKIN_RETURN_IF_ERROR(CheckShrinking(start, *plan.rows, plan.force));
   } else if (drafts.manifest.definition.header != start.definition.header) {
     return Invalid("header: it can change only together with the rows.");
   } else {
@@ -91,7 +88,8 @@ absl::StatusOr<Manifest> StoredIndex::RebuildWithin(RebuildPlan plan, const Work
   }
   AKIN_RETURN_IF_ERROR(Build(drafts, *std::move(plan.rows), plan.on_stage, work));
 
-  // `finish` completes the manifest.
+  // Applies to the new version the changes that arrived during the build. `finish` can amend the
+  // manifest before it is stored.
   const auto catch_up = [&](const Edits& pending, const auto& finish) -> absl::Status {
     AKIN_ASSIGN_OR_RETURN(const Edits edits,
                           Translate(pending, start.definition, drafts.manifest.definition));
@@ -141,13 +139,7 @@ absl::StatusOr<Rows> StoredIndex::RecoverRows(const Work& work) {
   return rows;
 }
 
-absl::StatusOr<Manifest> StoredIndex::Backup(const fs::path& path, const Work& work) {
-  std::error_code ignored;  // Writing reports the real cause.
-  if (const auto old = fs::symlink_status(path, ignored); exists(old) && !is_regular_file(old)) {
-    return Invalid("{} is not a plain file. Give the name of a file for the backup.",
-                   path.native());
-  }
-  AKIN_RETURN_IF_ERROR(OpenFile(path.parent_path(), "re").status());
+absl::StatusOr<IndexBackup> StoredIndex::Backup(const Work& work) {
   Manifest manifest;
   Rows rows;
   {
@@ -156,37 +148,40 @@ absl::StatusOr<Manifest> StoredIndex::Backup(const fs::path& path, const Work& w
     AKIN_ASSIGN_OR_RETURN(rows, file.ReadRows(work));
     manifest = file.manifest();
   }
-  const Draft copy(path);
-  AKIN_ASSIGN_OR_RETURN(manifest, RowFile::Create(copy.path(), manifest, rows, work));
-  AKIN_RETURN_IF_ERROR(copy.Publish(path));
-  AKIN_RETURN_IF_ERROR(Sync(path.parent_path()));
-  return manifest;
+  auto copy = std::make_unique<sqlite::MemoryFile>();
+  AKIN_ASSIGN_OR_RETURN(Database database, Database::Open(*copy));
+  AKIN_ASSIGN_OR_RETURN(manifest, RowFile::Create(std::move(database), manifest, rows, work));
+  return IndexBackup{std::move(manifest), std::move(copy)};
 }
 
 absl::Status StoredIndex::Build(Drafts& drafts, Rows rows, const OnStage& on_stage,
-                                const Work& work) {
+                                const Work& work) const {
   Announce(on_stage, Stage::kStoring);
+  AKIN_RETURN_IF_ERROR(
+      drafts.rows.Open(folder_.native() + ".rows", {.mode = AtomicFile::kPrivate, .named = true}));
+  AKIN_ASSIGN_OR_RETURN(Database database, Database::Open(drafts.rows.path()));
   AKIN_ASSIGN_OR_RETURN(drafts.manifest,
-                        RowFile::Create(drafts.rows.path(), drafts.manifest, rows, work));
+                        RowFile::Create(std::move(database), drafts.manifest, rows, work));
+  AKIN_RETURN_IF_ERROR(drafts.rows.Sync());
   Announce(on_stage, Stage::kIndexing);
   AKIN_ASSIGN_OR_RETURN(drafts.index,
                         Index::Build(drafts.manifest.definition, std::move(rows), work));
   Announce(on_stage, Stage::kPublishing);
-  return WriteTokenFile(drafts.tokens.path(), *drafts.index, 0).status();
+  return DraftTokens(drafts.tokens, *drafts.index, 0).status();
 }
 
-absl::Status StoredIndex::Install(const Drafts& drafts) {
+absl::Status StoredIndex::Install(Drafts& drafts) {
   AKIN_RETURN_IF_ERROR(CreateFolder(folder_));
   // SQLite would apply the old file's journal to the new one.
   if (akin::Exists(journal_)) {
     AKIN_RETURN_IF_ERROR(Remove(journal_));
     AKIN_RETURN_IF_ERROR(Sync(folder_));
   }
-  AKIN_RETURN_IF_ERROR(drafts.rows.Publish(rows_));  // The commit.
+  AKIN_RETURN_IF_ERROR(drafts.rows.Replace(rows_));  // The commit.
   ++generation_;
   Publish(drafts.manifest, drafts.index);
-  // The old token file is not believed, so a failure here only slows the next start.
-  drafts.tokens.Publish(tokens_).IgnoreError();
+  // The old token file no longer passes its check, so a failure here only slows the next start.
+  drafts.tokens.Replace(tokens_).IgnoreError();
   unlink(unchecked_.c_str());
   return Sync(folder_);
 }

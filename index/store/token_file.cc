@@ -58,7 +58,7 @@ Header HeaderFor(Definition definition, RowTally tally, uint64_t last_change, co
 
 }  // namespace
 
-absl::StatusOr<RowTally> WriteTokenFile(const std::filesystem::path& path, const Index& index,
+absl::StatusOr<RowTally> WriteTokenFile(AtomicFile& file, const Index& index,
                                         uint64_t last_change) {
   RowTally tally;
   KeyReader key_of(index.definition());
@@ -66,13 +66,9 @@ absl::StatusOr<RowTally> WriteTokenFile(const std::filesystem::path& path, const
   Pieces pieces = index.Image();
   const Header header = HeaderFor(index.definition(), tally, last_change, pieces);
   pieces.insert(pieces.begin(), std::as_bytes(std::span(&header, 1)));
-  AKIN_ASSIGN_OR_RETURN(const File file, OpenFile(path, "wxe"));
   for (const auto piece : pieces) {
-    if (!piece.empty() && std::fwrite(piece.data(), piece.size(), 1, file.get()) != 1) {
-      return DiskError("write", path.native());
-    }
+    AKIN_RETURN_IF_ERROR(file.Write({reinterpret_cast<const char*>(piece.data()), piece.size()}));
   }
-  if (std::fflush(file.get()) != 0) return DiskError("write", path.native());
   return tally;
 }
 

@@ -8,6 +8,7 @@
 #include <memory>
 
 #include "absl/status/statusor.h"
+#include "base/atomic_file.h"
 #include "index/search/index.h"
 #include "index/store/keys.h"
 
@@ -23,8 +24,7 @@ struct TokenFile {
 
 // `index` has nothing pending. Gives the tally of its rows. It does not sync: a torn file fails its
 // checksum, and is built again.
-absl::StatusOr<RowTally> WriteTokenFile(const std::filesystem::path& path, const Index& index,
-                                        uint64_t last_change);
+absl::StatusOr<RowTally> WriteTokenFile(AtomicFile& file, const Index& index, uint64_t last_change);
 
 // Maps the file into memory, or with `copy` reads it. Fails if it is missing or damaged, or was
 // made with other options, by another version of the engine or with another ICU.

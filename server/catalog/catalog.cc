@@ -4,6 +4,7 @@
 #include <atomic>
 #include <utility>
 
+#include "base/out_of_memory.h"
 #include "base/status.h"
 #include "server/catalog/directory.h"
 #include "server/catalog/managed_index.h"
@@ -19,6 +20,8 @@ using Clock = std::chrono::steady_clock;
 constexpr auto kCatchUpWait = 2s;
 // Outside a server, a table that failed to answer is not asked again for this long.
 constexpr auto kRetryDelay = 30s;
+// How often a server looks for triggers that no index needs.
+constexpr auto kCleaningPeriod = 1min;
 
 }  // namespace
 
@@ -58,12 +61,19 @@ absl::StatusOr<std::unique_ptr<IndexCatalog>> IndexCatalog::Open(CatalogOptions 
 IndexCatalog::IndexCatalog(CatalogOptions options, std::unique_ptr<Store> store)
     : options_(std::move(options)),
       store_(std::move(store)),
-      sources_(options_.sources, /*only_named=*/options_.access == Store::Access::kServe) {}
+      sources_(options_.sources, /*only_named=*/options_.access == Store::Access::kServe),
+      ledger_(options_.data_dir) {
+  if (options_.access != Store::Access::kServe) inherited_ = ledger_.Entries();
+}
 
 IndexCatalog::~IndexCatalog() {
+  cleaner_.reset();
   for (const auto& [name, entry] : entries_) {
     if (entry->worker) entry->worker->Stop();
   }
+  // A command does this last, since it may have been given the table's password, or have created
+  // the index that needs the triggers.
+  RemoveUnusedTriggers(inherited_, {});
   SavePreviews();
 }
 
@@ -77,6 +87,11 @@ std::set<std::string> IndexCatalog::Names() const {
 void IndexCatalog::Start() {
   started_ = Clock::now();
   for (const std::string& name : Names()) UpdateWorker(Find(name));
+  cleaner_.emplace([this, due = started_](const std::function<bool()>& stopping) mutable {
+    if (Clock::now() < due) return;
+    RemoveUnusedTriggers(ledger_.Entries(), {.cancelled = stopping});
+    due = Clock::now() + kCleaningPeriod;
+  });
 }
 
 bool IndexCatalog::Ready() {
@@ -133,8 +148,9 @@ absl::Status IndexCatalog::Change(const std::string& name,
   return status;
 }
 
-std::filesystem::path IndexCatalog::DraftStem() const {
-  return std::filesystem::path(options_.data_dir) / "indexes" / "transfer";
+absl::Status IndexCatalog::OpenScratchFile(AtomicFile& file) const {
+  return file.Open(std::filesystem::path(options_.data_dir) / "indexes" / "transfer",
+                   {.mode = AtomicFile::kPrivate, .named = true});
 }
 
 IndexCatalog::Entry& IndexCatalog::Find(const std::string& name) {
@@ -142,7 +158,7 @@ IndexCatalog::Entry& IndexCatalog::Find(const std::string& name) {
   std::unique_ptr<Entry>& entry = entries_[name];
   if (entry == nullptr) {
     entry = std::make_unique<Entry>(
-        CatalogContext{*store_, sources_, options_.data_dir, options_.access}, name,
+        CatalogContext{*store_, sources_, ledger_, options_.data_dir, options_.access}, name,
         DeclarationOf(name) != nullptr);
   }
   return *entry;
@@ -158,7 +174,7 @@ void IndexCatalog::UpdateWorker(Entry& entry) {
   const std::scoped_lock worker_mutex(entry.worker_mutex);
   const auto* const declaration = DeclarationOf(entry.index.name());
   const absl::StatusOr<Manifest> manifest = store_->Describe(entry.index.name());
-  // One that cannot be read just now keeps its worker until it is known to need none.
+  // An index that cannot be read just now keeps its worker, since it may need one.
   const bool followed = manifest.ok() ? SourceBinding::Of(*manifest).has_upkeep()
                                       : !absl::IsNotFound(manifest.status()) &&
                                             !absl::IsInvalidArgument(manifest.status());
@@ -194,6 +210,22 @@ void IndexCatalog::ReportProblem(Entry& entry) const {
       name, At(fmt::format("the index \"{}\" is out of step with its source", name), problem));
 }
 
+void IndexCatalog::RemoveUnusedTriggers(const std::vector<LedgerEntry>& candidates,
+                                        const Work& work) {
+  for (const LedgerEntry& entry : candidates) {
+    const std::string& name = entry.index;
+    const absl::Status status =
+        CatchOutOfMemory([&] { return Find(name).index.UnsubscribeIfUnused(entry.binding, work); });
+    if (status.ok() || absl::IsCancelled(status) || !options_.on_problem) continue;
+    options_.on_problem(
+        name,
+        Error(status.code(),
+              "cannot remove the triggers that the index \"{}\" no longer needs: {} akin will "
+              "try again, unless you delete {}.",
+              name, std::string(status.message()), ledger_.PathOf(name, entry.binding).native()));
+  }
+}
+
 // Without this, each reader would have more to catch up on, and the change table would only grow.
 // A failure loses nothing, as the next reader sees the same changes.
 void IndexCatalog::SavePreviews() {
@@ -208,7 +240,8 @@ void IndexCatalog::SavePreviews() {
   if (!handover.ok()) return;
   const auto writer = Store::Open(options_.data_dir, Store::Access::kWrite, options_.store);
   if (!writer.ok()) return;
-  const CatalogContext context{**writer, sources_, options_.data_dir, Store::Access::kWrite};
+  const CatalogContext context{**writer, sources_, ledger_, options_.data_dir,
+                               Store::Access::kWrite};
   for (const std::string& name : behind) {
     ManagedIndex(context, name, /*declared=*/false)
         .SyncIfDue({options_.store.threads})

@@ -4,7 +4,6 @@
 #define AKIN_SERVER_CATALOG_CATALOG_H_
 
 #include <chrono>
-#include <filesystem>
 #include <functional>
 #include <map>
 #include <memory>
@@ -17,8 +16,11 @@
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "akin/v1/admin.pb.h"
+#include "base/atomic_file.h"
+#include "base/background.h"
 #include "index/store/store.h"
 #include "server/catalog/sources.h"
+#include "server/catalog/subscription_ledger.h"
 
 namespace akin {
 
@@ -44,9 +46,9 @@ class IndexCatalog {
   // Opens the store and checks the declarations.
   static absl::StatusOr<std::unique_ptr<IndexCatalog>> Open(CatalogOptions options);
 
-  // In a server, it does not wait for a database that hangs. A reader stores the changes that it
-  // has
-  // caught up on, if no other process is using the directory.
+  // In a server, it does not wait for a database that hangs. A command removes the triggers that
+  // an earlier process left behind. A reader also stores the changes that it has caught up on, if
+  // no other process is using the directory.
   ~IndexCatalog();
 
   Store& store() { return *store_; }
@@ -76,8 +78,8 @@ class IndexCatalog {
   absl::Status Change(const std::string& name,
                       absl::FunctionRef<absl::Status(ManagedIndex&)> change);
 
-  // Where a file can be kept for the length of a call. What a crash leaves there is swept away.
-  std::filesystem::path DraftStem() const;
+  // Opens a private file in the data directory, for the length of a call. It is never committed.
+  absl::Status OpenScratchFile(AtomicFile& file) const;
 
  private:
   struct Entry;
@@ -89,15 +91,21 @@ class IndexCatalog {
   void UpdateWorker(Entry& entry);
   absl::StatusOr<Store::Version> CatchUp(Entry& entry, const Work& work);
   void ReportProblem(Entry& entry) const;
+  void RemoveUnusedTriggers(const std::vector<LedgerEntry>& candidates, const Work& work);
   void SavePreviews();
 
   const CatalogOptions options_;
   std::chrono::steady_clock::time_point started_;
   std::unique_ptr<Store> store_;
   Sources sources_;
+  const SubscriptionLedger ledger_;
+  // What the ledger held when a command began.
+  std::vector<LedgerEntry> inherited_;
   std::mutex mutex_;
   // Never erased.
   std::map<std::string, std::unique_ptr<Entry>> entries_;
+  // In a server, it calls RemoveUnusedTriggers().
+  std::optional<PeriodicTask> cleaner_;
 };
 
 }  // namespace akin

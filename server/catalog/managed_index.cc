@@ -4,6 +4,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "base/cancellation.h"
+#include "base/out_of_memory.h"
 #include "base/status.h"
 #include "server/catalog/definitions.h"
 
@@ -13,8 +14,9 @@ namespace {
 using namespace std::chrono_literals;
 using absl::StatusCode;
 
-// A server's attempt goes on without it, so it need not hold up a reply or a shutdown.
-constexpr auto kServerTimeout = 3s;
+// For removing triggers where a long wait would hold up a reply, a shutdown or an unrelated
+// command.
+constexpr auto kShortTimeout = 3s;
 
 }  // namespace
 
@@ -80,13 +82,14 @@ absl::StatusOr<std::string> ManagedIndex::Drop(bool force, const Work& work) {
   const SourceBinding binding = SourceBinding::Of(manifest.value_or(Manifest()));
   std::string notes;
   if (absl::IsDataLoss(manifest.status())) {
-    notes = " It was damaged, so if it was maintained, its triggers are still on the table.";
+    notes = " It was damaged, so if it was maintained, its triggers may still be on the table.";
   }
-  // First the triggers: should the drop then fail, the index installs them again.
+  // The triggers go first. If the drop then fails, the index installs them again.
   if (force) {
-    notes += Unsubscribe(binding);
+    notes += TryUnsubscribe(binding);
+    context_.ledger.Remove(name_, binding);  // The database may be gone for good.
   } else if (binding.maintained()) {
-    if (const absl::Status left = feed_.Unsubscribe(binding, SourceConnection::kTimeout, work);
+    if (const absl::Status left = Unsubscribe(binding, SourceConnection::kTimeout, work);
         !left.ok()) {
       return Error(left.code(),
                    "cannot remove the triggers of the index \"{}\": {} To drop it and leave them, "
@@ -131,18 +134,47 @@ absl::StatusOr<ChangeResult> ManagedIndex::Rebind(
     const SourceBinding& old, const SourceBinding& next,
     absl::FunctionRef<absl::StatusOr<ChangeResult>()> change) {
   const bool moves = old.SubscriptionKey() != next.SubscriptionKey();
-  absl::StatusOr<ChangeResult> result = change();
-  if (moves && result.ok()) result->notes += Unsubscribe(old);
-  if (moves && !result.ok()) Unsubscribe(next);
-  return result;
+  if (!moves) return change();
+  for (const SourceBinding* binding : {&old, &next}) context_.ledger.Add(name_, *binding);
+  absl::StatusOr<ChangeResult> result;
+  const absl::Status status = CatchOutOfMemory([&] { return (result = change()).status(); });
+  if (status.ok()) {
+    result->notes += TryUnsubscribe(old);
+    return result;
+  }
+  TryUnsubscribe(next);
+  // A table that was never read may not exist, as when its address is mistyped.
+  const bool was_read = next.checkpoint.position != old.checkpoint.position;
+  if (!was_read) context_.ledger.Remove(name_, next);
+  return status;
 }
 
-std::string ManagedIndex::Unsubscribe(const SourceBinding& binding) {
+absl::Status ManagedIndex::UnsubscribeIfUnused(const SourceBinding& binding, const Work& work) {
+  const auto unused = [&] {
+    if (!context_.ledger.Has(name_, binding)) return false;
+    const absl::StatusOr<Manifest> manifest = context_.store.Describe(name_);
+    return manifest.ok()
+               ? SourceBinding::Of(*manifest).SubscriptionKey() != binding.SubscriptionKey()
+               : absl::IsNotFound(manifest.status());
+  };
+  if (!unused()) return absl::OkStatus();
+  // A create or a rebuild that is under way holds the lock, and may be about to use it.
+  AKIN_ASSIGN_OR_RETURN(const SourceLock lock, LockSource(work));
+  return unused() ? Unsubscribe(binding, kShortTimeout, work) : absl::OkStatus();
+}
+
+absl::Status ManagedIndex::Unsubscribe(const SourceBinding& binding, std::chrono::seconds timeout,
+                                       const Work& work) {
+  AKIN_RETURN_IF_ERROR(feed_.Unsubscribe(binding, timeout, work));
+  context_.ledger.Remove(name_, binding);
+  return absl::OkStatus();
+}
+
+std::string ManagedIndex::TryUnsubscribe(const SourceBinding& binding) {
   if (!binding.maintained()) return "";
-  // It cannot be cancelled, as it also cleans up after a cancellation.
-  const absl::Status left = feed_.Unsubscribe(
-      binding,
-      context_.access == Store::Access::kServe ? kServerTimeout : SourceConnection::kTimeout, {});
+  const bool serves = context_.access == Store::Access::kServe;
+  const absl::Status left =
+      Unsubscribe(binding, serves ? kShortTimeout : SourceConnection::kTimeout, {});
   if (left.ok()) return "";
   return fmt::format(" Its triggers may still be on the table: {}", std::string(left.message()));
 }

@@ -4,6 +4,7 @@
 #define AKIN_SERVER_CATALOG_MANAGED_INDEX_H_
 
 #include <atomic>
+#include <chrono>
 #include <cstdint>
 #include <filesystem>
 #include <mutex>
@@ -17,6 +18,7 @@
 #include "akin/v1/admin.pb.h"
 #include "index/store/store.h"
 #include "server/catalog/change_feed.h"
+#include "server/catalog/subscription_ledger.h"
 #include "server/catalog/sync_status.h"
 
 namespace akin {
@@ -25,6 +27,7 @@ namespace akin {
 struct CatalogContext {
   Store& store;
   Sources& sources;
+  const SubscriptionLedger& ledger;
   std::filesystem::path data_dir;
   Store::Access access;
 };
@@ -55,7 +58,7 @@ class ManagedIndex {
   const SyncStatus& sync_status() const { return sync_status_; }
   v1::Index Describe(const Manifest& manifest) const;
 
-  // In kept_index_builds.cc.
+  // In managed_index_builds.cc.
   absl::StatusOr<ChangeResult> Create(const Declaration& start, Upload upload,
                                       const TaskContext& task);
   absl::StatusOr<ChangeResult> Rebuild(const v1::RebuildIndexRequest::Start& start, Upload upload,
@@ -68,7 +71,7 @@ class ManagedIndex {
   // Whether Reconcile() found it damaged, and has yet to replace it.
   bool damaged() const { return damaged_; }
 
-  // In kept_index_upkeep.cc.
+  // In managed_index_sync.cc.
   absl::StatusOr<ChangeResult> Sync(const v1::SyncIndexRequest::Start& start,
                                     const TaskContext& task);
   // Catches up or syncs, if that is due. CANCELLED if a caller has or wants the source lock.
@@ -87,6 +90,9 @@ class ManagedIndex {
                                        const Work& work);
   // Returns notes for the caller.
   absl::StatusOr<std::string> Drop(bool force, const Work& work);
+
+  // For an entry of the ledger: ends that subscription, unless the index may need it.
+  absl::Status UnsubscribeIfUnused(const SourceBinding& binding, const Work& work);
 
  private:
   using SourceLock = std::unique_lock<std::timed_mutex>;
@@ -111,8 +117,11 @@ class ManagedIndex {
   // is left without an index. If both need the same one, `change` may release the source lock.
   absl::StatusOr<ChangeResult> Rebind(const SourceBinding& old, const SourceBinding& next,
                                       absl::FunctionRef<absl::StatusOr<ChangeResult>()> change);
-  // Returns a note for the caller if it fails.
-  std::string Unsubscribe(const SourceBinding& binding);
+  // Takes the subscription out of the ledger too, unless it fails.
+  absl::Status Unsubscribe(const SourceBinding& binding, std::chrono::seconds timeout,
+                           const Work& work);
+  // The same for cleaning up, so it cannot be cancelled. Returns a note for the caller if it fails.
+  std::string TryUnsubscribe(const SourceBinding& binding);
   // Applies the difference between the index and all of the source that `next` names.
   absl::StatusOr<ChangeResult> Resync(const Manifest& manifest, const SourceBinding& next,
                                       bool force, const TaskContext& task);

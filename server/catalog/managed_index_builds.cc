@@ -1,6 +1,7 @@
 #include <vector>
 
 #include "base/names.h"
+#include "base/out_of_memory.h"
 #include "base/status.h"
 #include "server/catalog/definitions.h"
 #include "server/catalog/managed_index.h"
@@ -52,7 +53,7 @@ absl::StatusOr<BuildInput> FromSource(ChangeFeed& feed, SourceBinding& binding,
   return input;
 }
 
-// All but the calibration, which a caller does not give.
+// Ignores the calibration, which a caller does not give.
 bool SameOptions(Definition wanted, const Definition& stored) {
   wanted.calibration = stored.calibration;
   return wanted == stored;
@@ -112,7 +113,8 @@ absl::StatusOr<ChangeResult> ManagedIndex::Create(Author author, const Declarati
   AKIN_RETURN_IF_ERROR(context_.store.CanCreate(name_, input.definition));
   return Rebind({}, next, [&]() -> absl::StatusOr<ChangeResult> {
     if (next.source) {
-      // A new replica must come up on a table that the others are following.
+      // A declared index skips bad rows, so that a new replica can start where the running ones
+      // have skipped them.
       const BadRows bad_rows = author == Author::kCaller ? BadRows::kRefuse : BadRows::kSkip;
       AKIN_ASSIGN_OR_RETURN(input, FromSource(feed_, next, wanted, bad_rows, task));
     }
@@ -174,9 +176,12 @@ absl::StatusOr<ChangeResult> ManagedIndex::Rebuild(Author author,
       AKIN_ASSIGN_OR_RETURN(input.rows, upload(input.definition));
     }
     if (!next.maintained()) next.checkpoint.rejected = {};
+    // An operator who declares another table means its rows, however few, but not an empty index.
+    const bool redeclared = author == Author::kConfiguration && reads && !input.rows->empty() &&
+                            next.checkpoint.fingerprint != old.checkpoint.fingerprint;
     RebuildPlan plan{.definition = std::move(input.definition),
                      .rows = std::move(input.rows),
-                     .force = start.force(),
+                     .force = start.force() || redeclared,
                      .on_stage = Reporting(task)};
     if (reads || rebinds) plan.source = next.Stored();
     absl::StatusOr<Manifest> rebuilt =
@@ -207,6 +212,7 @@ absl::Status ManagedIndex::ReplaceDamaged(const Declaration& declaration, const 
   AKIN_ASSIGN_OR_RETURN(next.source, context_.sources.ToStored(declaration.source()));
   AKIN_ASSIGN_OR_RETURN(const SourceLock lock, LockSource(work));
   if (!damaged_) return absl::CancelledError();  // It was restored meanwhile.
+  context_.ledger.Add(name_, next);
   AKIN_ASSIGN_OR_RETURN(BuildInput input,
                         FromSource(feed_, next, declaration.definition(), BadRows::kSkip, {work}));
   Rows rows = std::move(input.rows).value_or(Rows());
@@ -224,7 +230,7 @@ absl::Status ManagedIndex::ReplaceDamaged(const Declaration& declaration, const 
 }
 
 absl::Status ManagedIndex::Reconcile(const Declaration& declaration, const Work& work) {
-  const absl::Status status = [&]() -> absl::Status {
+  const absl::Status status = CatchOutOfMemory([&]() -> absl::Status {
     const absl::Status loaded = context_.store.Get(name_, work).status();
     damaged_ = absl::IsDataLoss(loaded);
     if (damaged_) return ReplaceDamaged(declaration, work);
@@ -249,7 +255,7 @@ absl::Status ManagedIndex::Reconcile(const Declaration& declaration, const Work&
                                                            definition->header.end());
     }
     return Rebuild(Author::kConfiguration, start, NoUpload, {work}).status();
-  }();
+  });
   if (!status.ok() && !absl::IsCancelled(status)) sync_status_.MarkFailed(status);
   return status;
 }

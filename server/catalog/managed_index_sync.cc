@@ -1,5 +1,6 @@
 #include <chrono>
 
+#include "base/out_of_memory.h"
 #include "base/status.h"
 #include "server/catalog/managed_index.h"
 
@@ -43,12 +44,14 @@ absl::Status ManagedIndex::SyncIfDue(const Work& work) {
   AKIN_ASSIGN_OR_RETURN(const Manifest manifest, context_.store.Describe(name_));
   const SourceBinding binding = SourceBinding::Of(manifest);
   const std::chrono::seconds period(binding.upkeep.sync_seconds());
-  absl::Status status;
-  if (binding.maintained()) {
-    status = CatchUp(manifest, yielding);
-  } else if (binding.has_upkeep() && sync_status_.Lag(binding.checkpoint) >= period) {
-    status = Resync(manifest, binding, /*force=*/false, {yielding}).status();
-  }
+  const absl::Status status = CatchOutOfMemory([&] {
+    if (binding.maintained()) return CatchUp(manifest, yielding);
+    if (!binding.has_upkeep() || sync_status_.Lag(binding.checkpoint) < period) {
+      return absl::OkStatus();
+    }
+    return Resync(manifest, binding, /*force=*/false, {.work = yielding, .scheduled = true})
+        .status();
+  });
   if (!status.ok() && !absl::IsCancelled(status)) sync_status_.MarkFailed(status);
   return status;
 }
@@ -66,7 +69,7 @@ absl::StatusOr<ChangeResult> ManagedIndex::Resync(const Manifest& manifest,
   AKIN_RETURN_IF_ERROR(update.whole.Locate(applied.status()));
   sync_status_.MarkSynced(update.checkpoint);
   if (next.maintained()) {
-    // The rows are stored, and the next change acknowledges these too.
+    // A failure does no harm: the rows are stored, and the next acknowledgement covers this one.
     feed_.Acknowledge(SourceBinding::Of(applied->manifest), task.work).IgnoreError();
   }
   return ChangeResult{*std::move(applied), update.whole.reader->origin().notes};
@@ -102,8 +105,9 @@ absl::StatusOr<Store::Version> ManagedIndex::Preview(const Work& work) {
     }
   }
   absl::StatusOr<Store::Version> version = BuildPreview(manifest, work);
-  if (!version.ok() && !absl::IsCancelled(version.status()))
+  if (!version.ok() && !absl::IsCancelled(version.status())) {
     sync_status_.MarkFailed(version.status());
+  }
   return version;
 }
 

@@ -41,6 +41,9 @@ constexpr auto kTick = 100ms;
 // For a call that is not hung to notice that it was abandoned.
 constexpr auto kGrace = 500ms;
 constexpr uint64_t kRowsPerReport = 256;
+constexpr auto kStillTime = 5s;
+// After this, the wait is shown as the index's problem, and begins again.
+constexpr auto kLongestWaitForStillFile = 1min;
 
 ReadOptions OptionsOf(const v1::Source& source, const std::vector<std::string>& expected) {
   ReadOptions options{.encoding = source.encoding(),
@@ -53,11 +56,45 @@ ReadOptions OptionsOf(const v1::Source& source, const std::vector<std::string>& 
   return options;
 }
 
-// A file that is still being written reads as a shorter table. A database has transactions.
-std::filesystem::file_time_type LastWritten(const std::string& table) {
-  if (sql::IsAddress(table)) return {};
-  std::error_code ignored;  // Gauge it reports the cause.
-  return std::filesystem::last_write_time(FileOf(table), ignored);
+// Changes whenever a source's file is written. A file that is still being written reads as a
+// shorter table. A database has transactions instead, and its stamp is empty.
+struct FileStamp {
+  static FileStamp Of(const std::string& table) {
+    if (sql::IsAddress(table)) return {};
+    const std::string file = FileOf(table);
+    std::error_code absent;  // Reading the file reports the cause.
+    const auto written = std::filesystem::last_write_time(file, absent);
+    return absent ? FileStamp() : FileStamp{written, std::filesystem::file_size(file, absent)};
+  }
+
+  bool operator==(const FileStamp&) const = default;
+
+  std::optional<std::filesystem::file_time_type> written;
+  uintmax_t size = 0;
+};
+
+// Returns once the file has not changed for kStillTime, with its stamp.
+absl::StatusOr<FileStamp> AwaitStillFile(const std::string& table,
+                                         const std::atomic<bool>& abandoned) {
+  using Clock = std::chrono::steady_clock;
+  FileStamp stamp = FileStamp::Of(table);
+  if (!stamp.written) return stamp;
+  const Clock::time_point began = Clock::now();
+  const Clock::duration age = std::chrono::file_clock::now() - *stamp.written;
+  Clock::time_point changed = began - std::clamp<Clock::duration>(age, 0s, kStillTime);
+  while (Clock::now() - changed < kStillTime) {
+    if (abandoned) return absl::CancelledError();
+    if (Clock::now() - began > kLongestWaitForStillFile) {
+      return Error(absl::StatusCode::kUnavailable,
+                   "{} keeps changing. It will be read once it has been still for {} seconds.",
+                   FileOf(table), kStillTime.count());
+    }
+    std::this_thread::sleep_for(kTick);
+    if (const FileStamp now = FileStamp::Of(table); std::exchange(stamp, now) != now) {
+      changed = Clock::now();
+    }
+  }
+  return stamp;
 }
 
 absl::Status ReadRows(const std::vector<std::string>& names, SourceConnection::Columns columns,
@@ -139,11 +176,14 @@ void SourceConnection::EnsureSession() {
 
 absl::StatusOr<WholeTable> SourceConnection::Read(const std::vector<std::string>& names,
                                                   Columns columns, const TaskContext& task) {
-  const auto read = [names, columns, source = source_, subscribes = !subscriber_.empty()](
-                        Subscription& subscription,
-                        CallState& state) -> absl::StatusOr<WholeTable> {
+  const auto read = [names, columns, source = source_, subscribes = !subscriber_.empty(),
+                     scheduled = task.scheduled](Subscription& subscription,
+                                                 CallState& state) -> absl::StatusOr<WholeTable> {
     WholeTable whole;
-    const auto written = LastWritten(source.table());
+    FileStamp stamp = FileStamp::Of(source.table());
+    if (scheduled) {
+      AKIN_ASSIGN_OR_RETURN(stamp, AwaitStillFile(source.table(), state.abandoned));
+    }
     if (subscribes) {
       AKIN_ASSIGN_OR_RETURN(TableSnapshot snapshot, subscription.Start());
       whole.reader = std::move(snapshot.rows);
@@ -152,7 +192,7 @@ absl::StatusOr<WholeTable> SourceConnection::Read(const std::vector<std::string>
       AKIN_ASSIGN_OR_RETURN(whole.reader, OpenReader(source.table(), OptionsOf(source, names)));
     }
     AKIN_RETURN_IF_ERROR(ReadRows(names, columns, state, whole));
-    if (written == LastWritten(source.table())) return whole;
+    if (stamp == FileStamp::Of(source.table())) return whole;
     return Error(absl::StatusCode::kAborted,
                  "{} changed while it was being read. Try again once it is complete.",
                  whole.reader->name());

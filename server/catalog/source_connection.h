@@ -33,6 +33,8 @@ struct TaskContext {
 
   Work work;
   std::function<void(const v1::Progress&)> report = [](const v1::Progress& /*progress*/) {};
+  // Nobody has said that the source is ready, so a file is read only once it has stopped changing.
+  bool scheduled = false;
 };
 
 // All of a table.

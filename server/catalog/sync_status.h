@@ -35,7 +35,7 @@ class SyncStatus {
     return problem_;
   }
 
-  // `stored` is older while the source is quiet, and all there is until the source has answered.
+  // The time since the last sync. `stored` stands in for that until this process has done one.
   std::chrono::duration<double> Lag(const SyncCheckpoint& stored) const {
     const std::scoped_lock lock(mutex_);
     return std::max(Clock::now() - std::max(synced_at_, stored.synced_at), Clock::duration::zero());

@@ -20,7 +20,7 @@ class SyncWorker {
              std::function<void()> after_round);
 
   bool reconciled() const { return reconciled_; }
-  // Whether it has yet tried to catch up.
+  // Whether it has made its first attempt to catch up.
   bool tried() const { return tried_; }
 
   // Does not wait, so that many workers can stop at once. The destructor waits.

@@ -39,7 +39,7 @@ class ProgressReporter {
   using Clock = std::chrono::steady_clock;
   static constexpr std::chrono::milliseconds kInterval{250};
 
-  // Before the first report the client may still be sending, and would not be whole.
+  // Nothing is sent before the first report, since a client that is still sending does not read.
   void Repeat() {
     const std::unique_lock lock(mutex_, std::try_to_lock);
     if (lock && last_ && Clock::now() - sent_ >= kInterval) Send();

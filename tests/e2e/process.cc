@@ -87,7 +87,11 @@ Process::Process(const Launch& launch) {
     const rlimit limit{most, most};
     setrlimit(resource, &limit);
   }
-  if (launch.folder.empty() || chdir(launch.folder.c_str()) == 0) {
+  if (launch.user) {
+    // That user may have no way through the folders above the program.
+    const int program = open(AKIN_PROGRAM, O_RDONLY | O_CLOEXEC);
+    if (chdir("/") == 0 && setuid(*launch.user) == 0) fexecve(program, argv.data(), envp.data());
+  } else if (launch.folder.empty() || chdir(launch.folder.c_str()) == 0) {
     execve(AKIN_PROGRAM, argv.data(), envp.data());
   }
   _exit(EXIT_FAILURE);

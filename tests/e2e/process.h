@@ -53,6 +53,8 @@ struct Launch {
   std::map<int, rlim_t> limits;
   // Where it runs. Default: where the test does.
   std::string folder;
+  // Whom it runs as, in the folder "/". Only root can give one.
+  std::optional<uid_t> user;
 };
 
 // The akin program, in the background. It is killed with this object, or if the test crashes.

@@ -93,7 +93,8 @@ class ServiceTest : public testing::TestWithParam<bool> {
 
   Scratch folder_;
   std::unique_ptr<Server> server_ =
-      Server::Start({.data_dir = folder_.Path(), .listen = "127.0.0.1:0"}).value();
+      Server::Start({.data_dir = folder_.Path(), .listen = GetParam() ? "127.0.0.1:0" : ""})
+          .value();
   std::shared_ptr<grpc::Channel> channel_ =
       GetParam() ? grpc::CreateChannel(server_->address(), grpc::InsecureChannelCredentials())
                  : server_->InProcessChannel();

@@ -1,7 +1,12 @@
 // Upserts, removals, syncs with files, and backups.
 
+#include <sys/stat.h>
+
+#include <chrono>
 #include <filesystem>
+#include <fstream>
 #include <optional>
+#include <thread>
 
 #include "tests/e2e/index/birds.h"
 
@@ -79,6 +84,39 @@ TEST_P(ChangesAnywhere, SyncsWithAGivenTableButNotAnEmptyOneByMistake) {
   EXPECT_EQ(Birds(where_), "");
 }
 
+TEST_P(ChangesAnywhere, ATableThatIsCutOffNeedsForce) {
+  std::string table = "id,name\n";
+  for (int id = 1; id <= 300; ++id) table += fmt::format("{},Wren\n", id);
+  folder_.Write("new.csv", table);
+  Akin("index sync birds --reference new.csv" + where_);
+  folder_.Write("new.csv", table.substr(0, table.find("31,")));
+  for (const std::string command : {"sync", "rebuild"}) {
+    EXPECT_THAT(Refusal("index " + command + " birds --reference new.csv" + where_),
+                HasSubstr("only 30 rows, and the index has 300"));
+  }
+  EXPECT_THAT(Show(where_), HasSubstr("rows        300\n"));
+  Akin("index sync birds --reference new.csv --force" + where_);
+  EXPECT_THAT(Show(where_), HasSubstr("rows        30\n"));
+}
+
+TEST_F(Changes, OnlyTheOwnerCanReadAnIndexOrItsBackup) {
+  namespace fs = std::filesystem;
+  const mode_t old_mask = umask(0);
+  const std::string where = " --data-dir new/data/";
+  Akin(Create("birds.csv") + where);
+  Akin("index backup birds new/copy" + where);
+  Akin("index restore twin new/copy" + where);
+  fs::remove(folder_.Path("new/data/indexes/birds/tokens"));
+  EXPECT_EQ(Birds(where), "Tern=1 Heron=2");
+  umask(old_mask);
+  int files = 0;
+  for (const auto& entry : fs::recursive_directory_iterator(folder_.Path("new"))) {
+    files += entry.is_regular_file();
+    EXPECT_EQ(entry.status().permissions() & ~fs::perms::owner_all, fs::perms::none) << entry;
+  }
+  EXPECT_EQ(files, 5);
+}
+
 TEST_P(ChangesAnywhere, BacksUpAndRestores) {
   Akin("index backup birds copy" + where_);
   Akin("index remove birds 1" + where_);
@@ -132,7 +170,10 @@ TEST_F(Changes, AServerSyncsOnScheduleAndOutlastsABadFile) {
   Akin(Create("birds.csv") + " --sync-seconds 1" + kHere);
   const ServerProcess server(folder_.Path("data"));
   const auto publish = [&](const std::string& table) {
-    std::filesystem::rename(folder_.Write("next.csv", table), folder_.Path("birds.csv"));
+    const std::string next = folder_.Write("next.csv", table);
+    // An old file needs no wait to prove that it is still.
+    std::filesystem::last_write_time(next, std::chrono::file_clock::now() - std::chrono::hours(1));
+    std::filesystem::rename(next, folder_.Path("birds.csv"));
   };
   publish("id,name\n1,Tern\n3,Gannet\n");
   EXPECT_TRUE(Becomes("Tern=1 Gannet=3", At(server)));
@@ -142,6 +183,19 @@ TEST_F(Changes, AServerSyncsOnScheduleAndOutlastsABadFile) {
   publish("id,name\n4,Curlew\n");
   EXPECT_TRUE(Becomes("Curlew=4", At(server)));
   EXPECT_TRUE(Shows("problem", At(server), false));
+}
+
+TEST_F(Changes, AScheduledSyncWaitsUntilItsFileIsStill) {
+  Akin(Create("birds.csv") + " --sync-seconds 1" + kHere);
+  const ServerProcess server(folder_.Path("data"));
+  std::ofstream file(folder_.Path("birds.csv"));
+  // The writer pauses for longer than the schedule, with the second row missing.
+  for (const char* part : {"id,name\n1,Tern\n", "3,Gannet\n", "2,Heron\n"}) {
+    file << part << std::flush;
+    std::this_thread::sleep_for(std::chrono::milliseconds(1500));
+  }
+  EXPECT_TRUE(Becomes("Tern=1 Heron=2 Gannet=3", At(server)));
+  EXPECT_THAT(Show(At(server)), HasSubstr("version     2\n"));
 }
 
 }  // namespace

@@ -112,6 +112,48 @@ TEST_F(Outage, InterruptingACreateLeavesNoTriggers) {
   EXPECT_THAT(folder_.List("data/indexes"), testing::IsEmpty());
 }
 
+class KilledCreate : public Outage {
+ protected:
+  void SetUp() override {
+    database_.Run("INSERT INTO birds SELECT i, md5(i::text) FROM generate_series(3, 300000) i");
+    Process create(InFolder({"index", "create", "birds", "--reference", database_.table(), "--key",
+                             "id", "--on", "name", "--maintain", "--data-dir", "data"}));
+    ASSERT_TRUE(Eventually([&] { return database_.Installed() > 0; }));
+    create.Stop(SIGKILL);
+    ASSERT_GT(database_.Installed(), 0);
+  }
+};
+
+TEST_F(KilledCreate, TheNextCommandThatReachesTheDatabaseRemovesTheTriggers) {
+  const std::string list = std::string("index list") + kHere;
+  postgres_.Stop();
+  EXPECT_THAT(Try(list).err, HasSubstr("cannot remove the triggers"));
+  postgres_.Start();
+  EXPECT_EQ(Akin(list), "name,rows,version,problem\n");
+  EXPECT_EQ(database_.Installed(), 0);
+  EXPECT_THAT(folder_.List("data/subscriptions"), testing::IsEmpty());
+}
+
+TEST_F(KilledCreate, AServerRemovesTheTriggers) {
+  const ServerProcess server(folder_.Path("data"));
+  EXPECT_TRUE(Eventually([&] { return database_.Installed() == 0; }));
+  EXPECT_THAT(folder_.List("data/indexes"), testing::IsEmpty());
+}
+
+TEST_F(Outage, TheTriggersOfADamagedIndexStayUntilItIsDropped) {
+  Akin(create_);
+  folder_.Write("data/indexes/birds/rows.db", "a ruin");
+  Akin(std::string("index list") + kHere);
+  EXPECT_GT(database_.Installed(), 0);
+  Akin(std::string("index drop birds") + kHere);
+  EXPECT_EQ(database_.Installed(), 0);
+}
+
+TEST_F(Outage, ACreateThatNeverReachedItsTableLeavesNothingToCleanUp) {
+  Refusal(Create("sqlite:mistyped.db#birds") + " --maintain" + kHere);
+  EXPECT_EQ(Try(std::string("index list") + kHere).err, "");
+}
+
 TEST_F(Outage, ANewReplicaTurnsReadyOnceItsDatabaseIsUp) {
   postgres_.Stop();
   ServerProcess server(

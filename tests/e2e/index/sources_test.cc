@@ -120,6 +120,16 @@ TEST_F(Sources, ADeclaredIndexIsRebuiltOnlyWhenItsDeclarationChanges) {
   EXPECT_THAT(shown("new.csv", "columns: [{name: name, exact: true}]"), HasSubstr("Plover=3"));
 }
 
+TEST_F(Sources, DeclaringASmallerTableNeedsNoForce) {
+  std::string many = "id,name\n";
+  for (int id = 1; id <= 100; ++id) many += fmt::format("{},Wren\n", id);
+  folder_.Write("many.csv", many);
+  for (const auto& [file, rows] : {std::pair("many.csv", 100), std::pair("birds.csv", 2)}) {
+    const ServerProcess server(folder_.Path("data"), Declaring(file, "columns: [name]"));
+    EXPECT_THAT(Show(At(server)), HasSubstr(fmt::format("rows        {}\n", rows)));
+  }
+}
+
 TEST_F(Sources, ADamagedDeclaredIndexStaysUntilSomethingCanReplaceIt) {
   const Launch launch = Declaring("birds.csv", "columns: [name]");
   const std::string rows = folder_.Path("data/indexes/birds/rows.db");
@@ -204,13 +214,13 @@ TEST_F(Sources, ABackupReplacesOnlyABackup) {
 
 TEST_F(Sources, ARebuildKeepsTheModesOfTheFiles) {
   namespace fs = std::filesystem;
-  const fs::perms owners = fs::perms::owner_read | fs::perms::owner_write;
+  const fs::perms shared = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read;
   Akin(Create("birds.csv") + kHere);
   const fs::path index = folder_.Path("data/indexes/birds");
-  for (const char* file : {"rows.db", "tokens"}) fs::permissions(index / file, owners);
+  for (const char* file : {"rows.db", "tokens"}) fs::permissions(index / file, shared);
   Akin(std::string("index rebuild birds") + kHere);
   for (const char* file : {"rows.db", "tokens"})
-    EXPECT_EQ(fs::status(index / file).permissions(), owners);
+    EXPECT_EQ(fs::status(index / file).permissions(), shared);
 }
 
 TEST_F(Sources, OnlyTheConfigurationChangesADeclaredIndex) {

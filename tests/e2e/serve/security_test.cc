@@ -8,7 +8,6 @@
 namespace akin {
 namespace {
 
-using grpc::StatusCode;
 using ::testing::AllOf;
 using ::testing::AnyOf;
 using ::testing::HasSubstr;
@@ -29,8 +28,8 @@ class Security : public ServeTest {
 };
 
 // Calls any method with one message, and gives how that ended.
-StatusCode CallOnce(const std::string& address, const std::string& method, const std::string& token,
-                    const std::string& message = "") {
+grpc::StatusCode CallOnce(const std::string& address, const std::string& method,
+                          const std::string& token, const std::string& message = "") {
   const auto channel = OpenChannels(address, {.token = token}).value().single;
   channel->WaitForConnected(std::chrono::system_clock::now() + std::chrono::minutes(1));
   grpc::CompletionQueue queue;
@@ -71,32 +70,37 @@ std::vector<std::string> MethodsBeside(const google::protobuf::Descriptor& messa
 TEST_F(Security, EveryMethodNeedsItsRight) {
   const Replica server(folder_, "data", kTokens);
   const std::string& address = server.address();
-  const auto let_in = Not(AnyOf(StatusCode::UNAUTHENTICATED, StatusCode::PERMISSION_DENIED));
+  const auto let_in =
+      Not(AnyOf(grpc::StatusCode::UNAUTHENTICATED, grpc::StatusCode::PERMISSION_DENIED));
   const std::string reflection = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
   std::vector<std::string> matching = MethodsBeside(*v1::LookupRequest::descriptor());
   matching.push_back(reflection);
   for (const std::string& method : matching) {
-    EXPECT_EQ(CallOnce(address, method, ""), StatusCode::UNAUTHENTICATED) << method;
-    EXPECT_EQ(CallOnce(address, method, kAdminToken + "x"), StatusCode::UNAUTHENTICATED) << method;
+    EXPECT_EQ(CallOnce(address, method, ""), grpc::StatusCode::UNAUTHENTICATED) << method;
+    EXPECT_EQ(CallOnce(address, method, kAdminToken + "x"), grpc::StatusCode::UNAUTHENTICATED)
+        << method;
     EXPECT_THAT(CallOnce(address, method, kMatchingToken), let_in) << method;
     EXPECT_THAT(CallOnce(address, method, kAdminToken), let_in) << method;
   }
   for (const std::string& method : MethodsBeside(*v1::Index::descriptor())) {
-    EXPECT_EQ(CallOnce(address, method, ""), StatusCode::UNAUTHENTICATED) << method;
-    EXPECT_EQ(CallOnce(address, method, kMatchingToken), StatusCode::PERMISSION_DENIED) << method;
+    EXPECT_EQ(CallOnce(address, method, ""), grpc::StatusCode::UNAUTHENTICATED) << method;
+    EXPECT_EQ(CallOnce(address, method, kMatchingToken), grpc::StatusCode::PERMISSION_DENIED)
+        << method;
     EXPECT_THAT(CallOnce(address, method, kAdminToken), let_in) << method;
   }
-  EXPECT_EQ(CallOnce(address, reflection, kMatchingToken), StatusCode::OK);
+  EXPECT_EQ(CallOnce(address, reflection, kMatchingToken), grpc::StatusCode::OK);
 
   const std::string health = "/grpc.health.v1.Health/Check";
   const std::string liveness = "\x0a\x08liveness";
-  EXPECT_EQ(CallOnce(address, health, ""), StatusCode::OK);
-  EXPECT_EQ(CallOnce(server.Port("health"), health, "", liveness), StatusCode::OK);
+  EXPECT_EQ(CallOnce(address, health, ""), grpc::StatusCode::OK);
+  EXPECT_EQ(CallOnce(server.Port("health"), health, "", liveness), grpc::StatusCode::OK);
   for (const std::string& method : matching) {
-    EXPECT_EQ(CallOnce(server.Port("health"), method, kAdminToken), StatusCode::UNIMPLEMENTED);
+    EXPECT_EQ(CallOnce(server.Port("health"), method, kAdminToken),
+              grpc::StatusCode::UNIMPLEMENTED);
   }
 
-  EXPECT_NE(CallOnce(address, "/akin.v1.MatchingService/Invented", kAdminToken), StatusCode::OK);
+  EXPECT_NE(CallOnce(address, "/akin.v1.MatchingService/Invented", kAdminToken),
+            grpc::StatusCode::OK);
   EXPECT_THAT(server.Scrape() + server.log(), Not(HasSubstr("Invented")));
 }
 
@@ -197,6 +201,27 @@ TEST_F(Security, TheClientKeepsItsTokenOffThePlainNetwork) {
   EXPECT_THAT(Refusal(lookup), HasSubstr("in plain text"));
   EXPECT_THAT(Refusal(lookup + " --trust-network"), HasSubstr("cannot read none"));
   EXPECT_THAT(Refusal(lookup + " --tls"), HasSubstr("cannot read none"));
+}
+
+TEST_F(Security, WithNoTokensOtherUsersAreRefused) {
+  if (geteuid() != 0) GTEST_SKIP() << "Only root can run a command as another user.";
+  const auto as_stranger = [](const Replica& server, std::vector<std::string> arguments) {
+    constexpr uid_t kNobody = 65534;
+    arguments.insert(arguments.end(), {"--server", server.address()});
+    Process command({.arguments = std::move(arguments), .user = kNobody});
+    return command.Wait() == 0 ? "served" : command.log();
+  };
+  const std::vector<std::string> lookup = {"lookup", "--value", "Tern", "--index", "firms"};
+  {
+    const Replica server(folder_, "data", "");
+    const auto refused = HasSubstr("only the user who started it");
+    EXPECT_THAT(as_stranger(server, lookup), refused);
+    EXPECT_THAT(as_stranger(server, {"index", "backup", "firms", "-"}), refused);
+    EXPECT_THAT(as_stranger(server, {"index", "drop", "firms"}), refused);
+    EXPECT_EQ(as_stranger(server, {"health"}), "served");
+    EXPECT_THAT(Akin("index list" + server.flag()), HasSubstr("firms,3"));
+  }
+  EXPECT_EQ(as_stranger(Replica(folder_, "data", "--trust-network"), lookup), "served");
 }
 
 }  // namespace

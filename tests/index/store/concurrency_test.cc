@@ -97,7 +97,7 @@ TEST_F(ConcurrencyTest, EverythingAtOnce) {
   repeat(
       [&] {
         EXPECT_THAT(store_->Verify("firms").value(), testing::IsEmpty());
-        EXPECT_THAT(store_->Backup("firms", folder_.Path("backup")), IsOk());
+        EXPECT_THAT(store_->Backup("firms"), IsOk());
         const auto tuned = store_->Calibrate("firms", [](const Index&) { return Calibration(); });
         EXPECT_TRUE(tuned.ok() || absl::IsAborted(tuned.status())) << tuned.status();
       },

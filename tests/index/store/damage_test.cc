@@ -126,7 +126,7 @@ TEST_F(DamageTest, ADamagedRowIsReportedAndARebuildRecoversItFromTheTokenFile) {
     EXPECT_TRUE(Reported(store_->Apply("firms", BatchOf({{"7", "twin"}})).status()));
     EXPECT_TRUE(Reported(store_->Apply("firms", BatchOf({}, {"7"})).status()));
     EXPECT_TRUE(Reported(store_->Verify("firms").status()));
-    EXPECT_TRUE(Reported(store_->Backup("firms", folder_.Path("backup")).status()));
+    EXPECT_TRUE(Reported(store_->Backup("firms").status()));
     ASSERT_THAT(Rebuild(), IsOk());
     EXPECT_EQ(Contents(), table_);
     EXPECT_THAT(store_->Verify("firms").value(), IsEmpty());

@@ -36,13 +36,11 @@ class FaultTest : public StoreFixture {
     Reopen();
     if (operation == Operation::kCreate) return;
     Create(Invent(6));
-    if (operation == Operation::kRestore) {
-      ASSERT_THAT(store_->Backup("firms", folder_.Path("backup")), IsOk());
-    }
+    if (operation == Operation::kRestore) BackUp();
     ASSERT_THAT(store_->Apply("firms", BatchOf(Invent(2, 1), {"5"})), IsOk());
   }
 
-  // A rebuild takes its ticket, and a change, before the disk fails.
+  // A rebuild takes its lock, and a change, before the disk fails.
   std::function<absl::Status()> Start(Operation operation) {
     const Source source = {"", "moved"};
     switch (operation) {
@@ -58,10 +56,10 @@ class FaultTest : public StoreFixture {
       case Operation::kCompact:
         return [this] { return store_->Compact("firms").status(); };
       case Operation::kRebuild:
-        ticket_ = Begin();
+        rebuild_lock_ = Begin();
         EXPECT_THAT(store_->Apply("firms", BatchOf({{"8", "meanwhile"}})), IsOk());
         return [=, this] {
-          return store_->Rebuild(std::move(ticket_), {{}, Rows{{"1", "a"}}, source}).status();
+          return store_->Rebuild(std::move(rebuild_lock_), {{}, Rows{{"1", "a"}}, source}).status();
         };
       case Operation::kRestore:
         return [this] { return store_->Restore("firms", folder_.Path("backup"), true).status(); };
@@ -71,7 +69,7 @@ class FaultTest : public StoreFixture {
     return {};
   }
 
-  Store::RebuildLock ticket_;
+  Store::RebuildLock rebuild_lock_;
 };
 
 class EachOperationTest : public FaultTest,
@@ -151,6 +149,17 @@ TEST_F(FaultTest, AFullDiskStopsChangesButNotAStartOrALookup) {
   disk.reset();
   EXPECT_THAT(changed, Fails(StatusCode::kResourceExhausted, "Make room"));
   EXPECT_EQ(ContentsOf(version.value()), before);
+}
+
+TEST_F(FaultTest, ABackupNeedsNoRoomOnTheDisk) {
+  Prepare(Operation::kUpsert);
+  std::optional<FaultyDisk> disk(std::in_place, Fault::kFull, 0);
+  const absl::StatusOr<IndexBackup> backup = store_->Backup("firms");
+  disk.reset();
+  ASSERT_THAT(backup, IsOk());
+  ASSERT_THAT(store_->Restore("copy", folder_.Write("backup", backup->file->Take(SIZE_MAX)), false),
+              IsOk());
+  EXPECT_EQ(ContentsOf(store_->Get("copy").value()), Contents());
 }
 
 }  // namespace

@@ -52,9 +52,11 @@ AKIN_REPLACE(int, unlink, (Text path), (path), false, -1)
 
 // The store calls these too, itself or through std::filesystem.
 AKIN_REPLACE(FILE*, fopen, (Text path, Text mode), (path, mode), mode[0] == 'w', nullptr)
-AKIN_REPLACE(size_t, fwrite, (Text from, size_t size, size_t count, FILE* file),
-             (from, size, count, file), true, 0)
-AKIN_REPLACE(int, fflush, (FILE * file), (file), true, EOF)
+AKIN_REPLACE(int, open, (Text path, int flags, mode_t mode), (path, flags, mode),
+             (flags & O_CREAT) != 0 || (flags & O_TMPFILE) == O_TMPFILE, -1)
+AKIN_REPLACE(ssize_t, write, (int file, Text from, size_t size), (file, from, size), true, -1)
+AKIN_REPLACE(int, linkat, (int from_folder, Text from, int to_folder, Text to, int flags),
+             (from_folder, from, to_folder, to, flags), true, -1)
 AKIN_REPLACE(int, rename, (Text from, Text to), (from, to), true, -1)
 AKIN_REPLACE(int, mkdir, (Text path, mode_t mode), (path, mode), true, -1)
 AKIN_REPLACE(int, rmdir, (Text path), (path), false, -1)

@@ -94,6 +94,10 @@ absl::StatusOr<Manifest> StoreFixture::Rebuild(RebuildPlan plan, const Work& wor
   return store_->Rebuild(*std::move(rebuild_lock), std::move(plan), work);
 }
 
+std::string StoreFixture::BackUp() {
+  return folder_.Write("backup", store_->Backup("firms").value().file->Take(SIZE_MAX));
+}
+
 void StoreFixture::Tamper(const std::string& sql) {
   ASSERT_THAT(Database::Open(folder_.Path(kRows))->Execute(sql), IsOk());
 }

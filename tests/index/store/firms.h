@@ -53,6 +53,8 @@ class StoreFixture : public testing::Test {
   Manifest Describe() { return store_->Describe("firms").value(); }
   Store::RebuildLock Begin() { return store_->BeginRebuild("firms").value(); }
   absl::StatusOr<Manifest> Rebuild(RebuildPlan plan = {}, const Work& work = {});
+  // Writes a backup to a file in the test's folder, and gives its path.
+  std::string BackUp();
   // Changes the SQLite file behind the store's back.
   void Tamper(const std::string& sql);
 

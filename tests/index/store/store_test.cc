@@ -14,6 +14,18 @@ using absl::StatusCode;
 using ::testing::ElementsAre;
 using ::testing::IsEmpty;
 
+std::set<std::string> PackedRows(const Rows& rows) {
+  std::set<std::string> packed;
+  for (size_t i = 0; i < rows.size(); ++i) packed.emplace(rows[i].packed());
+  return packed;
+}
+
+std::set<std::string> PackedRows(const Index& index) {
+  Rows rows;
+  for (size_t i = 0; i < index.size(); ++i) rows.Add(index.row(i));
+  return PackedRows(rows);
+}
+
 class StoreTest : public StoreFixture {
  protected:
   void SetUp() override { Create(table_); }
@@ -129,12 +141,14 @@ TEST_F(StoreTest, SweepsUpAfterACrashButOnlyWhatIsItsOwn) {
   for (const char* name : {"created", "dropped", "theirs"}) {
     fs::create_directory(folder_.Path("indexes/") + name);
   }
-  for (const char* name : {"firms.0badcafe.draft", "firms.0badcafe.draft-journal", "dropped/tokens",
-                           "theirs/backup.db"}) {
+  for (const char* name : {"firms.rows.0badcafe.partial", "firms.rows.0badcafe.partial-journal",
+                           "firms/tokens.0badcafe.partial", "firms.0badcafe.draft",
+                           "firms.0badcafe.draft-journal", "dropped/tokens", "theirs/backup.db"}) {
     folder_.Write(std::string("indexes/") + name, "half");
   }
   Reopen();
   EXPECT_THAT(folder_.List("indexes"), ElementsAre("firms", "theirs"));
+  EXPECT_THAT(folder_.List("indexes/firms"), ElementsAre("rows.db", "tokens"));
   EXPECT_EQ(Contents(), table_);
 }
 
@@ -145,22 +159,19 @@ TEST_F(StoreTest, ABackupIsOneFileThatRestoresEverything) {
   ASSERT_THAT(store_->Apply("firms", BatchOf({{"3", "Auk Paper"}})), IsOk());
   const Table backed_up = Contents();
   const Manifest manifest = Describe();
-  const Scratch safe;
-  ASSERT_THAT(store_->Backup("firms", safe.Path("firms.db")), IsOk());
-  EXPECT_THAT(safe.List(), ElementsAre("firms.db"));
+  const std::string backup = BackUp();
 
   const Scratch elsewhere;
   const auto other = Store::Open(elsewhere.Path(), Store::Access::kWrite).value();
-  const Manifest restored = other->Restore("copy", safe.Path("firms.db"), false).value();
+  const Manifest restored = other->Restore("copy", backup, false).value();
   EXPECT_EQ(restored.version, manifest.version);
   EXPECT_TRUE(restored.definition == manifest.definition && restored.source == manifest.source);
   EXPECT_EQ(ContentsOf(other->Get("copy").value()), backed_up);
 
   ASSERT_THAT(store_->Apply("firms", BatchOf({}, {"1", "3"})), IsOk());
-  EXPECT_THAT(store_->Restore("firms", safe.Path("firms.db"), false),
+  EXPECT_THAT(store_->Restore("firms", backup, false),
               Fails(StatusCode::kAlreadyExists, "replace"));
-  ASSERT_THAT(store_->Restore("firms", safe.Path("firms.db"), true, {},
-                              [](const Source&) { return Source(); }),
+  ASSERT_THAT(store_->Restore("firms", backup, true, {}, [](const Source&) { return Source(); }),
               IsOk());
   Reopen();
   EXPECT_EQ(Contents(), backed_up);
@@ -169,8 +180,7 @@ TEST_F(StoreTest, ABackupIsOneFileThatRestoresEverything) {
 }
 
 TEST_F(StoreTest, ABackupReplacesARuinButABadOneReplacesNothing) {
-  const std::string backup = folder_.Path("backup");
-  ASSERT_THAT(store_->Backup("firms", backup), IsOk());
+  const std::string backup = BackUp();
   std::string bytes = folder_.Read("backup");
   bytes[bytes.find("Heron")] ^= 1;
   for (const std::string& bad :
@@ -180,14 +190,39 @@ TEST_F(StoreTest, ABackupReplacesARuinButABadOneReplacesNothing) {
   }
   EXPECT_THAT(store_->Restore("firms", folder_.Path("none"), true),
               Fails(StatusCode::kNotFound, "No such file"));
-  EXPECT_THAT(store_->Backup("firms", folder_.Path("indexes")),
-              Fails(StatusCode::kInvalidArgument, "not a plain file"));
   EXPECT_EQ(Get().number, 1);
 
   folder_.Write(kRows, "a ruin");
   Reopen();
   ASSERT_THAT(store_->Restore("firms", backup, true), IsOk());
   EXPECT_EQ(Contents(), table_);
+}
+
+TEST_F(StoreTest, ABackupLargerThanSqlitesCacheComesOutWholeInParts) {
+  Table table;
+  for (int i = 0; i < 100; ++i) table[std::to_string(i)] = NameFrom(i) + std::string(50'000, ' ');
+  ASSERT_THAT(Rebuild({.rows = RowsOf(table)}), IsOk());
+  const IndexBackup backup = store_->Backup("firms").value();
+  std::string bytes;
+  for (std::string part; !(part = backup.file->Take(99'999)).empty();) bytes += part;
+  ASSERT_THAT(store_->Restore("copy", folder_.Write("backup", bytes), false), IsOk());
+  EXPECT_TRUE(ContentsOf(store_->Get("copy").value()) == table);
+}
+
+TEST_F(StoreTest, ADrasticShrinkingNeedsForce) {
+  ASSERT_THAT(Rebuild({.rows = RowsOf(Invent(100))}), IsOk());
+  const auto refused =
+      Fails(StatusCode::kFailedPrecondition, "only 49 rows, and the index has 100");
+  EXPECT_THAT(store_->Apply("firms", {.upserts = RowsOf(Invent(49)), .whole_table = true}),
+              refused);
+  EXPECT_THAT(Rebuild({.rows = RowsOf(Invent(49))}), refused);
+  EXPECT_EQ(Contents(), Invent(100));
+  EXPECT_THAT(store_->Apply("firms", {.upserts = RowsOf(Invent(50)), .whole_table = true}), IsOk());
+  EXPECT_THAT(Rebuild({.rows = RowsOf(Invent(24)), .force = true}), IsOk());
+  EXPECT_THAT(
+      store_->Apply("firms", {.upserts = RowsOf(Invent(1)), .whole_table = true, .force = true}),
+      IsOk());
+  EXPECT_EQ(Contents(), Invent(1));
 }
 
 // Never write the fixture again: it stands for the files that users have.
@@ -212,13 +247,31 @@ TEST_F(StoreTest, OpensFormat1) {
                      {"3", "가마우지 상사", kNull},
                      {"4", "Auk Paper", ""},
                      {"5", "Puffin Mills", kNull}};
-  std::set<std::string_view> expected;
-  std::set<std::string_view> found;
-  for (size_t i = 0; i < rows.size(); ++i) expected.insert(rows[i].packed());
-  for (size_t i = 0; i < index->size(); ++i) found.insert(index->row(i).packed());
-  EXPECT_EQ(found, expected);
+  EXPECT_EQ(PackedRows(*index), PackedRows(rows));
   EXPECT_THAT(store_->Verify("old").value(), IsEmpty());
   EXPECT_EQ(store_->Apply("old", {.removals = {"1", "2"}}).value().removed, 1);
+}
+
+// `akin index backup` of release 0.1 wrote this one, after an upsert and a removal.
+TEST_F(StoreTest, RestoresABackupOfFormat1) {
+  const Manifest manifest = store_->Restore("old", AKIN_FIXTURES "/format-1.backup", false).value();
+  EXPECT_EQ(manifest.version, 3);
+  const Definition definition = {
+      .header = {"id", "name", "town"},
+      .key = "id",
+      .columns = {{"name", false, 2, {.numerals = Numerals::kBoth}}, {"town", true}},
+      .synonyms = {{"Works", "Factory"}}};
+  EXPECT_TRUE(manifest.definition == definition);
+
+  Reopen();
+  const auto index = store_->Get("old").value().index;
+  EXPECT_EQ(PackedRows(*index), PackedRows(Rows{{"1", "Heron Tool Works", "Ely"},
+                                                {"3", "가마우지 상사", kNull},
+                                                {"4", "Auk Paper", ""}}));
+  const Answer answer = index->Lookup(Rows{{"heron tool factory", "Ely"}}, {}).value()[0];
+  ASSERT_THAT(answer, testing::SizeIs(1));
+  EXPECT_EQ(answer[0].row.Cells()[0], "1");
+  EXPECT_THAT(store_->Verify("old").value(), IsEmpty());
 }
 
 }  // namespace
