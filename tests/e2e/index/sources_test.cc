@@ -212,6 +212,14 @@ TEST_F(Sources, ABackupReplacesOnlyABackup) {
   for (int i = 0; i < 2; ++i) Akin(std::string("index backup birds copy") + kHere);
 }
 
+TEST_F(Sources, AnOutputDoesNotReplaceABackup) {
+  Akin(Create("birds.csv") + kHere);
+  Akin(std::string("index backup birds copy") + kHere);
+  const std::string backup = folder_.Read("copy");
+  Refusal("group birds.csv --on name -o copy");
+  EXPECT_TRUE(folder_.Read("copy") == backup);
+}
+
 TEST_F(Sources, ARebuildKeepsTheModesOfTheFiles) {
   namespace fs = std::filesystem;
   const fs::perms shared = fs::perms::owner_read | fs::perms::owner_write | fs::perms::group_read;
