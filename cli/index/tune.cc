@@ -87,11 +87,11 @@ class Tune {
 
 }  // namespace
 
-void AddTune(Command parent) {
-  parent.Add<Tune>({"tune",
-                    "Refit an index's confidence to reviewed answers.",
-                    {"akin index tune customers reviewed.csv --data-dir data",
-                     "akin index tune customers labels.csv --answer customer_id --data-dir data"}});
+void AddTune(Command index) {
+  index.Add<Tune>({"tune",
+                   "Refit an index's confidence to reviewed answers.",
+                   {"akin index tune customers reviewed.csv --data-dir data",
+                    "akin index tune customers labels.csv --answer customer_id --data-dir data"}});
 }
 
 }  // namespace akin::cli

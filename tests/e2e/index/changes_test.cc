@@ -91,7 +91,7 @@ TEST_P(ChangesAnywhere, ATableThatIsCutOffNeedsForce) {
   Akin("index sync birds --reference new.csv" + where_);
   folder_.Write("new.csv", table.substr(0, table.find("31,")));
   for (const std::string command : {"sync", "rebuild"}) {
-    EXPECT_THAT(Refusal("index " + command + " birds --reference new.csv" + where_),
+    EXPECT_THAT(Refusal(fmt::format("index {} birds --reference new.csv{}", command, where_)),
                 HasSubstr("only 30 rows, and the index has 300"));
   }
   EXPECT_THAT(Show(where_), HasSubstr("rows        300\n"));

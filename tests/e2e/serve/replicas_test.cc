@@ -109,7 +109,8 @@ TEST_F(Replicas, AChangeThatWouldReachOnlyOneIsRefused) {
   for (const std::string command :
        {"upsert wide new.csv", "remove wide 0", "rebuild wide", "drop wide",
         "create new --reference new.csv --key id --on name"}) {
-    EXPECT_THAT(Refusal("index " + command + both), HasSubstr("would reach only one"));
+    EXPECT_THAT(Refusal(fmt::format("index {}{}", command, both)),
+                HasSubstr("would reach only one"));
   }
   for (const std::string& where : {one_.flag(), two_.flag(), both}) {
     EXPECT_EQ(Akin("index list" + where), "name,rows,version,problem\nwide,50,1,\n");
