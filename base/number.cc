@@ -27,6 +27,20 @@ std::string_view WithoutOuterSpace(std::string_view text) {
   return text;
 }
 
+// The full-width forms of "+,-./0123456789" are U+FF0B to U+FF19, which share their first bytes.
+constexpr std::string_view kFullWidthStart = "\xEF\xBC";
+
+std::string WithAsciiDigits(std::string_view text) {
+  std::string ascii;
+  while (!text.empty()) {
+    const bool wide = text.size() > 2 && text.starts_with(kFullWidthStart) && text[2] >= '\x8B' &&
+                      text[2] <= '\x99';
+    ascii += wide ? static_cast<char>('+' + (text[2] - '\x8B')) : text[0];
+    text.remove_prefix(wide ? 3 : 1);
+  }
+  return ascii;
+}
+
 template <typename T>
 bool ParseWhole(std::string_view text, T& number) {
   const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
@@ -77,6 +91,8 @@ std::optional<Numeric> ParseGrouped(std::string_view text, DecimalMark mark) {
 }  // namespace
 
 std::optional<Numeric> ParseNumber(std::string_view text, DecimalMark mark) {
+  std::string ascii;
+  if (text.find(kFullWidthStart) != std::string_view::npos) text = ascii = WithAsciiDigits(text);
   text = WithoutOuterSpace(text);
   if (!text.starts_with("+-")) Consume(text, "+");
   if (mark == DecimalMark::kPoint) {
@@ -89,7 +105,10 @@ std::optional<double> ParseAmount(std::string_view text, DecimalMark mark) {
   text = WithoutOuterSpace(text);
   const bool bracketed = text.starts_with('(') && text.ends_with(')');
   if (bracketed) text = text.substr(1, text.size() - 2);
-  const bool minus = !bracketed && Consume(text, "-");  // It may come before the currency.
+  const bool trailing_minus = !bracketed && text.ends_with('-');
+  if (trailing_minus) text.remove_suffix(1);
+  // A leading minus may come before the currency.
+  const bool minus = trailing_minus || (!bracketed && Consume(text, "-"));
   for (const std::string_view unit : kUnitSigns) {
     if (Consume(text, unit)) break;
     if (!text.ends_with(unit)) continue;

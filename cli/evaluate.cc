@@ -1,9 +1,12 @@
+#include <algorithm>
+#include <cmath>
 #include <iostream>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
+#include "base/number.h"
 #include "base/status.h"
 #include "cleanse/report/text.h"
 #include "cleanse/run/input.h"
@@ -99,6 +102,16 @@ class Evaluation {
   TableFlags truth_flags_;
 };
 
+// Such as 12 and 12.0, which a spreadsheet or pandas may make of one key.
+bool AreOneNumber(const std::string& a, const std::string& b) {
+  const std::optional<Numeric> first = ParseNumber(a);
+  const std::optional<Numeric> second = ParseNumber(b);
+  if (!first || !second) return false;
+  constexpr double kLargestExact = 1e15;
+  const auto same = [](double x, double y) { return x == y && std::abs(x) < kLargestExact; };
+  return std::visit(same, *first, *second);
+}
+
 class EvaluateLookup {
  public:
   explicit EvaluateLookup(Command command)
@@ -122,6 +135,12 @@ class EvaluateLookup {
       if (row[1].empty()) return absl::OkStatus();
       JudgedAnswer& answer = answers.emplace_back();
       answer.right = has_match && std::ranges::count(right->second, row[1]) > 0;
+      if (has_match && !answer.right &&
+          std::ranges::any_of(right->second, std::bind_front(AreOneNumber, row[1]))) {
+        return Invalid(
+            "{} spells this row's {} in another way, as with 12 and 12.0. Make them agree.",
+            given_.truth_name(), answer_);
+      }
       // A spreadsheet may have saved it with a decimal comma.
       const bool read =
           absl::SimpleAtod(absl::StrReplaceAll(row[2], {{",", "."}}), &answer.confidence);

@@ -1,6 +1,8 @@
 #include <optional>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/strip.h"
 #include "absl/time/civil_time.h"
@@ -98,10 +100,21 @@ bool StartsWithImpossibleDay(std::string_view text) {
   return day.find('-') == 4 && !absl::ParseCivilTime(day, &parsed);
 }
 
+// SQLite takes a bare number for a Julian day, unless a modifier in the call's `source` says
+// otherwise. One before the year 0 is more likely a spreadsheet's serial number, or YYMMDD.
+bool IsUnlikelyJulianDay(std::string_view date, std::string_view source) {
+  constexpr double kJulianDayOfYear0 = 1721059.5;
+  double day = 0;
+  if (!absl::SimpleAtod(std::string(date), &day) || day >= kJulianDayOfYear0) return false;
+  const std::string call = absl::AsciiStrToLower(std::string(source));
+  return !absl::StrContains(call, "'unixepoch'") && !absl::StrContains(call, "'julianday'");
+}
+
 // Takes the result of one of SQLite's functions, the date that it was given, and its source.
 void CheckDateWasReal(const FunctionCall& call) {
   const std::string_view date = call.Text(1);
-  if (IsBlank(date) || (call.Type(0) != SQLITE_NULL && !StartsWithImpossibleDay(date))) {
+  if (IsBlank(date) || (call.Type(0) != SQLITE_NULL && !StartsWithImpossibleDay(date) &&
+                        !IsUnlikelyJulianDay(date, call.Text(2)))) {
     return call.GiveArgument(0);
   }
   call.Fail(fmt::format(

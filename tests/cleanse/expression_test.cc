@@ -115,7 +115,7 @@ TEST(Expression, KeepsEmptyAndOddCellsOutOfTheTopBand) {
   EXPECT_EQ(Value("CASE WHEN x = '' THEN '?' WHEN x < 5000 THEN 'low' ELSE 'high' END", ""), "?");
   for (const std::string& text :
        {falling, rising, std::string("x * 12"), std::string("round(x)")}) {
-    EXPECT_THAT(Value(text, "6,500"), AllOf(HasSubstr("x is not a number"), Not(HasSubstr("6,5"))));
+    EXPECT_THAT(Value(text, "6,5"), AllOf(HasSubstr("x is not a number"), Not(HasSubstr("6,5"))));
   }
   EXPECT_EQ(Value("number(x) > 1", "n/a"), "NULL");
   EXPECT_EQ(Value("x + 1", ""), "NULL");
@@ -126,11 +126,44 @@ TEST(Expression, KeepsEmptyAndOddCellsOutOfTheTopBand) {
 TEST(Expression, NeverTakesANumberWithMarksForAnother) {
   for (const char* text : {"CAST(x AS INT)", "CAST(x AS DECIMAL(10, 2))",
                            "printf('%s %% %.2f', y, x)", "x > y", "max(x, y)"}) {
-    EXPECT_THAT(Value(text, "1,500", "900"), HasSubstr("strip marks")) << text;
+    EXPECT_THAT(Value(text, "$1500", "900"), HasSubstr("strip marks")) << text;
+    EXPECT_THAT(Value(text, "1,50", "900"), HasSubstr("strip marks")) << text;
   }
   EXPECT_EQ(Value("CAST(x AS INT) || CAST(y AS TEXT)", "07.5", "1,500"), "71,500");
   EXPECT_EQ(Value("printf('%s %% %05d', y, x)", "42", "1,500"), "1,500 % 00042");
   EXPECT_EQ(Value("printf('%.2f', x)", ""), "NULL");
+}
+
+TEST(Expression, ReadsThousandsSeparatorsOnlyInTheirUsualPlaces) {
+  EXPECT_EQ(Value("x + 1", "1,500"), "1501");
+  EXPECT_EQ(Value("x + 1", "－１，５００．９"), "-1499.9");
+  EXPECT_EQ(Value("x > y", "1,500", "900"), "1");
+  EXPECT_EQ(Value("x = 1500", "1,500"), "1");
+  EXPECT_EQ(Value("x + y", "-1,234,567.5", "12,34,567"), "-0.5");
+  for (const char* other : {"12,5", "0,500", "1,5000", "1234,567", "1,23,456,789", "1.500,5"}) {
+    EXPECT_EQ(Value("number(x)", other), "NULL") << other;
+  }
+}
+
+TEST(Expression, DividesWithoutDroppingTheFraction) {
+  EXPECT_EQ(Value("x / y", "7", "2"), "3.5");
+  EXPECT_EQ(Value("1 / 4"), "0.25");
+  EXPECT_EQ(Value("x % y", "7.5", "2"), "1.5");
+  EXPECT_EQ(Value("x / y", "18014398509481986", "2"), "9007199254740993");
+  EXPECT_EQ(Value("CAST(x / y AS INTEGER)", "7", "2"), "3");
+  EXPECT_EQ(Value("x / y", "7", "0"), "NULL");
+  EXPECT_EQ(Value("x / y", "", "2"), "NULL");
+}
+
+TEST(Expression, InventsNoCenturyAndNoYear) {
+  EXPECT_THAT(Compile("reformat_date(x, '%y%m%d')"), IsInvalid("does not say the century"));
+  EXPECT_THAT(Compile("reformat_date(x, '%m/%d')"), IsInvalid("reads none"));
+  const std::string since = "reformat_date(x, '%y%m%d', '%Y-%m-%d', y)";
+  EXPECT_EQ(Value(since, "650309", "1930"), "1965-03-09");
+  EXPECT_EQ(Value(since, "290309", "1930"), "2029-03-09");
+  EXPECT_EQ(Value(since, "990309", "2000"), "2099-03-09");
+  EXPECT_THAT(Value(since, "000229", "1900"), HasSubstr("no such day"));
+  EXPECT_THAT(Value(since, "650309", "30"), HasSubstr("must be a year"));
 }
 
 TEST(Expression, ReadsTheTruthsOfDatabasesAndSpreadsheets) {
@@ -215,21 +248,24 @@ TEST(Expression, ReformatsOnlyRealDates) {
                 AllOf(HasSubstr("in.csv:2: the date"), Not(HasSubstr(bad))));
   }
   EXPECT_EQ(Value("strftime('%d/%m', x, '+1 day')", "2024-02-29 10:00"), "01/03");
+  EXPECT_EQ(Value("date(julianday(x) + 1)", "2024-02-29"), "2024-03-01");
+  EXPECT_EQ(Value("date('1899-12-30', x || ' days')", "45360"), "2024-03-09");
   EXPECT_EQ(Value("date(x, 'unixepoch')", "86400"), "1970-01-02");
-  for (const char* bad : {"2023-02-29", "31/01/2024", "20240131"}) {
+  for (const char* bad : {"2023-02-29", "31/01/2024", "20240131", "45360", "240131"}) {
     EXPECT_THAT(Value("date(x)", bad), HasSubstr("date(x) needs a real date")) << bad;
   }
 }
 
 // Each @ stands for a smaller expression. There are few parentheses, to try the precedence. The +
-// keeps a condition from being taken for a band, which refuses NULL.
+// keeps a condition from being taken for a band, which refuses NULL. / and % get only operands for
+// which SQLite drops no fraction.
 std::string RandomSql(std::mt19937& random, int depth) {
   static const std::vector<std::string> kLeaves = {"x", "y", "0", "2", "10", "NULL"};
   static const std::vector<std::string> kForms = {"@ + @",
                                                   "@ - @",
                                                   "@ * @",
-                                                  "@ / @",
-                                                  "@ % @",
+                                                  "@ / 2.0",
+                                                  "(@ & 15) % 4",
                                                   "@ & @",
                                                   "@ < @",
                                                   "@ >= @",

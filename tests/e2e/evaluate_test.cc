@@ -19,6 +19,13 @@ TEST_F(EvaluateCommand, ScoresFirstAnswers) {
   EXPECT_THAT(Refusal("evaluate lookup out.csv --truth firms.csv"), HasSubstr("two columns"));
 }
 
+TEST_F(EvaluateCommand, RefusesAKeyThatTheTruthSpellsAsAnotherFormOfItsNumber) {
+  folder_.Write("out.csv", "id,ref_id,_Confidence\na,12,1\n");
+  folder_.Write("truth.csv", "input,reference\na,12.0\n");
+  EXPECT_THAT(Refusal("evaluate lookup out.csv --truth truth.csv"),
+              HasSubstr("out.csv:2: truth.csv spells this row's ref_id in another way"));
+}
+
 TEST_F(EvaluateCommand, ScoresPairsOfRows) {
   folder_.Write("out.csv", "_key_out,row\n1,a\n1,b\n1,c\n4,d\n");
   folder_.Write("truth.csv", "row,cluster\na,x\nb,x\nc,y\nd,y\n");
