@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <set>
 #include <span>
 #include <utility>
 #include <vector>
@@ -67,6 +68,37 @@ Term Assemble(std::span<const Item> items) {
   return whole;
 }
 
+// What the parts of a UNION or the like put in each of its columns.
+class CompoundColumns {
+ public:
+  void StartPart() { position_ = 0; }
+
+  // A * stands for any number of columns of cells.
+  void AddStar() { has_star_ = true; }
+
+  // Gives whether the column of `term` may have both cells and computed numbers.
+  bool Add(const Term& term) {
+    if (term.sql.ends_with(".*")) AddStar();
+    if (term.may_be_number()) numbers_.insert(position_);
+    if (term.may_be_cell()) cells_.insert(position_);
+    return IsMixed(position_++);
+  }
+
+  bool AnyIsMixed() const {
+    return std::ranges::any_of(numbers_, [&](size_t position) { return IsMixed(position); });
+  }
+
+ private:
+  bool IsMixed(size_t position) const {
+    return numbers_.contains(position) && (has_star_ || cells_.contains(position));
+  }
+
+  size_t position_ = 0;
+  bool has_star_ = false;
+  std::set<size_t> numbers_;
+  std::set<size_t> cells_;
+};
+
 class Parser {
  public:
   explicit Parser(std::vector<Token> tokens) : tokens_(std::move(tokens)) {}
@@ -90,6 +122,7 @@ class Parser {
     // Its results leave SQLite, and become text in any case.
     bool is_outermost = false;
     Clause clause = Clause::kOther;
+    CompoundColumns columns;
   };
 
   bool AtQuery() const { return Peek().Is({"SELECT", "VALUES", "WITH"}); }
@@ -104,8 +137,13 @@ class Parser {
   }
 
   // The SQL of one of the terms that a clause lists.
-  static std::string ListItemSql(const Term& term, const Context& context) {
-    std::string result = context.is_outermost ? AsCell(term, context.is_compound) : term.sql;
+  static std::string ListItemSql(const Term& term, Context& context) {
+    // A subquery keeps its numbers exact, except in a column that also has cells.
+    const bool joins_cells =
+        context.is_compound && context.clause == Clause::kSelect && context.columns.Add(term);
+    std::string result = context.is_outermost || term.is_mixed || joins_cells
+                             ? AsCell(term, context.is_compound)
+                             : term.sql;
     if (context.clause == Clause::kSelect) return result;
     if (context.clause == Clause::kGroupBy) return AsCell(term);
     // A compound is ordered only by what it selects, in the same words.
@@ -155,10 +193,19 @@ class Parser {
 
   // Parts with commas between, and the closing parenthesis.
   std::vector<Term> List() {
-    std::vector<Term> parts;
+    const size_t start = next_;
     Context context{.in_query = AtQuery(),
                     .is_compound = AtQuery() && AtCompound(),
                     .is_outermost = next_ == 0};
+    std::vector<Term> parts = Parts(context);
+    if (context.is_outermost || !context.columns.AnyIsMixed()) return parts;
+    next_ = start;  // Only now is it known which columns of the first SELECT must become text.
+    context.clause = Clause::kOther;
+    return Parts(context);
+  }
+
+  std::vector<Term> Parts(Context& context) {
+    std::vector<Term> parts;
     while (!Accept(")") && Peek().kind != Token::Kind::kEnd) {
       parts.push_back(Part(context));
       Accept(",");
@@ -188,6 +235,8 @@ class Parser {
           StartsExpression(Peek(), last.is_expression) && !Peek(1).Is({"MATERIALIZED"});
       const bool lists_next =
           UpdateClause(last.first, item.first, context.clause) && !item.is_expression;
+      if (item.first.Is({"SELECT"})) context.columns.StartPart();
+      if (is_listed && context.is_compound && item.first.Is({"*"})) context.columns.AddStar();
       if (Peek().Is({"AS"}) && Peek(1).is_name()) NoteAlias(Peek(1).Name(), last.term);
       if (context.clause == Clause::kSelect && last.is_expression && item.is_expression) {
         NoteAlias(Peek().Name(), last.term);

@@ -84,6 +84,16 @@ std::string JoinedAs(std::span<const Term> terms, const char* between, const aut
                        [&](std::string* out, const Term& term) { *out += convert(term); });
 }
 
+// The term for `sql`, whose value is that of one of `choices`.
+Term OneOf(std::string sql, Term::Kind kind, std::span<const Term> choices) {
+  const bool has_cell = std::ranges::any_of(choices, &Term::may_be_cell);
+  const bool has_number = std::ranges::any_of(choices, &Term::may_be_number);
+  return {.sql = std::move(sql),
+          .kind = kind,
+          .is_mixed = has_cell && has_number,
+          .passes_numbers = !has_cell};
+}
+
 // printf() takes text and NULL for 0 wherever its format asks for a number.
 std::string Printf(std::span<const Term> arguments) {
   constexpr size_t kNowhere = std::string::npos;
@@ -107,6 +117,16 @@ std::string Printf(std::span<const Term> arguments) {
 }  // namespace
 
 bool Term::is_one_token() const { return Tokenize(source).size() == 2; }
+
+bool Term::may_be_cell() const {
+  if (sql.empty() || absl::EqualsIgnoreCase(sql, "NULL")) return false;
+  if (kind == kUnknown) return !passes_numbers && !is_one_token();
+  return kind == kColumn || kind == kLiteralText;
+}
+
+bool Term::may_be_number() const {
+  return !sql.empty() && kind != kColumn && kind != kLiteralText && kind != kVerbatim;
+}
 
 std::string Joined(std::span<const Term> terms) {
   return JoinedAs(terms, ", ", [](const Term& term) { return term.sql; });
@@ -235,7 +255,9 @@ Term Case(const Term& subject, std::span<const Term> whens, std::span<const Term
   if (!otherwise.sql.empty()) sql += " ELSE " + otherwise.sql;
   const bool number = std::ranges::all_of(thens, &Term::is_number) &&
                       (otherwise.sql.empty() || otherwise.is_number());
-  return {sql + " END", number ? kNumber : kUnknown};
+  std::vector<Term> choices(thens.begin(), thens.end());
+  choices.push_back(otherwise);
+  return OneOf(sql + " END", number ? kNumber : kUnknown, choices);
 }
 
 Term Call(const std::string& name, std::string_view distinct, std::span<const Term> arguments,
@@ -253,18 +275,22 @@ Term Call(const std::string& name, std::string_view distinct, std::span<const Te
   const std::string call = fmt::format("{}({} {})", name, distinct, all);
   if (name == "min" || name == "max") {
     if (std::ranges::all_of(arguments, &Term::is_number)) return {call, kNumber};
-    if (arguments.size() > 1) return {fmt::format("akin_{}({}, {})", name, all, Label(source))};
+    if (arguments.size() > 1) {
+      return OneOf(fmt::format("akin_{}({}, {})", name, all, Label(source)), kUnknown, arguments);
+    }
     if (arguments[0].kind == kVerbatim) return {call};
-    return {fmt::format("{}(nullif({}, '') COLLATE akin_order)", name, AsCell(arguments[0]))};
+    return OneOf(fmt::format("{}(nullif({}, '') COLLATE akin_order)", name, AsCell(arguments[0])),
+                 kUnknown, arguments);
   }
   if (const size_t date = name == "strftime" ? 1 : 0;
       kTakeDates.contains(name) && date < arguments.size()) {
     return {fmt::format("akin_dated({}, {}, {})", call, arguments[date].sql, Label(source)),
             name == "julianday" || name == "unixepoch" ? kNumber : kUnknown};
   }
-  const bool passes_number =
-      kGiveAnArgument.contains(name) && std::ranges::all_of(arguments, &Term::is_number);
-  return {call, passes_number || kGiveNumbers.contains(name) ? kNumber : kUnknown};
+  if (!kGiveAnArgument.contains(name))
+    return {call, kGiveNumbers.contains(name) ? kNumber : kUnknown};
+  return OneOf(call, std::ranges::all_of(arguments, &Term::is_number) ? kNumber : kUnknown,
+               arguments);
 }
 
 }  // namespace akin::cleanse

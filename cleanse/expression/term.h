@@ -31,6 +31,10 @@ struct Term {
   bool is_number() const { return kind == Kind::kNumber; }
   // A name, a number or a text, and nothing more.
   bool is_one_token() const;
+  // False for a number, for NULL, and for a name that was given to a number.
+  bool may_be_cell() const;
+  // False for text, and for a column of cells.
+  bool may_be_number() const;
 
   std::string sql;
   Kind kind = Kind::kUnknown;
@@ -39,6 +43,10 @@ struct Term {
   // Of a condition with an upper limit in it, such as `x < 3000`: x as a number, and its label,
   // with a comma between. See Case().
   std::string limited;
+  // It may give a cell in one row and a computed number in the next, as coalesce(x, 0) does.
+  bool is_mixed = false;
+  // It only chooses among numbers and the names that were given to numbers, as max(total) may.
+  bool passes_numbers = false;
 };
 
 // As an operand of arithmetic: NULL if it is empty, and an error if it is no number.

@@ -114,6 +114,22 @@ TEST_F(JobSteps, SqlTakesCellsAndNumbersForOneKind) {
             "9 010 11 50 100"},
            {"WITH a AS (SELECT id AS n FROM flow) SELECT n FROM a UNION SELECT 9 ORDER BY n",
             "9 010 11 100"},
+           {"SELECT n FROM (SELECT iif(id = 9, salary, id * 20) AS n FROM flow) ORDER BY n",
+            "200 220 900 2000"},
+           {"WITH a AS (SELECT coalesce(nullif(salary, ''), 900) AS s FROM flow) "
+            "SELECT count(DISTINCT s) AS n FROM a",
+            "3"},
+           {"SELECT n FROM (SELECT 50 AS n UNION SELECT id FROM flow UNION SELECT 9) ORDER BY n",
+            "9 010 11 50 100"},
+           {"SELECT id AS n FROM (SELECT * FROM flow UNION ALL SELECT 50, '', 0) ORDER BY id",
+            "9 010 11 50 100"},
+           {"WITH a AS (SELECT id, id / 7 AS q FROM flow) "
+            "SELECT id AS n FROM a WHERE q = (SELECT coalesce(max(q), 0) FROM a)",
+            "100"},
+           {"WITH a AS (SELECT coalesce(nullif(salary, ''), (SELECT sum(id) * 10 FROM flow)) AS n "
+            "FROM flow) "
+            "SELECT n FROM a ORDER BY n",
+            "900 1300 3000.50 12000"},
            {"SELECT f.id AS n FROM flow f, json_each('[10]') WHERE f.id = value", "010"},
            {"SELECT max(coalesce(nullif(salary, ''), 50000)) AS n FROM flow", "50000"},
            {"SELECT count(*) AS n FROM flow GROUP BY coalesce(nullif(salary, ''), 900) ORDER BY n",
@@ -135,7 +151,7 @@ TEST_F(JobSteps, SqlTakesCellsAndNumbersForOneKind) {
 }
 
 TEST_F(JobSteps, SqlRefusesToOrderNumbersWithMarks) {
-  folder_.Write("pay.csv", "pay\n\"1,234,568\"\n\"9,000\"\n");
+  folder_.Write("pay.csv", "pay\n$1234568\n$9000\n");
   const auto job = [](const char* query) {
     return fmt::format("read: pay.csv\nsteps:\n- sql: {}\n- write: out.csv", query);
   };
@@ -144,7 +160,10 @@ TEST_F(JobSteps, SqlRefusesToOrderNumbersWithMarks) {
         "SELECT pay FROM flow ORDER BY 1 LIMIT 1", "SELECT rank() OVER (ORDER BY pay) FROM flow"}) {
     EXPECT_THAT(Failure(job(query)), HasSubstr("replace()")) << query;
   }
-  Cleanse(job("SELECT pay FROM flow ORDER BY replace(pay, ',', '') LIMIT 1"));
+  Cleanse(job("SELECT pay FROM flow ORDER BY replace(pay, '$', '') LIMIT 1"));
+  EXPECT_EQ(folder_.Read("out.csv"), "pay\n$9000\n");
+  folder_.Write("pay.csv", "pay\n\"1,234,568\"\n\"9,000\"\n");
+  Cleanse(job("SELECT pay FROM flow ORDER BY pay LIMIT 1"));
   EXPECT_EQ(folder_.Read("out.csv"), "pay\n\"9,000\"\n");
 }
 
@@ -174,6 +193,14 @@ TEST_F(JobSteps, SqliteIsNotLeftToRoundALongAmount) {
   Cleanse(append);
   folder_.Write("pay.csv", "pay\n12345678901234567.89\n");
   EXPECT_THAT(Failure(append), HasSubstr("would round"));
+}
+
+TEST_F(JobSteps, ReadSkipsATitleAndTotals) {
+  folder_.Write("pay.csv", "Pay in 2024\nname,salary\nAda,900\nBo,1200\nTotal,2100\n");
+  EXPECT_THAT(
+      Cleanse("read: pay.csv\nsteps: [sql: SELECT sum(salary) AS n FROM flow, write: out.csv]"),
+      AllOf(HasSubstr("is its row 2"), HasSubstr("totals in pay.csv:5 were skipped")));
+  EXPECT_EQ(folder_.Read("out.csv"), "n\n2100\n");
 }
 
 TEST_F(JobSteps, ReadGeneratesRowsFromAQuery) {
