@@ -21,6 +21,26 @@ void ForEachText(const Node& node, const TextVisitor& visit, bool has_key = true
   }
 }
 
+using Aliases = std::vector<std::pair<std::string, std::string>>;
+
+// Adds the two names of each `a: b` and `a=b` that renames or copies a column.
+void FindAliases(const Node& node, Aliases& aliases) {
+  const bool names_columns =
+      node.key() == "derive" || node.key() == "select" || node.key() == "rename";
+  const bool is_map = node.kind() == Node::Kind::kMap;
+  if (names_columns && node.kind() == Node::Kind::kText)
+    aliases.push_back(SplitAlias(*node.Text()));
+  for (const Node& child : node.children()) {
+    FindAliases(child, aliases);
+    if (!names_columns || !is_map || child.kind() != Node::Kind::kText) continue;
+    if (node.key() == "select" && (child.key() == "drop" || child.key() == "rename")) continue;
+    const std::string text = *child.Text();
+    const std::vector<Token> tokens = Tokenize(text);
+    if (!tokens[0].is_name()) continue;
+    aliases.emplace_back(child.key(), tokens.size() == 2 ? tokens[0].Name() : text);
+  }
+}
+
 }  // namespace
 
 bool IsAmong(const std::vector<std::string>& names, const std::string& name) {
@@ -58,12 +78,8 @@ std::vector<std::string> MaskedColumns(const Node& node) {
 }
 
 std::vector<std::string> WithAliases(std::vector<std::string> names, const Node& node) {
-  std::vector<std::pair<std::string, std::string>> aliases;
-  ForEachText(node, [&](const std::string& key, const std::string& text) {
-    const std::vector<Token> tokens = Tokenize(text);
-    aliases.emplace_back(key, tokens.size() == 2 && tokens[0].is_name() ? tokens[0].Name() : text);
-    if (key.empty()) aliases.back() = SplitAlias(text);
-  });
+  Aliases aliases;
+  FindAliases(node, aliases);
   for (size_t i = 0; i < names.size(); ++i) {
     const std::u32string known = NameKey(names[i]);
     for (const auto& [a, b] : aliases) {

@@ -1,22 +1,22 @@
 #include "cleanse/steps/masking.h"
 
-#include <algorithm>
+#include <utility>
 
 #include "cleanse/expression/mentions.h"
 
 namespace akin::cleanse {
 
 std::vector<size_t> CopiesOf(const std::string& name, const Columns& columns, Job& job) {
-  std::vector<std::string> originals = WithAliases({name}, job.steps());
-  std::vector<size_t> positions;
+  const std::vector<std::string> aliases = WithAliases({name}, job.steps());
+  std::vector<std::string> copies;
   for (const Output::Column& copy : job.copies()) {
-    if (!IsAmong(originals, copy.copy_of)) continue;
-    originals.push_back(copy.name);  // A later step may have copied the copy.
-    const size_t position = std::ranges::find(columns.names, copy.name) - columns.names.begin();
-    if (position < columns.size() && copy.name != name &&
-        std::ranges::count(positions, position) == 0) {
-      positions.push_back(position);
-    }
+    if (!IsAmong(aliases, copy.copy_of) && !IsAmong(copies, copy.copy_of)) continue;
+    copies.push_back(copy.name);
+    copies = WithAliases(std::move(copies), job.steps());
+  }
+  std::vector<size_t> positions;
+  for (size_t i = 0; i < columns.size(); ++i) {
+    if (columns.names[i] != name && IsAmong(copies, columns.names[i])) positions.push_back(i);
   }
   return positions;
 }
