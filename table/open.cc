@@ -218,12 +218,14 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenWriter(const std::string& table
   return writer;
 }
 
-uint64_t CountOldRows(const std::string& table, const WriteOptions& options) {
+uint64_t CountOldRows(const std::string& table, const std::vector<std::string>& header,
+                      const WriteOptions& options) {
   if (sql::IsAddress(table)) return CountDatabaseRows(table).value_or(0);
   if (!HasContents(FileOf(table))) return 0;
-  const auto old = OpenOldFile(table, {}, options);
+  const auto old = OpenOldFile(table, header, options);
+  if (!old.ok() || !MatchColumns(**old, header).ok()) return 0;
   uint64_t rows = 0;
-  while (old.ok() && (*old)->Next().value_or(false)) ++rows;
+  while ((*old)->Next().value_or(false)) ++rows;
   return rows;
 }
 

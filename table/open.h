@@ -24,8 +24,10 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenWriter(const std::string& table
                                                         const std::vector<std::string>& header,
                                                         WriteOptions options = {});
 
-// The rows of a table that is about to be replaced, as far as they can be read.
-uint64_t CountOldRows(const std::string& table, const WriteOptions& options);
+// The rows of a table that is about to be replaced, as far as they can be read. A file with other
+// columns than `header` came from other work, and counts as 0.
+uint64_t CountOldRows(const std::string& table, const std::vector<std::string>& header,
+                      const WriteOptions& options);
 
 using sql::WithoutPassword;
 

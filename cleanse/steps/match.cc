@@ -75,6 +75,7 @@ absl::Status MatchStep::Open() {
   Declare(settings, *results_);
   service_ = job().options().connect(settings);
   AKIN_RETURN_IF_ERROR(settings.Read(node()));
+  if (results_->wants_report()) AKIN_RETURN_IF_ERROR(job().Output(node()["report"]).status());
   AKIN_RETURN_IF_ERROR(Annotate(worker_.Start([this] { return Work(*service_, *flow_); })));
   set_output(results_->columns());
   job().session().from_excel |= session_.from_excel;
@@ -88,7 +89,7 @@ absl::Status MatchStep::ClaimTables() {
   for (const std::string& table : session_.files_read) {
     AKIN_RETURN_IF_ERROR(job().Claim(table, /*written=*/false, node().line()));
   }
-  return results_->wants_report() ? job().Output(node()["report"]).status() : absl::OkStatus();
+  return absl::OkStatus();
 }
 
 absl::Status MatchStep::Push(Cells row) {

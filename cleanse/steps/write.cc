@@ -55,7 +55,7 @@ class Write final : public Step {
       return absl::OkStatus();
     }
     const uint64_t rows = source.counts().out == 0 ? 0 : std::max(source.counts().out, counts().in);
-    return job().CheckSourceIsWhole(label(), CountOldRows(table_, options_), rows);
+    return job().CheckSourceIsWhole(label(), CountOldRows(table_, input().names, options_), rows);
   }
 
   absl::Status Prepare() override { return settings_->Translate(writer_->Prepare()); }

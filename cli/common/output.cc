@@ -46,6 +46,7 @@ absl::Status TableOutput::CheckDestinations() const {
 absl::Status TableOutput::OpenTable(const std::vector<std::string>& header,
                                     const std::vector<CellType>& types) {
   AKIN_RETURN_IF_ERROR(CheckDestinations());
+  header_ = header;
   options_ = {.encoding = encoding_,
               .byte_order_mark = session_.from_excel,
               .types = types,
@@ -67,7 +68,7 @@ absl::Status TableOutput::WriteRow(Cells row, uint64_t /*input*/) {
 // file only an empty input is refused.
 absl::Status TableOutput::CheckInputIsWhole(uint64_t input_rows) const {
   if (overwrite_ || (input_rows > 0 && !sql::IsAddress(table_))) return absl::OkStatus();
-  const uint64_t old_rows = CountOldRows(table_, options_);
+  const uint64_t old_rows = CountOldRows(table_, header_, options_);
   if (!IsDrasticShrinking(old_rows, std::max(input_rows, rows_))) return absl::OkStatus();
   return Invalid(
       "{} has {}, but the input has {}, so it may be cut off. Check it, or give --overwrite.",

@@ -37,6 +37,7 @@ class TableOutput final : public cleanse::Output {
   std::string separator_;
   bool overwrite_ = false;
 
+  std::vector<std::string> header_;
   WriteOptions options_;
   std::unique_ptr<TableWriter> writer_;
   uint64_t rows_ = 0;

@@ -44,7 +44,8 @@ std::optional<double> AsNumber(std::string_view cell) {
   double number = 0;
   const auto [end, error] = std::from_chars(cell.begin(), cell.end(), number);
   if (error != std::errc() || end != cell.end() || !(std::abs(number) < 1e15)) return std::nullopt;
-  if (cell.size() > 1 && cell[0] == '0' && cell[1] != '.') return std::nullopt;
+  const std::string_view bare = cell.substr(cell.starts_with('-') ? 1 : 0);
+  if (bare.size() > 1 && bare[0] == '0' && bare[1] != '.') return std::nullopt;
   std::string digits(cell.substr(0, cell.find_first_of("eE")));
   std::erase_if(digits, [](char c) { return !absl::ascii_isdigit(c); });
   const size_t first = digits.find_first_not_of('0');

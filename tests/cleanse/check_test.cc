@@ -74,7 +74,8 @@ TEST_F(JobCheck, RefusesToWriteATableTwiceOrOverAnInput) {
   EXPECT_THAT(Mistake("- write: a.csv\n- write: ./a.csv"), HasSubstr("also written on line 3"));
   EXPECT_THAT(Mistake("- write: link.csv"), HasSubstr("also read on line 1"));
   EXPECT_THAT(Mistake("- write: job.yaml"), HasSubstr("is the job itself"));
-  EXPECT_THAT(Mistake("- write: orders.csv\n- lookup: {reference: orders.csv, columns: name}"),
+  EXPECT_THAT(Mistake("- write: {table: orders.csv, overwrite: true}\n"
+                      "- lookup: {reference: orders.csv, columns: name}"),
               HasSubstr("also written on line 3"));
   EXPECT_THAT(Mistake("- group: {columns: name, report: firms.csv}"), HasSubstr("also read"));
   EXPECT_THAT(Mistake("- write: sqlite:a.db#t\n- write: sqlite:./a.db#t"),

@@ -95,16 +95,18 @@ TEST_F(JobRun, PeeksAtEveryStepAndStops) {
   EXPECT_THAT(folder_.List(), ElementsAre("firms.csv", "job.yaml", "orders.csv"));
 }
 
-TEST_F(JobRun, LeavesNoDraftWhenInterrupted) {
+TEST_F(JobRun, LeavesNoFileWhenInterruptedOrKilled) {
   folder_.Write("job.yaml", kEndless + R"(steps:
   - write: a.csv
+  - write: {table: log.csv, append: true}
   - script: [sh, -c, 'echo started >&2; exec cat']
-  - write: b.csv)");
-  Process job({.arguments = {"cleanse", "job.yaml"}, .folder = folder_.Path()});
-  ASSERT_TRUE(job.AwaitLog("started"));
-  EXPECT_EQ(folder_.List().size(), 5);
-  EXPECT_EQ(WTERMSIG(job.Stop(SIGTERM)), SIGTERM);
-  EXPECT_THAT(folder_.List(), ElementsAre("firms.csv", "job.yaml", "orders.csv"));
+  - write: b.xlsx)");
+  for (const int signal : {SIGTERM, SIGKILL}) {
+    Process job({.arguments = {"cleanse", "job.yaml"}, .folder = folder_.Path()});
+    ASSERT_TRUE(job.AwaitLog("started"));
+    EXPECT_EQ(WTERMSIG(job.Stop(signal)), signal);
+    EXPECT_THAT(folder_.List(), ElementsAre("firms.csv", "job.yaml", "orders.csv"));
+  }
 }
 
 }  // namespace

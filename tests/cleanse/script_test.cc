@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "fmt/core.h"
 #include "tests/cleanse/job_test.h"
 
@@ -74,6 +76,27 @@ TEST_F(JobScript, FailsTheJobWithItsCause) {
   EXPECT_THAT(
       Failure("script: {run: [sh, -c, 'cat firms.csv; exit 4'], columns: [id, name, city]}"),
       HasSubstr("exit code 4"));
+}
+
+TEST_F(JobScript, MustReadEvenASmallInputToItsEnd) {
+  for (const char* script : {"[head, -2]", "[sed, 3q]"}) {
+    EXPECT_THAT(Failure(Between("firms.csv", script)), HasSubstr("ended before")) << script;
+  }
+  Cleanse(Between("firms.csv", "[head, -4]"));
+  EXPECT_EQ(folder_.Read("out.csv"), folder_.Read("firms.csv"));
+}
+
+TEST_F(JobScript, TakesItsChildrenWithItWhenAkinDies) {
+  folder_.Write("job.yaml", Between("firms.csv", "[sh, child.sh]"));
+  folder_.Write("child.sh", "(setsid sleep 600 & echo $! >pid); echo started >&2; sleep 600");
+  for (const int signal : {SIGTERM, SIGKILL}) {
+    Process job({.arguments = {"cleanse", "job.yaml"}, .folder = folder_.Path()});
+    ASSERT_TRUE(job.AwaitLog("started"));
+    const pid_t orphan = std::stoi(folder_.Read("pid"));
+    ASSERT_EQ(kill(orphan, 0), 0);
+    job.Stop(signal);
+    EXPECT_TRUE(Eventually([&] { return kill(orphan, 0) != 0; })) << signal;
+  }
 }
 
 TEST_F(JobScript, IsStoppedWhenAnotherStepFails) {

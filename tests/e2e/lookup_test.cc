@@ -173,9 +173,10 @@ TEST_F(LookupCommand, AFailureLateInTheInputLeavesTheOldOutput) {
   for (int i = 0; i < 20'000; ++i) rows += "Tern Freight,Leeds\n";
   folder_.Write("out.csv", "good");
   folder_.Write("orders.csv", rows + "\"Tern,Leeds\n");
-  EXPECT_THAT(Refusal(kLookup + "-o out.csv"), HasSubstr("orders.csv:20002: a quote is never"));
+  EXPECT_THAT(Refusal(kLookup + "-o out.csv --overwrite"),
+              HasSubstr("orders.csv:20002: a quote is never"));
   folder_.Write("orders.csv", rows + "\n" + std::string(70'000, 'a') + ",Leeds\n");
-  EXPECT_THAT(Refusal(kLookup + "-o out.csv"),
+  EXPECT_THAT(Refusal(kLookup + "-o out.csv --overwrite"),
               HasSubstr("orders.csv:20003: the value of \"name\""));
   EXPECT_EQ(folder_.Read("out.csv"), "good");
   EXPECT_THAT(folder_.List(), ElementsAre("firms.csv", "orders.csv", "out.csv"));

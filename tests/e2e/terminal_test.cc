@@ -82,7 +82,9 @@ TEST_F(AtATerminal, ResultsAreAligned) {
 TEST_F(AtATerminal, ProgressShowsAndCtrlCLeavesNothingBehind) {
   MakeEndlessInput();
   folder_.Write("out.xlsx", "good");
-  Start("lookup endless.csv --reference firms.csv --on name -o out.xlsx --report out.html");
+  Start(
+      "lookup endless.csv --reference firms.csv --on name -o out.xlsx --overwrite --report "
+      "out.html");
   ASSERT_TRUE(Await(" a second")) << screen_;
   EXPECT_THAT(screen_, HasSubstr("looking up: "));
   ASSERT_EQ(write(terminal_, "\x03", 1), 1);

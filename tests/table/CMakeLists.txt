@@ -1,4 +1,5 @@
-akin_test(table_test SOURCES append_test.cc csv_test.cc xlsx_test.cc
+akin_test(table_test
+          SOURCES append_test.cc csv_test.cc replace_test.cc round_trip_test.cc xlsx_test.cc
           LIBRARIES akin_table PkgConfig::libzip)
 
 add_subdirectory(sql)

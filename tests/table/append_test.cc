@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "base/status.h"
 #include "table/open.h"
 #include "tests/support.h"
@@ -42,10 +44,38 @@ TEST(Append, LeavesAFileThatDoesNotAgree) {
     EXPECT_THAT(Append(folder.Write("t.csv", old)), Fails(kInvalidArgument, "t.csv"));
     EXPECT_EQ(folder.Read("t.csv"), old);
   }
+}
+
+TEST(Append, KeepsWhatAnotherProgramWroteMeanwhile) {
+  const Scratch folder;
   const auto late =
       OpenWriter(folder.Write("t.csv", "a,b\n"), {"a", "b"}, {.append = true}).value();
-  ASSERT_THAT(Append(folder.Path("t.csv")), IsOk());
+  ASSERT_THAT(late->Prepare(), IsOk());
+  folder.Write("t.csv", "a,b\n1,2\n");
   EXPECT_THAT(late->Commit(), Fails(kAborted, "was changed"));
+  EXPECT_EQ(folder.Read("t.csv"), "a,b\n1,2\n");
+}
+
+TEST(Append, LosesNoRowOfWritersThatRunAtOnce) {
+  constexpr size_t kWriters = 4;
+  constexpr size_t kRounds = 10;
+  const Scratch folder;
+  for (const std::string& table : {folder.Path("t.csv"), folder.Path("t.xlsx")}) {
+    std::vector<std::jthread> writers(kWriters);
+    for (std::jthread& writer : writers) {
+      writer = std::jthread([&] {
+        for (size_t i = 0; i < kRounds; ++i) EXPECT_THAT(Append(table), IsOk());
+      });
+    }
+    writers.clear();
+    EXPECT_EQ(ReadTable(table).value().rows, Rows(kWriters * kRounds, {"가", "007"}));
+  }
+}
+
+TEST(Append, LeavesNoNewFileUnlessItCommits) {
+  const Scratch folder;
+  EXPECT_THAT(OpenWriter(folder.Path("t.csv"), {"a"}, {.append = true}).value()->Prepare(), IsOk());
+  EXPECT_THAT(folder.List(), testing::IsEmpty());
 }
 
 TEST(Append, AddsToAWorkbookOfOurOwn) {

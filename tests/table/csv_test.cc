@@ -87,6 +87,65 @@ TEST(CsvReader, TakesNoDataForATitle) {
   EXPECT_EQ(All("a,b\n1, x\n"), (Cells{{"a", "b"}, {"1", " x"}}));
 }
 
+TEST(CsvReader, FindsAHeaderWithNoExpectedColumns) {
+  const Cells table = {{"id", "name"}, {"1", "a"}};
+  EXPECT_EQ(All("Firms 2024,\nid,name\n1,a\n"), table);
+  EXPECT_EQ(All("Firms 2024\nid,name\n1,a\n", {.possible = {"upper", "name"}}), table);
+  EXPECT_THAT(Parse("id,\n1,a\n", {.possible = {"id", "a"}}), IsInvalid("the row has 2 values"));
+}
+
+TEST(CsvReader, SkipsTotalsThatAddUpAndSaysSo) {
+  std::string notes;
+  const ReadOptions options{.on_note = [&](const std::string& note) { notes += note; }};
+  const std::string text = "name,sales\na,\"1,500\"\nb,2.5\n";
+  const Cells data = {{"name", "sales"}, {"a", "1,500"}, {"b", "2.5"}};
+  for (const char* totals : {"Total,1502.5", "합 계,\"1,502.50\"", "Grand total:,$1502.5"}) {
+    notes.clear();
+    EXPECT_EQ(All(text + totals, options), data) << totals;
+    EXPECT_THAT(notes, testing::HasSubstr("t.csv:4 were skipped"));
+    EXPECT_EQ(All(text + totals, {.skip_rows = 0}).size(), 4) << totals;
+  }
+  EXPECT_EQ(All("x,n\na,4\nb,5\nSubtotal,9\nc,1\nSubtotal,1\nTotal,10\n"),
+            (Cells{{"x", "n"}, {"a", "4"}, {"b", "5"}, {"c", "1"}}));
+  EXPECT_EQ(All(text + "Total,900", options).size(), 4);
+  EXPECT_THAT(notes, testing::HasSubstr("does not add up"));
+}
+
+TEST(CsvReader, KeepsAFirmThatIsNamedTotal) {
+  EXPECT_EQ(All("name,id\nTern,1\nHeron,2\nTotal,3\n").size(), 4);
+  EXPECT_EQ(All("name,n,city\nTern,4,York\nHeron,5,Hull\nTotal,9,Paris\n").size(), 4);
+}
+
+TEST(CsvReader, RefusesDittoMarksThatWouldSwallowARow) {
+  for (const char* rows : {"2,\",b\n3,\",c\n", "2,b,\"\n3,c,\"\n", "\",b,2\r\n\",c,3\r\n"}) {
+    EXPECT_THAT(Parse("x,y,z\n1,2,3\n"s + rows), IsInvalid("t.csv:3: a quote stands alone"))
+        << rows;
+  }
+  EXPECT_EQ(All("x,y,z\n1,\",\",\"\n\"\n").back(), (std::vector<std::string>{"1", ",", "\n"}));
+}
+
+TEST(CsvReader, RefusesAFileThatEndsInTheMiddleOfARow) {
+  std::string text = "id,name,city\n";
+  for (int i = 0; i < 20; ++i) text += "1,Tern,Leeds\n";
+  EXPECT_THAT(Parse(text + "2,Her"), IsInvalid("t.csv:22: the file ends in the middle of a row"));
+  EXPECT_THAT(Parse(text + "2,Heron\n"), IsOk());
+  EXPECT_THAT(Parse(text + "2,Heron,York"), IsOk());
+}
+
+TEST(CsvWriter, EscapesFormulasOnlyForASpreadsheet) {
+  for (const std::string formula : {"=1+1", "@SUM(A1)", "-2+3", "+A1", "\t=1", "'=1"}) {
+    const std::string escaped = Written(formula, {.byte_order_mark = true}).value();
+    EXPECT_EQ(escaped, "\uFEFFa\n'" + formula + "\n");
+    EXPECT_EQ(All(escaped, {.separator = ','}), (Cells{{"a"}, {formula}}));
+    EXPECT_EQ(Written(formula, {}).value(), "a\n" + formula + "\n");
+  }
+  for (const std::string plain : {"-5", "-1.5e3", "+82 2-555-0100", "-", "a=b", "'tis"}) {
+    EXPECT_EQ(Written(plain, {.encoding = "utf-8-sig"}).value(), "\uFEFFa\n" + plain + "\n");
+  }
+  EXPECT_THAT(Written("=1", {.encoding = "utf-16"}).value(), testing::HasSubstr("'\0=\0"s));
+  EXPECT_EQ(All("a\n'=1\n"), (Cells{{"a"}, {"'=1"}}));
+}
+
 TEST(CsvReader, NamesColumnsThatHaveNoName) {
   EXPECT_EQ(All("1;a\n2\n3;c\n", {.no_header = true}),
             (Cells{{"column1", "column2"}, {"1", "a"}, {"2", ""}, {"3", "c"}}));
@@ -191,9 +250,9 @@ TEST(CsvReader, RemembersWhereRowsWere) {
 TEST(CsvWriter, LeavesTheOldFileUntilItCommits) {
   const Scratch folder;
   const std::string path = folder.Write("t.csv", "old");
-  EXPECT_THAT(OpenWriter(path, {std::string(100'000, 'a')}), IsOk());
+  EXPECT_THAT(OpenWriter(path, {std::string(100'000, 'a')}, {.overwrite = true}), IsOk());
   EXPECT_EQ(folder.Read("t.csv"), "old");
-  EXPECT_THAT(OpenWriter(path, {"new"}).value()->Commit(), IsOk());
+  EXPECT_THAT(OpenWriter(path, {"new"}, {.overwrite = true}).value()->Commit(), IsOk());
   EXPECT_EQ(folder.Read("t.csv"), "new\n");
   EXPECT_THAT(folder.List(), ElementsAre("t.csv"));
 }

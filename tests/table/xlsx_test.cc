@@ -24,7 +24,7 @@ struct Shown {
   std::string text;
 };
 
-// LibreOffice shows the same.
+// Formats that hide nothing. LibreOffice shows the same.
 const std::vector<Shown> kFormats = {
     {"General", 0.1 + 0.2, "0.3"},
     {"General", -8801234567890, "-8801234567890"},
@@ -32,31 +32,40 @@ const std::vector<Shown> kFormats = {
     {"000\\-0000\\-0000", 1012345678, "010-1234-5678"},
     {"[<=9999999]###\\-####;\\(###\\)\\ ###\\-####", 5551234, "555-1234"},
     {"[<=9999999]###\\-####;\\(###\\)\\ ###\\-####", 2125551234, "(212) 555-1234"},
-    {"0.00", 1.005, "1.01"},
-    {"0.00", -99.999, "-100.00"},
-    {"0", 0.4, "0"},
-    {"0", 0.5, "1"},
-    {"#.##", 0.5, ".5"},
-    {"#,##0", 1234567.5, "1,234,568"},
-    {"0.0,,\"M\"", 1250000, "1.3M"},
-    {"0.0%", 0.0726, "7.3%"},
-    {"#,##0\"원\";[Red]\\(#,##0\\);\"-\"", -1200, "(1,200)"},
-    {"#,##0\"원\";[Red]\\(#,##0\\);\"-\"", 1200, "1,200원"},
-    {"#,##0\"원\";[Red]\\(#,##0\\);\"-\"", 0, "-"},
-    {"[$$-409]#,##0.00", -5, "-$5.00"},
+    {"0.00", -1.5, "-1.50"},
     {"General\"호\"", 1203, "1203호"},
-    {"0.00E+00", 99999, "1.00E+05"},
-    {"##0.0E+0", 0.00012, "120.0E-6"},
-    {"# ?/?", 2.75, "2 3/4"},
-    {"# ?/8", 1.26, "1 2/8"},
     {"yyyy\\-mm\\-dd", 45360, "2024-03-09"},
-    {"dd/mm/yy hh:mm", 45360.6042, "09/03/24 14:30"},
+    {"dd/mm/yyyy hh:mm", 45360 + 14.5 / 24, "09/03/2024 14:30"},
     {"dddd, d mmmm yyyy", 45360, "Saturday, 9 March 2024"},
-    {"d\\-mmm\\-yy", 45360, "9-Mar-24"},
+    {"d\\-mmm\\-yyyy", 45360, "9-Mar-2024"},
     {"[$-412]yyyy\"년\" m\"월\" d\"일\" dddd", 45360, "2024년 3월 9일 토요일"},
     {"h:mm:ss AM/PM", 0.5, "12:00:00 PM"},
     {"[h]:mm", 1.5, "36:00"},
     {"mm:ss.0", 61.5 / 86400, "01:01.5"},
+};
+
+// Formats under which a spreadsheet rounds, scales or decorates the value.
+const std::vector<Shown> kLossyFormats = {
+    {"0.00E+00", 8801234567890, "8801234567890"},
+    {"0", 10.4, "10.4"},
+    {"0;[Red]0", -5, "-5"},
+    {"0.00", 1.005, "1.005"},
+    {"0.00", -99.999, "-99.999"},
+    {"00000", 44.17, "00044.17"},
+    {"#.##", 0.5, "0.5"},
+    {"#,##0", 1234567.5, "1234567.5"},
+    {"0.0,,\"M\"", 1250000, "1250000.0"},
+    {"0.0%", 0.0726, "0.0726"},
+    {"#,##0\"원\";[Red]\\(#,##0\\);\"-\"", -1200, "-1200"},
+    {"#,##0\"원\";[Red]\\(#,##0\\);\"-\"", 1200, "1200"},
+    {"#,##0\"원\";[Red]\\(#,##0\\);\"-\"", 0, "0"},
+    {"[$$-409]#,##0.00", -5, "-5.00"},
+    {";;;", 7, "7"},
+    {"# ?/8", 1.26, "1.26"},
+    {"d\\-mmm\\-yy", 23810, "1965-03-09"},
+    {"mmm yyyy", 45360, "2024-03-09"},
+    {"yyyy\\-mm\\-dd", 45360.5, "2024-03-09 12:00:00"},
+    {"h:mm", 61.5 / 86400, "00:01:01.500"},
 };
 
 // Users' text at its most awkward.
@@ -227,15 +236,39 @@ TEST_F(Xlsx, ReadsRegionalDatesAsIsoInEitherEpoch) {
   EXPECT_EQ(ReadTable(Pack(rows)).value().rows, (Cells{{"1904-01-02", "2024-03-09"}}));
 }
 
+TEST(NumberFormat, HidesNoDigitAndNoSign) {
+  for (const auto& [code, value, text] : kLossyFormats) {
+    EXPECT_EQ(xlsx::NumberFormat(code, xlsx::Epoch::k1900).Show(value), text) << code;
+  }
+}
+
+TEST_F(Xlsx, ReadsAllStoredDigitsUnderABuiltInFormat) {
+  styles_ = "<cellXfs><xf numFmtId='11'/><xf numFmtId='1'/></cellXfs>";
+  const std::string row =
+      "<row><c s='0'><v>12345678901234567</v></c><c s='1'><v>10.4</v></c></row>";
+  EXPECT_EQ(ReadTable(Pack(Row({"a", "b"}) + row)).value().rows,
+            (Cells{{"12345678901234567", "10.4"}}));
+}
+
+TEST_F(Xlsx, KeepsOtherSheetsUnlessToldToOverwrite) {
+  sheets_before_ = "<sheet name='Notes' r:id='notes.xml'/>";
+  const std::string path = Pack(Row({"name"}));
+  EXPECT_THAT(OpenWriter(path, {"Read me"}), IsInvalid("would lose its sheet \"Data\""));
+  ASSERT_THAT(OpenWriter(path, {"a"}, {.overwrite = true}).value()->Commit(), IsOk());
+  EXPECT_THAT(ReadTable(path).value().header, ElementsAre("a"));
+}
+
 TEST(NumberFormat, CopesWithAnyCodeAndValue) {
   const auto show = [](const std::string& code, double value) {
     return xlsx::NumberFormat(code, xlsx::Epoch::k1900).Show(value);
   };
-  EXPECT_EQ(show("_(* #,##0_);_(* \\(#,##0\\);_(* \"-\"??_);_(@_)", 1200), "1,200");
+  EXPECT_EQ(show("_(* #,##0_);_(* \\(#,##0\\);_(* \"-\"??_);_(@_)", 1200), "1200");
   EXPECT_EQ(show("@", 4417), "4417");
   EXPECT_EQ(show("yyyy", -1), "-1");
   EXPECT_EQ(show("yyyy", 1e30), "1E+30");
-  for (const Shown& format : kFormats) {
+  std::vector<Shown> formats = kFormats;
+  formats.insert(formats.end(), kLossyFormats.begin(), kLossyFormats.end());
+  for (const Shown& format : formats) {
     for (size_t cut = 0; cut < format.code.size(); ++cut) {
       for (const double value : {0.0, -1e-300, 1e300}) {
         EXPECT_LT(show(format.code.substr(0, cut), value).size(), 500) << format.code;

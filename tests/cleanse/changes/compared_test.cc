@@ -29,6 +29,20 @@ TEST_F(ComparedTest, GivesTheNetChangesOfAFile) {
   EXPECT_THAT(News(), ElementsAre("007,Ann,delete,3", "8,Cy,insert,4", "7,,update,5"));
 }
 
+TEST_F(ComparedTest, RecordsMassDeletesOnlyIfForced) {
+  std::string rows = "id,name\n";
+  for (int id = 1; id <= 40; ++id) rows += fmt::format("{},Ann\n", id);
+  folder_.Write("t.csv", rows);
+  Cleanse(Job(kFile));
+  EXPECT_EQ(News().size(), 40);
+  for (const char* few : {"id,name\n", "id,name\n1,Ann\n"}) {
+    folder_.Write("t.csv", few);
+    EXPECT_THAT(Failure(Job(kFile)), HasSubstr("the last run has 40 rows"));
+    EXPECT_THAT(News(), IsEmpty());
+  }
+  EXPECT_THAT(Cleanse(Job(kFile), "--force"), HasSubstr("39 delete"));
+}
+
 TEST_F(ComparedTest, TakesAKeyOfSeveralColumnsAndCanSkipTheFirstRows) {
   const std::string job = Job("table: t.csv, key: [id, name], existing: skip, state: other.db");
   Cleanse(job);

@@ -171,7 +171,7 @@ TEST_P(Dimension, ClosesOnlyWhatIsMissing) {
   Sql("INSERT INTO dim (id, part, c, i) VALUES ('2', 'a', 'Y', 'Y')");
   EXPECT_THAT(Refused(settings, "id,part,name\n1,a,Park\n"),
               AllOf(HasSubstr("in.csv:2: \"name\" is fixed"), Not(HasSubstr("Park"))));
-  EXPECT_THAT(Refused(settings, "id,part,name\n"), HasSubstr("would close every member"));
+  EXPECT_THAT(Refused(settings, "id,part,name\n"), HasSubstr("dim has 2 rows, but 0 came in"));
   Load(settings + ", on_fixed_change: []", "id,part,name\n1,a,Park\n");
   EXPECT_THAT(Rows(), ElementsAre("1 1 a Kim Y N", "2 1 b Lee N N", "3 2 a NULL Y Y"));
 }
