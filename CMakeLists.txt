@@ -47,7 +47,7 @@ if(AKIN_ENGINE)
 
   add_folders(base/yaml)
   add_folders(base/sqlite)
-  add_folders(matcher/text matcher/align matcher/model)
+  add_folders(matcher/lists matcher/text matcher/align matcher/address matcher/kinds matcher/model)
   add_folders(index/tokens index/search index/grouping index/tune index/store)
   add_folders(table/core table/csv table/xlsx table/sql table/capture table)
   add_folders(server/telemetry server/config server/catalog server/service)

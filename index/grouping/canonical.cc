@@ -84,6 +84,7 @@ float Fullness(const TokenIndex& index, RecordId record) {
   float fullness = 1;
   PackedRecord::ForEachTerm(index.Packed(record), [&](TermId id) {
     const Vocabulary::Term& term = index.vocabulary()[id];
+    if (term.script == Script::kDelimiter) return;
     const bool confirmed = term.rarity < index.unique_rarity() || index.RowsOf(record).size() > 1;
     fullness += static_cast<float>(term.length) * (confirmed ? 1 : 0.75F);
   });

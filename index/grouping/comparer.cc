@@ -16,16 +16,16 @@ Comparer::Comparer(const TokenIndex& index, std::span<const FuzzyColumn> columns
   }
 }
 
-void Comparer::Load(RecordId record, Side& side) const {
+void Comparer::Load(RecordId record, Side& side) {
   if (side.record == record) return;
   side.record = record;
-  index_.Unpack(record, side.tokenized);
-  auto word = side.tokenized.words.begin();
-  PackedRecord::ForEachTerm(index_.Packed(record), [&](TermId term) {
-    const size_t count = index_.vocabulary()[term].records;
-    if (count < rarities_.size()) word->rarity = rarities_[count];
-    (word++)->known = count > 1;
-  });
+  index_.Unpack(record, side.tokenized, &terms_);
+  for (size_t i = 0; i < terms_.size(); ++i) {
+    const size_t count = index_.vocabulary()[terms_[i]].records;
+    Word& word = side.tokenized.words[i];
+    if (count < rarities_.size()) word.rarity = rarities_[count];
+    word.known = count > 1;
+  }
   WeighWords(side.tokenized, columns_, side.weights);
   side.weight = std::accumulate(side.weights.begin(), side.weights.end(), 0.0F);
 }
@@ -36,12 +36,20 @@ const Alignment& Comparer::Align(RecordId x, RecordId y) {
   const bool in_order = std::pair(x_.weight, x) < std::pair(y_.weight, y);
   a_ = in_order ? &x_ : &y_;
   b_ = in_order ? &y_ : &x_;
-  alignment_ = &aligner_.Align(a(), b());
+  alignment_ = &chooser_.Align(aligner_, a_->tokenized, b_->tokenized);
   return *alignment_;
 }
 
-Signals Comparer::Evidence() const {
-  return GatherEvidence({a(), a_->weights}, {b(), b_->weights}, *alignment_,
+WeighedRow Comparer::Weighed(const TokenizedRow& chosen, const Side& side,
+                             std::vector<float>& weights) const {
+  if (&chosen == &side.tokenized) return {chosen, side.weights};
+  WeighWords(chosen, columns_, weights);
+  return {chosen, weights};
+}
+
+Signals Comparer::Evidence(const Findings& findings) {
+  return GatherEvidence(columns_, Weighed(a(), *a_, weights_of_a_),
+                        Weighed(b(), *b_, weights_of_b_), *alignment_, findings,
                         index_.unique_rarity());
 }
 

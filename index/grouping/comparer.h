@@ -9,6 +9,9 @@
 
 #include "index/tokens/token_index.h"
 #include "matcher/align/aligner.h"
+#include "matcher/align/alternatives.h"
+#include "matcher/kinds/kind.h"
+#include "matcher/model/rarity.h"
 #include "matcher/model/signals.h"
 
 namespace akin {
@@ -23,9 +26,10 @@ class Comparer {
   const Alignment& Align(RecordId x, RecordId y);
 
   // Of the last two records. Row `a` is the one that says less.
-  Signals Evidence() const;
-  const TokenizedRow& a() const { return a_->tokenized; }
-  const TokenizedRow& b() const { return b_->tokenized; }
+  Findings Judge() const { return JudgeRows(columns_, a(), b(), *alignment_); }
+  Signals Evidence(const Findings& findings);
+  const TokenizedRow& a() const { return chooser_.a(); }
+  const TokenizedRow& b() const { return chooser_.b(); }
 
  private:
   struct Side {
@@ -35,13 +39,20 @@ class Comparer {
     float weight = 0;
   };
 
-  void Load(RecordId record, Side& side) const;
+  void Load(RecordId record, Side& side);
+  WeighedRow Weighed(const TokenizedRow& chosen, const Side& side,
+                     std::vector<float>& weights) const;
 
   const TokenIndex& index_;
   std::span<const FuzzyColumn> columns_;
   // By the number of records that have a word, for the few that it makes a difference to.
   std::array<float, 32> rarities_{};
   Aligner aligner_;
+  AlternativeChooser chooser_;
+  std::vector<TermId> terms_;
+  // Of the alternatives that were chosen.
+  std::vector<float> weights_of_a_;
+  std::vector<float> weights_of_b_;
   Side x_;
   Side y_;
   const Side* a_ = nullptr;

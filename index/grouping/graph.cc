@@ -1,62 +1,74 @@
 #include "index/grouping/graph.h"
 
 #include <algorithm>
-#include <iterator>
 
 #include "base/status.h"
 #include "index/grouping/comparer.h"
+#include "index/grouping/subjects.h"
 #include "index/search/answer.h"
-#include "matcher/model/confidence.h"
+#include "index/tokens/profile.h"
+#include "matcher/model/conflicts.h"
+#include "matcher/model/model.h"
 
 namespace akin {
 namespace {
 
-Agreement::Level AgreementOf(size_t column, const Comparer& comparer, const Alignment& alignment) {
-  if (comparer.a().fields[column].blank() || comparer.b().fields[column].blank()) {
-    return Agreement::kBlank;
-  }
-  const float similarity = alignment.columns[column].similarity;
-  if (similarity > 0.96F) return Agreement::kEqual;
-  if (similarity > 0.74F) return Agreement::kClose;
-  return similarity > 0.4F ? Agreement::kPartial : Agreement::kDifferent;
-}
-
-absl::StatusOr<Graph> ComparePairs(const TokenIndex& index, std::span<const FuzzyColumn> columns,
-                                   std::span<const Pair> pairs, const Limits& limits,
-                                   const Work& work) {
+// Adds an edge for each of `pairs`, which are in order and new to the graph.
+absl::Status AddEdges(const TokenIndex& index, std::span<const Pair> pairs, const Limits& limits,
+                      const Work& work, Graph& graph) {
   constexpr size_t kAhead = 4;
-
-  if (pairs.size() > UINT32_MAX / 4) {
+  const size_t columns = graph.columns.size();
+  const size_t count = graph.edges.size() + pairs.size();
+  if (count > UINT32_MAX / 4)
     return absl::ResourceExhaustedError("the table is too large to group. Add an exact column.");
+
+  // The old edges move up to their places, from the last, and leave gaps for the new.
+  std::vector<uint32_t> places(pairs.size());
+  size_t old = graph.edges.size();
+  graph.edges.reserve(count);
+  graph.edges.resize(count);
+  graph.levels.resize(count * columns);
+  for (size_t left = pairs.size(); left > 0;) {
+    if (old == 0 || graph.edges[old - 1].pair < pairs[left - 1]) {
+      --left;
+      places[left] = old + left;
+    } else {
+      --old;
+      graph.edges[old + left] = graph.edges[old];
+      std::ranges::copy(graph.LevelsOf(old), graph.levels.data() + (old + left) * columns);
+    }
   }
-  Graph graph{.columns = columns.size(),
-              .edges = std::vector<Edge>(pairs.size()),
-              .agreements = std::vector<Agreement::Level>(pairs.size() * columns.size())};
-  const Signals weights = StageWeights("pair");
+
   const auto compare = [&](size_t /*worker*/, size_t begin, size_t end) {
-    Comparer comparer(index, columns);
+    Comparer comparer(index, graph.columns);
     for (size_t i = begin; i < end; ++i) {
       index.PrefetchPlace(pairs[std::min(i + 2 * kAhead, end - 1)].b);
       index.PrefetchTermsAndRows(pairs[std::min(i + 1, end - 1)].b);
       index.PrefetchTermsAndRows(pairs[std::min(i + 1, end - 1)].a);
       index.PrefetchWords(pairs[std::min(i + kAhead, end - 1)].b);
       const Alignment& alignment = comparer.Align(pairs[i].a, pairs[i].b);
-      const Signals evidence = comparer.Evidence();
-      graph.edges[i] = {.pair = pairs[i],
-                        .similarity = static_cast<float>(alignment.similarity),
-                        .prior = weights.Dot(evidence),
-                        .renamed = evidence["renamed"],
-                        .only_filler_shared = evidence["only_filler_shared"],
-                        .other_street = evidence["other_street"],
-                        .only_numbers_differ = evidence["only_numbers_differ"],
-                        .allowed = limits.Allow(alignment)};
-      for (size_t column = 0; column < columns.size(); ++column) {
-        graph.agreements[i * columns.size() + column] = AgreementOf(column, comparer, alignment);
+      const Findings findings = comparer.Judge();
+      const Signals evidence = comparer.Evidence(findings);
+      const Finding* conflict =
+          evidence["conflict"] > 0 ? FindConflict(findings, graph.columns) : nullptr;
+      graph.edges[places[i]] = {
+          .pair = pairs[i],
+          .similarity = static_cast<float>(alignment.similarity),
+          .prior = Model::Fitted().pair.Score(evidence),
+          .subject_covered =
+              std::min(evidence["subject_input_covered"], evidence["subject_row_covered"]),
+          .renamed = evidence["renamed"],
+          .only_filler_shared = evidence["only_filler_shared"],
+          .conflict = conflict != nullptr ? conflict->column : Edge::kNoConflict,
+          .allowed = limits.Allow(alignment)};
+      for (size_t column = 0; column < columns; ++column) {
+        graph.levels[places[i] * columns + column] = LevelOf(column, comparer, alignment);
       }
     }
   };
   AKIN_RETURN_IF_ERROR(ParallelFor(pairs.size(), 2048, work, compare));
-  return graph;
+  graph.Connect(index.record_count());
+  return absl::OkStatus();
 }
 
 // Two dirty copies of one record can be too far apart for a search, so they are introduced.
@@ -83,21 +95,6 @@ std::vector<Pair> SecondNeighbours(const Graph& graph) {
   return pairs;
 }
 
-Graph Union(const Graph& x, const Graph& y) {
-  Graph graph{.columns = x.columns};
-  graph.edges.reserve(x.edges.size() + y.edges.size());
-  graph.agreements.reserve(x.agreements.size() + y.agreements.size());
-  for (size_t i = 0, j = 0; i < x.edges.size() || j < y.edges.size();) {
-    const bool from_x =
-        j == y.edges.size() || (i < x.edges.size() && x.edges[i].pair < y.edges[j].pair);
-    const Graph& source = from_x ? x : y;
-    const size_t edge = from_x ? i++ : j++;
-    graph.edges.push_back(source.edges[edge]);
-    std::ranges::copy(source.AgreementsOf(edge), std::back_inserter(graph.agreements));
-  }
-  return graph;
-}
-
 }  // namespace
 
 bool Limits::AllowNumbers(const Alignment& alignment) const {
@@ -114,15 +111,19 @@ bool Limits::Allow(const Alignment& alignment) const {
   return RoundScore(alignment.similarity) >= threshold && AllowNumbers(alignment);
 }
 
-absl::StatusOr<Graph> Graph::Of(const TokenIndex& index, std::span<const FuzzyColumn> columns,
-                                NeighbourSearch search, const Limits& limits, const Work& work) {
-  AKIN_ASSIGN_OR_RETURN(const auto neighbours, FindNeighbours(index, columns, search, work));
-  AKIN_ASSIGN_OR_RETURN(Graph first, ComparePairs(index, columns, neighbours, limits, work));
-  first.Connect(index.record_count());
-  AKIN_ASSIGN_OR_RETURN(const Graph second,
-                        ComparePairs(index, columns, SecondNeighbours(first), limits, work));
-  Graph graph = Union(first, second);
-  graph.Connect(index.record_count());
+absl::StatusOr<Graph> Graph::Of(const Index& table, NeighbourSearch search, const Limits& limits,
+                                const Work& work) {
+  const TokenIndex& index = table.tokens();
+  Graph graph{.columns = FuzzyColumnsOf(table.definition())};
+  graph.chance = ChanceAgreement(index, graph.columns);
+  {
+    AKIN_ASSIGN_OR_RETURN(std::vector<Pair> pairs,
+                          FindNeighbours(index, graph.columns, search, work));
+    if (!search.by_text)
+      AKIN_RETURN_IF_ERROR(PairBySubject(table, graph.chance, search, work, pairs));
+    AKIN_RETURN_IF_ERROR(AddEdges(index, pairs, limits, work, graph));
+  }
+  AKIN_RETURN_IF_ERROR(AddEdges(index, SecondNeighbours(graph), limits, work, graph));
   return graph;
 }
 

@@ -10,7 +10,9 @@
 
 #include "absl/status/statusor.h"
 #include "base/parallel.h"
+#include "index/grouping/chance.h"
 #include "index/grouping/neighbours.h"
+#include "index/search/index.h"
 #include "index/tokens/flat.h"
 #include "index/tokens/token_index.h"
 #include "matcher/align/aligner.h"
@@ -31,6 +33,8 @@ struct Limits {
 };
 
 struct Edge {
+  static constexpr uint8_t kNoConflict = UINT8_MAX;
+
   RecordId Other(RecordId record) const { return record == pair.a ? pair.b : pair.a; }
 
   Pair pair;
@@ -40,35 +44,33 @@ struct Edge {
   // The probability of a duplicate, by all that is known.
   float probability = 0;
   // Signals that the table must not be able to explain away.
+  float subject_covered = 0;
   float renamed = 0;
   float only_filler_shared = 0;
-  float other_street = 0;
-
-  float only_numbers_differ = 0;
+  // The column in which the kinds find two things, if any.
+  uint8_t conflict = kNoConflict;
+  // That conflict keeps the records apart, since the table's duplicates seldom have one like it.
+  bool is_apart = false;
   bool allowed = true;
-};
-
-// How far one column of a pair agrees.
-struct Agreement {
-  enum Level : uint8_t { kBlank, kDifferent, kPartial, kClose, kEqual, kLevels };
 };
 
 struct Graph {
   // Compares each record with its neighbours, and with the likely duplicates of its likely
   // duplicates.
-  static absl::StatusOr<Graph> Of(const TokenIndex& index, std::span<const FuzzyColumn> columns,
-                                  NeighbourSearch search, const Limits& limits, const Work& work);
+  static absl::StatusOr<Graph> Of(const Index& table, NeighbourSearch search, const Limits& limits,
+                                  const Work& work);
 
   // Fills in `incident`.
   void Connect(size_t records);
 
-  std::span<const Agreement::Level> AgreementsOf(size_t edge) const {
-    return std::span(agreements).subspan(edge * columns, columns);
+  std::span<const Level> LevelsOf(size_t edge) const {
+    return std::span(levels).subspan(edge * columns.size(), columns.size());
   }
 
-  size_t columns = 0;
+  std::vector<FuzzyColumn> columns;
+  ChanceAgreement chance;
   std::vector<Edge> edges;
-  std::vector<Agreement::Level> agreements;
+  std::vector<Level> levels;
   // For each record, its edges, in the order of their other records.
   Lists<uint32_t> incident;
 };

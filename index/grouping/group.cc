@@ -12,7 +12,6 @@
 #include "index/grouping/linkage.h"
 #include "index/grouping/neighbours.h"
 #include "index/grouping/stars.h"
-#include "matcher/model/confidence.h"
 
 namespace akin {
 namespace {
@@ -39,14 +38,20 @@ Limits LimitsOf(const Definition& definition, const GroupOptions& options) {
   return limits;
 }
 
-// The probability of a record's likeliest link into its own group.
+// For a record with others in its group, the probability of its likeliest link to them. For one
+// that stands alone, the probability that its likeliest link is none.
 double ConfidenceOf(RecordId record, const Graph& graph, const Labels& labels) {
-  float best = 0;
+  std::optional<float> inside;
+  float outside = 0;
   for (const uint32_t i : graph.incident[record]) {
     const Edge& edge = graph.edges[i];
-    if (labels[edge.Other(record)] == labels[record]) best = std::max(best, edge.probability);
+    if (labels[edge.Other(record)] == labels[record]) {
+      inside = std::max(inside.value_or(0), edge.probability);
+    } else {
+      outside = std::max(outside, edge.probability);
+    }
   }
-  return RoundScore(best);
+  return RoundScore(inside.value_or(1 - outside));
 }
 
 // Renames each group after the record that `order` puts first.
@@ -62,20 +67,22 @@ void NameByCanonical(const CanonicalOrder& order, Labels& labels) {
 struct Report {
   // A record that fails the user's limits against its canonical record stands alone.
   void Describe(RecordId record, Comparer& comparer, Grouping& grouping) const {
-    Grouping::Member member{.canonical = order.RowOf(record)};
+    const double confidence = ConfidenceOf(record, graph, labels);
+    Grouping::Member member{.canonical = order.RowOf(record), .confidence = confidence};
     const Alignment* alignment = nullptr;
     if (labels[record] != record) {
       const Alignment& found = comparer.Align(record, labels[record]);
-      const double confidence = ConfidenceOf(record, graph, labels);
       if (limits.Allow(found) && confidence >= min_confidence) {
         member = {order.RowOf(labels[record]), RoundScore(found.similarity), confidence};
         alignment = &found;
+      } else {
+        member.confidence = RoundScore(1 - confidence);
       }
     }
     for (const uint32_t row : index.RowsOf(record)) {
       grouping.members[row] = member;
-      for (size_t column = 0; alignment != nullptr && column < graph.columns; ++column) {
-        grouping.column_similarities[row * graph.columns + column] =
+      for (size_t column = 0; alignment != nullptr && column < graph.columns.size(); ++column) {
+        grouping.column_similarities[row * graph.columns.size() + column] =
             RoundScore(alignment->columns[column].similarity);
       }
     }
@@ -97,13 +104,13 @@ absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, 
                                       options.min_confidence, definition));
   AKIN_ASSIGN_OR_RETURN(const size_t canonical_column, CanonicalColumn(definition, options));
   const TokenIndex& index = table.tokens();
-  const std::vector<FuzzyColumn> columns = FuzzyColumnsOf(definition);
   const Limits limits = LimitsOf(definition, options);
 
   const NeighbourSearch search{options.exhaustive, options.threshold.has_value()};
 
-  AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(index, columns, search, limits, work));
-  AKIN_RETURN_IF_ERROR(LearnProbabilities(StageWeights("link"), kLearningRounds, work, graph));
+  AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(table, search, limits, work));
+  const std::vector<FuzzyColumn>& columns = graph.columns;
+  AKIN_RETURN_IF_ERROR(LearnProbabilities(Model::Fitted().link, kMostLearningRounds, work, graph));
 
   CanonicalOrder order(index, options.canonical, canonical_column);
   Labels labels;

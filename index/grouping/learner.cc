@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "base/status.h"
-#include "matcher/model/confidence.h"
 
 namespace akin {
 namespace {
@@ -30,6 +29,8 @@ EmParameters::EmParameters(const Graph& graph) : graph_(graph), records_(graph.i
   constexpr float kMostCounted = 6;
   double grouped = 0;
   for (const Record& record : records_) grouped += std::min(record.duplicates, kMostCounted) / 2;
+  const auto count = static_cast<double>(records_.size() + 10);
+  prior_odds_ = static_cast<float>(std::log((grouped + 3) / (count * count / 2)));
   duplicate_rate_ =
       static_cast<float>(std::log((grouped + 3) / static_cast<double>(records_.size() + 10)));
 
@@ -41,43 +42,105 @@ EmParameters::EmParameters(const Graph& graph) : graph_(graph), records_(graph.i
     }
   });
   LearnColumns();
+  subject_ = std::ranges::find_if(graph.columns, &FuzzyColumn::subject) - graph.columns.begin();
+  std::vector<bool> has_conflict(columns_.size());
+  for (const Edge& edge : graph.edges) {
+    if (edge.conflict != Edge::kNoConflict) has_conflict[edge.conflict] = true;
+  }
+  for (size_t column = 0; column < columns_.size() && columns_.size() > 2; ++column) {
+    if (has_conflict[column]) LearnTolerance(column);
+  }
 }
 
 void EmParameters::LearnColumns() {
-  using Counts = std::array<double, Agreement::kLevels>;
-  std::vector<Counts> of_duplicates(graph_.columns, {0, 0.5, 0.5, 1, 3});
-  std::vector<Counts> of_others(graph_.columns);
+  const size_t columns = graph_.columns.size();
+  std::vector<ByLevel> of_duplicates(columns, {{0, 0.5, 0.5, 1, 3}});
+  std::vector<ByLevel> of_others(columns);
   for (size_t i = 0; i < graph_.edges.size(); ++i) {
     const double probability = graph_.edges[i].probability;
     const Pair pair = graph_.edges[i].pair;
     // The pairs of a large group are many, and must not outvote the other groups.
-    const double vote =
-        1 / std::max({1.0F, records_[pair.a].duplicates, records_[pair.b].duplicates});
-    for (size_t column = 0; const Agreement::Level level : graph_.AgreementsOf(i)) {
-      of_duplicates[column][level] += vote * probability;
+    const double vote = probability > 0 ? probability / std::max({1.0F, records_[pair.a].duplicates,
+                                                                  records_[pair.b].duplicates})
+                                        : 0;
+    for (size_t column = 0; const Level level : graph_.LevelsOf(i)) {
+      of_duplicates[column][level] += vote;
       of_others[column++][level] += 1 - probability;
     }
   }
   // A search for duplicates brings few other pairs, and odd ones. So those count only beside as
   // many pairs of the usual kind as there are duplicates.
-  constexpr Counts kUsual = {0, 0.55, 0.2, 0.07, 0.18};
-  // A blank is no evidence either way, so its level is left out.
-  const auto total = [](const Counts& counts) {
-    return std::accumulate(counts.begin() + 1, counts.end(), 0.0);
-  };
-  columns_.resize(graph_.columns);
-  for (size_t column = 0; column < columns_.size(); ++column) {
-    const double usual = total(of_duplicates[column]);
+  constexpr ByLevel kUsual{{0, 0.55, 0.2, 0.07, 0.18}};
+  columns_.resize(columns);
+  for (size_t column = 0; column < columns; ++column) {
+    const double duplicates = of_duplicates[column].total();
     double at_most = 0;
-    for (size_t level = Agreement::kDifferent; level < Agreement::kLevels; ++level) {
-      const double m = of_duplicates[column][level] / total(of_duplicates[column]);
-      const double u =
-          (of_others[column][level] + usual * kUsual[level]) / (total(of_others[column]) + usual);
+    for (const Level level : ByLevel::kFilled) {
+      const double m = of_duplicates[column][level] / duplicates;
+      const double u = (of_others[column][level] + duplicates * kUsual[level]) /
+                       (of_others[column].total() + duplicates);
       at_most += m;
-      columns_[column].worth[level] = static_cast<float>(std::log(m / u));
-      columns_[column].surprise[level] = static_cast<float>(std::log(at_most));
+      columns_[column].log_share[level] = std::log(m);
+      columns_[column].worth[level] = std::log(m / u);
+      columns_[column].surprise[level] = std::log(at_most);
     }
   }
+}
+
+float EmParameters::MatchOdds(size_t edge, size_t except) const {
+  const Pair pair = graph_.edges[edge].pair;
+  double odds = prior_odds_;
+  for (size_t column = 0; const Level level : graph_.LevelsOf(edge)) {
+    if (level != Level::kBlank && column != except) {
+      const float by_chance = level == Level::kEqual
+                                  ? std::max(graph_.chance.LogFrequency(pair.a, column),
+                                             graph_.chance.LogFrequency(pair.b, column))
+                                  : graph_.chance.LogShare(column, level);
+      odds += columns_[column].log_share[level] - by_chance;
+    }
+    ++column;
+  }
+  return static_cast<float>(odds);
+}
+
+// Among the pairs that the other columns call duplicates, some have a conflict in this one. They
+// are errors, and not twins or next year's issue, if the table has errors in all its columns at a
+// like rate, and if these pairs have no more of those than the rest do.
+void EmParameters::LearnTolerance(size_t column) {
+  constexpr double kFewestConflicts = 10;
+  constexpr double kMostTimesOtherErrors = 4;
+  struct Rates {
+    double Of(size_t other) const { return differing[other] / std::max(filled[other], 1.0); }
+
+    double pairs = 0;
+    std::vector<double> filled;
+    std::vector<double> differing;
+  };
+  const size_t columns = columns_.size();
+  Rates with{0, std::vector<double>(columns), std::vector<double>(columns)};
+  Rates without = with;
+  const size_t stride = graph_.edges.size() / 200'000 + 1;
+  for (size_t i = 0; i < graph_.edges.size(); i += stride) {
+    if (MatchOdds(i, column) < 0) continue;
+    Rates& rates = graph_.edges[i].conflict == column ? with : without;
+    ++rates.pairs;
+    for (size_t other = 0; const Level level : graph_.LevelsOf(i)) {
+      rates.filled[other] += level != Level::kBlank ? 1 : 0;
+      rates.differing[other++] += level == Level::kDifferent || level == Level::kPartial ? 1 : 0;
+    }
+  }
+  if (with.pairs < kFewestConflicts) return;
+  std::vector<double> error_rates;
+  for (size_t other = 0; other < columns; ++other) {
+    if (other == column || graph_.columns[other].subject ||
+        without.filled[other] < kFewestConflicts)
+      continue;
+    if (with.Of(other) > without.Of(other) * 1.3 + 0.15) return;
+    error_rates.push_back(without.Of(other));
+  }
+  columns_[column].tolerates_conflict =
+      error_rates.size() >= 2 && with.pairs / (with.pairs + without.pairs) <=
+                                     kMostTimesOtherErrors * std::ranges::min(error_rates);
 }
 
 // The expected number of records that are duplicates of both.
@@ -101,6 +164,7 @@ void EmParameters::Prefetch(size_t edge) const {
   const RecordId b = graph_.edges[edge].pair.b;
   __builtin_prefetch(&records_[b]);
   __builtin_prefetch(&likely_.starts[b]);
+  graph_.chance.Prefetch(b);
 }
 
 Signals EmParameters::SignalsOf(size_t edge) const {
@@ -112,17 +176,25 @@ Signals EmParameters::SignalsOf(size_t edge) const {
   signals["base"] = 1;
   signals["prior"] = pair.prior;
 
+  const ColumnKind kind = graph_.columns[subject_].kind;
+  signals["of_people"] = kind == ColumnKind::kPerson ? 1 : 0;
+  signals["of_firms"] = kind == ColumnKind::kOrganisation ? 1 : 0;
+  signals["of_addresses"] = kind == ColumnKind::kAddress ? 1 : 0;
+  signals["short_columns"] = std::log(static_cast<float>(columns_.size()));
+  signals["subject_input_covered"] = pair.subject_covered;
   signals["renamed"] = pair.renamed;
-  signals["other_street"] = pair.other_street;
   signals["only_filler_shared"] = pair.only_filler_shared;
-
-  signals["only_numbers_differ"] = pair.only_numbers_differ;
+  if (pair.conflict != Edge::kNoConflict)
+    signals[IsApart(pair) ? Signal("conflict") : Signal("tolerated_conflict")] = 1;
   signals["duplicate_rate"] = duplicate_rate_;
+  signals["match_odds"] = std::clamp(MatchOdds(edge), -kDecisive, kDecisive);
+  signals["subject_frequency"] = std::min(graph_.chance.LogCount(pair.pair.a, subject_),
+                                          graph_.chance.LogCount(pair.pair.b, subject_));
 
-  for (size_t column = 0; const Agreement::Level level : graph_.AgreementsOf(edge)) {
-    signals["agreement"] += columns_[column].worth[level];
-    signals["rarest_conflict"] =
-        std::min(signals["rarest_conflict"], columns_[column++].surprise[level]);
+  for (size_t column = 0; const Level level : graph_.LevelsOf(edge)) {
+    signals["agreement"] += static_cast<float>(columns_[column].worth[level]);
+    signals["rarest_conflict"] = std::min(signals["rarest_conflict"],
+                                          static_cast<float>(columns_[column++].surprise[level]));
   }
   signals["agreement"] = std::clamp(signals["agreement"], -kDecisive, kDecisive);
 
@@ -138,21 +210,32 @@ Signals EmParameters::SignalsOf(size_t edge) const {
   return signals;
 }
 
-absl::Status LearnProbabilities(const Signals& weights, int rounds, const Work& work,
+absl::Status LearnProbabilities(const Stage& link, int most_rounds, const Work& work,
                                 Graph& graph) {
   constexpr size_t kAhead = 8;
+  constexpr double kSettled = 0.01;
   for (Edge& edge : graph.edges) edge.probability = static_cast<float>(Logistic(edge.prior));
   std::vector<float> next(graph.edges.size());
-  for (int round = 0; round < rounds; ++round) {
+  for (int round = 0; round < most_rounds && !graph.columns.empty(); ++round) {
     const EmParameters parameters(graph);
     AKIN_RETURN_IF_ERROR(
         ParallelFor(next.size(), 8192, work, [&](size_t, size_t begin, size_t end) {
           for (size_t i = begin; i < end; ++i) {
             parameters.Prefetch(std::min(i + kAhead, end - 1));
-            next[i] = static_cast<float>(Logistic(weights.Dot(parameters.SignalsOf(i))));
+            const bool is_hopeless = graph.edges[i].prior < kHopelessPrior;
+            next[i] =
+                is_hopeless ? 0 : static_cast<float>(Logistic(link.Score(parameters.SignalsOf(i))));
           }
         }));
-    for (size_t i = 0; i < next.size(); ++i) graph.edges[i].probability = next[i];
+    double change = 0;
+    double duplicates = 0;
+    for (size_t i = 0; i < next.size(); ++i) {
+      Edge& edge = graph.edges[i];
+      edge.is_apart = parameters.IsApart(edge);
+      change += std::abs(next[i] - edge.probability);
+      duplicates += edge.probability = next[i];
+    }
+    if (change <= kSettled * duplicates) break;
   }
   return absl::OkStatus();
 }

@@ -10,7 +10,7 @@
 #include "absl/status/status.h"
 #include "base/parallel.h"
 #include "index/grouping/graph.h"
-#include "matcher/model/signals.h"
+#include "matcher/model/model.h"
 
 namespace akin {
 
@@ -26,12 +26,20 @@ class EmParameters {
   // Starts on what that will read.
   void Prefetch(size_t edge) const;
 
+  // Whether the edge has a conflict of a sort that this table's duplicates do not have.
+  bool IsApart(const Edge& edge) const {
+    return edge.conflict != Edge::kNoConflict && !columns_[edge.conflict].tolerates_conflict;
+  }
+
  private:
-  using ByLevel = std::array<float, Agreement::kLevels>;
-  struct Column {
-    ByLevel worth{};
+  struct ColumnWeights {
+    // The log of the share of duplicates that agree so far: Fellegi and Sunter's m.
+    ByLevel log_share;
+    // That, less the same for the near pairs that are no duplicates.
+    ByLevel worth;
     // The log of the share of duplicates that agree this little, or less.
-    ByLevel surprise{};
+    ByLevel surprise;
+    bool tolerates_conflict = false;
   };
   struct Record {
     float best_prior = -1e3;
@@ -39,21 +47,30 @@ class EmParameters {
   };
 
   void LearnColumns();
+  void LearnTolerance(size_t column);
+  // Of all columns but those of the thing that starts at `except`.
+  float MatchOdds(size_t edge, size_t except = SIZE_MAX) const;
   float CommonNeighbours(Pair pair) const;
 
   const Graph& graph_;
-  std::vector<Column> columns_;
+  std::vector<ColumnWeights> columns_;
   std::vector<Record> records_;
   // For each record, its edges that are likely enough to matter.
   Lists<uint32_t> likely_;
+  size_t subject_ = 0;
   float duplicate_rate_ = 0;
+  // Of a random pair.
+  float prior_odds_ = 0;
 };
 
-inline constexpr int kLearningRounds = 2;
+// An edge whose prior is below this is no duplicate, whatever the table shows.
+inline constexpr float kHopelessPrior = -9;
+inline constexpr int kMostLearningRounds = 8;
 
-// Expectation and maximisation: starts each edge's probability from its prior, then for each round
-// draws the parameters of those probabilities and weighs them with `weights` into new ones.
-absl::Status LearnProbabilities(const Signals& weights, int rounds, const Work& work, Graph& graph);
+// Expectation and maximisation: starts each edge's probability from its prior. Each round then
+// estimates the parameters from the probabilities, and the probabilities from the parameters, until
+// they no longer change.
+absl::Status LearnProbabilities(const Stage& link, int most_rounds, const Work& work, Graph& graph);
 
 }  // namespace akin
 

@@ -20,6 +20,8 @@ constexpr float kLeastAverage = 0.38F;
 struct ClusterLink {
   float sum = 0;
   float count = 0;
+  // Those that a conflict keeps apart.
+  float apart = 0;
 };
 
 class Linker {
@@ -28,10 +30,7 @@ class Linker {
       : guard_(guard), groups_(graph.incident.size()), links_(graph.incident.size()) {}
 
   void Add(const Edge& edge) {
-    // Two houses stay apart even when a row with no number is like both.
-    constexpr float kWeightOfNextDoor = 4;
-    const bool next_door = edge.only_numbers_differ > 0.5F && edge.probability < kLeastAverage;
-    const ClusterLink link{edge.allowed ? edge.probability : 0, next_door ? kWeightOfNextDoor : 1};
+    const ClusterLink link{edge.allowed ? edge.probability : 0, 1, edge.is_apart ? 1.0F : 0};
     links_[edge.pair.a][edge.pair.b] = links_[edge.pair.b][edge.pair.a] = link;
     Propose(edge.pair.a, edge.pair.b, link);
   }
@@ -58,9 +57,13 @@ class Linker {
   float Average(RecordId a, RecordId b, ClusterLink link) const {
     constexpr float kWeightOfMissing = 0.3F;
     constexpr float kExpectedNeighbours = 6;
+    // Two people stay apart even when a row with only an initial is like both. A few such pairs
+    // among many are errors in the rows.
+    constexpr float kMostApart = 0.15F;
+    if (link.apart > kMostApart * link.count) return 0;
     const auto [few, many] = std::minmax({groups_.SizeOf(a), groups_.SizeOf(b)});
-    const float expected =
-        static_cast<float>(few) * std::min(static_cast<float>(many), kExpectedNeighbours);
+    const float expected = std::min(static_cast<float>(few), kExpectedNeighbours) *
+                           std::min(static_cast<float>(many), kExpectedNeighbours);
     return link.sum / (link.count + kWeightOfMissing * std::max(0.0F, expected - link.count));
   }
 
@@ -78,7 +81,7 @@ class Linker {
       links_[third].erase(other);
       if (third == head) continue;
       ClusterLink& joint = links_[head][third];
-      joint = {joint.sum + link.sum, joint.count + link.count};
+      joint = {joint.sum + link.sum, joint.count + link.count, joint.apart + link.apart};
       links_[third][head] = joint;
       Propose(head, third, joint);
     }
@@ -93,7 +96,7 @@ class Linker {
 }  // namespace
 
 Labels LinkByAverage(const Graph& graph, NumberGuard& guard) {
-  // No group can expansion beyond the records that likely pairs connect, so other pairs are left
+  // No group can reach beyond the records that likely pairs connect, so other pairs are left
   // out.
   Partition components(graph.incident.size());
   for (const Edge& edge : graph.edges) {

@@ -55,14 +55,13 @@ std::vector<Rank> RankTerms(const Vocabulary& vocabulary) {
 }
 
 const QueryTerms& RecordReader::QueryOf(RecordId record, size_t doubtful, Expansion expansion) {
-  index_.Unpack(record, tokenized_);
+  index_.Unpack(record, tokenized_, &terms_);
   WeighWords(tokenized_, columns_, weights_);
-  terms_.clear();
-  PackedRecord::ForEachTerm(index_.Packed(record), [&](TermId term) {
-    const size_t count = index_.vocabulary()[term].records;
-    tokenized_.words[terms_.size()].known = count > doubtful;
-    terms_.push_back(count > 1 ? term : kNoTerm);
-  });
+  for (size_t i = 0; i < terms_.size(); ++i) {
+    const size_t count = index_.vocabulary()[terms_[i]].records;
+    tokenized_.words[i].known = count > doubtful;
+    if (count == 1) terms_[i] = kNoTerm;
+  }
   return query_builder_.Find(tokenized_, terms_, weights_, expansion);
 }
 

@@ -45,7 +45,7 @@ class RecordReader {
  public:
   // Both outlive it.
   RecordReader(const TokenIndex& index, std::span<const FuzzyColumn> columns)
-      : index_(index), columns_(columns), query_builder_(index.vocabulary(), columns) {}
+      : index_(index), columns_(columns), query_builder_(index, columns) {}
 
   // Valid until the next call.
   const QueryTerms& QueryOf(RecordId record, size_t doubtful, Expansion expansion);
@@ -61,7 +61,7 @@ class RecordReader {
     float gain = 0;
   };
 
-  void ChooseReadings(const QueryTerms& clues, std::span<const Rank> ranks);
+  void ChooseReadings(const QueryTerms& query, std::span<const Rank> ranks);
 
   const TokenIndex& index_;
   std::span<const FuzzyColumn> columns_;

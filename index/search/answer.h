@@ -18,6 +18,12 @@ inline constexpr int kMaxMatches = 1000;
 
 inline double RoundScore(double score) { return std::round(score * 1e4) / 1e4; }
 
+// The reference row that has `value` in `column`.
+struct RowChoice {
+  std::string column;
+  std::string value;
+};
+
 struct LookupOptions {
   // The least similarity of the row.
   std::optional<double> threshold;
@@ -31,9 +37,12 @@ struct LookupOptions {
   int max_matches = 1;
   // Compares with every row instead of searching the index.
   bool exhaustive = false;
-  // Whether to fill in Match::rest, and Match::explanation.
+  // Whether to fill in Match::rest, Match::details and Match::explanation.
   bool rest = false;
+  bool detail = false;
   bool explain = false;
+  // The answer is this row and no other, however unlikely it is, with its explanation.
+  std::optional<RowChoice> against;
 };
 
 enum class Verdict : uint8_t { kNone, kReview, kMatch };
@@ -48,9 +57,10 @@ struct Explanation {
     std::string how;  // "equal", "typo", "abbreviation"...
     double similarity = 0;
   };
-  // What one signal added to the log-odds of the match.
+  // What one sort of evidence added to the log-odds of the match.
   struct Contribution {
-    std::string signal;
+    std::string signal;  // "rare words in common"...
+    // Of the measurement of that sort which counted most.
     double value = 0;
     double log_odds = 0;
   };
@@ -60,6 +70,8 @@ struct Explanation {
     double confidence = 0;
   };
 
+  // In plain words, the weightiest first: "house numbers differ: 55, 23".
+  std::vector<std::string> reasons;
   std::vector<Pair> pairs;
   // Largest first. Empty for an exact copy, which is sure without any weighing.
   std::vector<Contribution> contributions;
@@ -77,6 +89,9 @@ struct Match {
   std::vector<double> column_similarities;
   // For each fuzzy column: the input's words that this row does not account for, as typed.
   std::vector<std::string> rest;
+  // For each fuzzy column: the block, floor and flat of the input's address, as typed. Empty for a
+  // column of another kind.
+  std::vector<std::string> details;
   std::optional<Explanation> explanation;
 };
 

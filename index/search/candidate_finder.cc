@@ -21,17 +21,14 @@ void CandidateFinder::Follow(const Layers& layers) {
 void CandidateFinder::Take(RowReader& reader) {
   TokenizedRow& input = reader.tokenized();
   input_ = &input;
-  const auto find_copy = [&](const TokenIndex& index, Layer& layer) {
-    layer.range = reader.blank() ? RecordRange() : index.Passing(reader.key().exact);
-    return index.Find(reader.key(), layer.range);
+  const auto passing = [&](const TokenIndex& index) {
+    return reader.blank() ? RecordRange() : index.Passing(reader.key().exact);
   };
-  exact_copy_ = find_copy(layers_.built(), built_);
+  built_.range = passing(layers_.built());
+  exact_copy_ = layers_.Find(reader.key());
   layers_.built().Annotate(input, built_.terms);
   if (recent_) {
-    if (exact_copy_ && IsHidden(*exact_copy_)) exact_copy_.reset();
-    if (const auto copy = find_copy(*layers_.recent(), *recent_)) {
-      exact_copy_ = *copy + first_recent();
-    }
+    recent_->range = passing(*layers_.recent());
     const Vocabulary& vocabulary = layers_.recent()->vocabulary();
     recent_->terms.clear();
     for (Word& word : input.words) {

@@ -50,7 +50,7 @@ class CandidateFinder {
     }
   }
 
-  // Sets what Find() looks for. Gives the number of query.
+  // Sets what Find() looks for. Gives the number of clauses.
   size_t Expand(Expansion expansion);
   // Best first. Valid until the next call.
   std::span<const Candidate> Find(SearchLimits limits);
@@ -58,7 +58,7 @@ class CandidateFinder {
  private:
   struct Layer {
     Layer(const TokenIndex& index, std::span<const FuzzyColumn> columns)
-        : query_builder(index.vocabulary(), columns), retriever(index) {}
+        : query_builder(index, columns), retriever(index) {}
 
     QueryBuilder query_builder;
     Retriever retriever;

@@ -142,6 +142,19 @@ void Expander::AddParts(const Word& word, Expansion expansion) {
   }
 }
 
+void Expander::AddBySound(const Word& word) {
+  constexpr size_t kMost = 10;
+  sounding_.clear();
+  by_sound_.Find(word.spelling, sounding_);
+  const auto end = sounding_.begin() + static_cast<ptrdiff_t>(std::min(kMost, sounding_.size()));
+  std::ranges::partial_sort(
+      sounding_, end, {}, [](SoundIndex::Hit hit) { return std::pair(-hit.similarity, hit.term); });
+  for (const SoundIndex::Hit hit : std::span(sounding_.begin(), end)) {
+    alternatives_.push_back(
+        {hit.term, TrustOfSound(hit.similarity) * vocabulary_[hit.term].rarity});
+  }
+}
+
 void Expander::ExpandLetters(const Word& word, Expansion expansion) {
   constexpr size_t kMostNear = 6;
   constexpr size_t kMostFar = 10;
@@ -152,6 +165,7 @@ void Expander::ExpandLetters(const Word& word, Expansion expansion) {
   if (spelling.length < 2) return;
   vocabulary_.AppendOneEditVariants(word.text(), found_);
   if (expansion == Expansion::kFar) {
+    if (!word.known) AddBySound(word);
     FindSameStart(spelling);
     if (spelling.length > 3) vocabulary_.AppendByTrigrams(word.text(), kByTrigrams, found_);
     Keep(spelling, word, 0, word.known ? kMostIfKnown : kMostFar);

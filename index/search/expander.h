@@ -12,7 +12,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "index/tokens/vocabulary.h"
+#include "index/tokens/token_index.h"
 #include "matcher/text/word.h"
 
 namespace akin {
@@ -34,7 +34,8 @@ class Expander {
     uint32_t slot = 0;
   };
 
-  explicit Expander(const Vocabulary& vocabulary) : vocabulary_(vocabulary) {}
+  explicit Expander(const TokenIndex& index)
+      : vocabulary_(index.vocabulary()), by_sound_(index.by_sound()) {}
 
   // In the order of their slots, and without the word itself. Valid until the next call.
   std::span<const Alternative> Expand(const Word& word, Expansion expansion);
@@ -43,6 +44,7 @@ class Expander {
   void ExpandLetters(const Word& word, Expansion expansion);
   void ExpandNumber(const Word& word, Expansion expansion);
   void AddParts(const Word& word, Expansion expansion);
+  void AddBySound(const Word& word);
   void FindSameStart(const Spelling& word);
   void FindCompletions(std::u16string_view start);
   void FindNumberTypos(std::u16string_view number);
@@ -50,6 +52,7 @@ class Expander {
   bool Keep(const Spelling& text, const Word& word, size_t slot, size_t most);
 
   const Vocabulary& vocabulary_;
+  const SoundIndex& by_sound_;
   absl::flat_hash_map<uint64_t, std::pair<uint32_t, uint32_t>> known_;
   std::vector<Alternative> alternatives_;
   // Where those of the word in hand start.
@@ -58,6 +61,7 @@ class Expander {
   std::vector<TermId> found_;
   std::vector<std::pair<float, Alternative>> ranked_;
   std::u16string variant_;
+  std::vector<SoundIndex::Hit> sounding_;
 };
 
 }  // namespace akin

@@ -1,9 +1,12 @@
 #include "index/search/explain.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "index/search/reasons.h"
 #include "matcher/align/similarity.h"
+#include "matcher/kinds/kind.h"
 
 namespace akin {
 namespace {
@@ -15,6 +18,7 @@ bool IsAccountedFor(size_t i, const TokenizedRow& input, const TokenizedRow& row
   constexpr int kLongestEnding = 3;
   const Word& word = input.words[i];
   const Coverage& cover = alignment.a[i];
+  if (word.part == Part::kWard) return alignment.a[i - (i > 0 ? 1 : 0)].whole();
   if (!cover.whole() || cover.trust < kLeastTrust || IsUnconfirmedNumber(word, cover)) return false;
   if (cover.relation != Relation::kPrefix && cover.relation != Relation::kAbbreviation) return true;
   // The L of "Flat L" is no initial, and what runs on after 역삼동 is no ending.
@@ -50,35 +54,85 @@ void Balance(std::string& text) {
   }
 }
 
-std::vector<Explanation::Pair> PairsOf(Searcher& searcher, RecordId record) {
-  const RowReader& input = searcher.reader();
-  RowReader row(searcher.definition(), RowReader::Cells::kWholeHeader);
-  row.Read(searcher.layers().RowOf(record), 1).IgnoreError();  // It was read for the index.
-  const Alignment& alignment = searcher.AlignWith(record);
-
-  std::vector<Link> links = alignment.links;
-  std::ranges::stable_sort(links, {}, [](const Link& link) { return link.a.first; });
-  std::vector<Explanation::Pair> pairs;
-  pairs.reserve(links.size());
-  for (const Link& link : links) {
-    pairs.push_back(
-        {input.ColumnName(link.a.first), std::string(input.Source(link.a.first, link.a.last)),
-         row.ColumnName(link.b.first), std::string(row.Source(link.b.first, link.b.last)),
-         std::string(NameOf(link.relation)), RoundScore(link.quality)});
+// The two rows of an alignment, as they were typed.
+class TypedRows {
+ public:
+  TypedRows(Searcher& searcher, RecordId record)
+      : searcher_(searcher),
+        row_(searcher.definition(), RowReader::Cells::kWholeHeader),
+        alignment_(searcher.AlignWith(record)) {
+    row_.Read(searcher.layers().RowOf(record), 1).IgnoreError();  // It was read for the index.
   }
-  ForEachRun(
-      input.tokenized(), [&](size_t i) { return alignment.a[i].open(); },
-      [&](size_t first, size_t last) {
-        pairs.push_back({.input_column = input.ColumnName(first),
-                         .input = std::string(input.Source(first, last))});
-      });
-  ForEachRun(
-      row.tokenized(), [&](size_t i) { return alignment.b[i].open(); },
-      [&](size_t first, size_t last) {
-        pairs.push_back({.reference_column = row.ColumnName(first),
-                         .reference = std::string(row.Source(first, last))});
-      });
-  return pairs;
+
+  std::vector<std::string> Reasons() const {
+    return ReasonsOf(
+        JudgeRows(searcher_.columns(), searcher_.reader().tokenized(), searcher_.aligned_row(),
+                  alignment_),
+        alignment_,
+        [&](WordRange words) { return words.empty() ? "" : InputText(words.begin, words.end - 1); },
+        [&](WordRange words) { return words.empty() ? "" : RowText(words.begin, words.end - 1); });
+  }
+
+  std::vector<Explanation::Pair> Pairs() const {
+    const RowReader& input = searcher_.reader();
+    const auto row_column = [&](size_t word) { return row_.ColumnName(searcher_.OriginOf(word)); };
+    std::vector<Link> links = alignment_.links;
+    std::ranges::stable_sort(links, {}, [](const Link& link) { return link.a.first; });
+    std::vector<Explanation::Pair> pairs;
+    pairs.reserve(links.size());
+    for (const Link& link : links) {
+      pairs.push_back({input.ColumnName(link.a.first), InputText(link.a.first, link.a.last),
+                       row_column(link.b.first), RowText(link.b.first, link.b.last),
+                       std::string(NameOf(link.relation)), RoundScore(link.quality)});
+    }
+    ForEachRun(
+        input.tokenized(), [&](size_t i) { return alignment_.a[i].open(); },
+        [&](size_t first, size_t last) {
+          pairs.push_back(
+              {.input_column = input.ColumnName(first), .input = InputText(first, last)});
+        });
+    ForEachRun(
+        searcher_.aligned_row(), [&](size_t i) { return alignment_.b[i].open(); },
+        [&](size_t first, size_t last) {
+          pairs.push_back(
+              {.reference_column = row_column(first), .reference = RowText(first, last)});
+        });
+    return pairs;
+  }
+
+ private:
+  std::string InputText(size_t first, size_t last) const {
+    return searcher_.reader().Source(first, last);
+  }
+  std::string RowText(size_t first, size_t last) const {
+    std::string text;
+    // Column by column, since other alternatives may lie between.
+    for (size_t begin = first, i = first; i <= last; ++i) {
+      const std::vector<Word>& words = searcher_.aligned_row().words;
+      if (i < last && words[i + 1].column == words[i].column) continue;
+      text.append(text.empty() ? "" : " ")
+          .append(row_.Source(searcher_.OriginOf(begin), searcher_.OriginOf(i)));
+      begin = i + 1;
+    }
+    return text;
+  }
+
+  const Searcher& searcher_;
+  RowReader row_;
+  const Alignment& alignment_;
+};
+
+// For each field, its runs of words that `belongs`, as typed.
+template <typename Belongs>
+std::vector<std::string> TypedRuns(const RowReader& input, Belongs belongs) {
+  std::vector<std::string> texts(input.tokenized().fields.size());
+  ForEachRun(input.tokenized(), belongs, [&](size_t first, size_t last) {
+    std::string run = input.Source(first, last);
+    Balance(run);
+    std::string& text = texts[input.tokenized().words[first].column];
+    text.append(text.empty() ? "" : " ").append(run);
+  });
+  return texts;
 }
 
 double LogOdds(double probability) {
@@ -86,19 +140,29 @@ double LogOdds(double probability) {
   return std::log(bounded / (1 - bounded));
 }
 
-// They add up to the log-odds of `confidence`. What is not down to a signal is down to the rivals.
+// They add up to the log-odds of `confidence`. What the signals leave is down to a difference that
+// the kinds call decisive, or else to the other rows.
 std::vector<Explanation::Contribution> ContributionsOf(const Signals& signals, double confidence,
-                                                       const Signals& weights) {
-  std::vector<Explanation::Contribution> contributions;
+                                                       const ConfidenceModel& model) {
+  const Signals added = model.match.Attribute(signals);
+  std::array<Explanation::Contribution, kTopicNames.size()> topics;
+  std::array<float, kTopicNames.size()> largest{};
   double total = 0;
-  for (size_t i = 0; i < kSignalNames.size(); ++i) {
-    const double added = signals.values[i] * weights.values[i];
-    if (added != 0)
-      contributions.push_back({std::string(kSignalNames[i]), signals.values[i], added});
-    total += added;
+  for (size_t i = 0; i < kSignals.size(); ++i) {
+    const auto topic = static_cast<size_t>(kSignals[i].topic);
+    topics[topic].log_odds += added.values[i];
+    total += added.values[i];
+    if (std::abs(added.values[i]) <= largest[topic]) continue;
+    largest[topic] = std::abs(added.values[i]);
+    topics[topic].value = signals.values[i];
   }
-  contributions.push_back(
-      {"rivals", std::max(0.0, 1 - confidence / Logistic(total)), LogOdds(confidence) - total});
+  topics[static_cast<size_t>(signals["conflict"] > 0 ? Topic::kConflict : Topic::kRivals)]
+      .log_odds += LogOdds(confidence) - total;
+  std::vector<Explanation::Contribution> contributions;
+  for (size_t topic = 0; topic < topics.size(); ++topic) {
+    topics[topic].signal = kTopicNames[topic];
+    if (topics[topic].log_odds != 0) contributions.push_back(std::move(topics[topic]));
+  }
   std::ranges::stable_sort(contributions, std::greater(),
                            [](const auto& entry) { return std::abs(entry.log_odds); });
   return contributions;
@@ -108,21 +172,22 @@ std::vector<Explanation::Contribution> ContributionsOf(const Signals& signals, d
 
 std::vector<std::string> RestOf(Searcher& searcher, RecordId record) {
   const RowReader& input = searcher.reader();
-  const std::vector<Word>& words = input.tokenized().words;
   const Alignment& alignment = searcher.AlignWith(record);
-  std::vector<std::string> rest(input.tokenized().fields.size());
-  ForEachRun(
-      input.tokenized(),
-      [&](size_t i) {
-        return !IsAccountedFor(i, input.tokenized(), searcher.aligned_row(), alignment);
-      },
-      [&](size_t first, size_t last) {
-        std::string run(input.Source(first, last));
-        Balance(run);
-        std::string& text = rest[words[first].column];
-        text.append(text.empty() ? "" : " ").append(run);
-      });
-  return rest;
+  return TypedRuns(input, [&](size_t i) {
+    return !IsAccountedFor(i, input.tokenized(), searcher.aligned_row(), alignment);
+  });
+}
+
+std::vector<std::string> DetailsOf(const RowReader& reader) {
+  const std::vector<Word>& words = reader.tokenized().words;
+  const auto is_detail = [&](size_t i) {
+    return i < words.size() && IsDetail(words[i].part) && !words[i].has(Word::kBracketed);
+  };
+  // The Flat of Flat 3, and the Floor of 3rd Floor.
+  return TypedRuns(reader, [&](size_t i) {
+    return is_detail(i) ||
+           (words[i].part == Part::kNoise && (is_detail(i + 1) || is_detail(i - 1)));
+  });
 }
 
 Explanation Explain(Searcher& searcher, const ScoredCandidate& scored,
@@ -131,10 +196,10 @@ Explanation Explain(Searcher& searcher, const ScoredCandidate& scored,
   const auto share = [&](const ScoredCandidate& of) {
     return of.confidence / static_cast<double>(layers.CountRows(of.record));
   };
-  Explanation explanation{.pairs = PairsOf(searcher, scored.record)};
+  const TypedRows typed(searcher, scored.record);
+  Explanation explanation{.reasons = typed.Reasons(), .pairs = typed.Pairs()};
   if (scored.record != searcher.exact_copy()) {
-    explanation.contributions =
-        ContributionsOf(scored.signals, share(scored), searcher.model().match);
+    explanation.contributions = ContributionsOf(scored.signals, share(scored), searcher.model());
   }
 
   const ScoredCandidate* rival = nullptr;

@@ -15,6 +15,9 @@ namespace akin {
 // Match::rest, for the input that `searcher` has read.
 std::vector<std::string> RestOf(Searcher& searcher, RecordId record);
 
+// Match::details, for the input that `reader` has read.
+std::vector<std::string> DetailsOf(const RowReader& reader);
+
 // `scored` is one of `candidates`.
 Explanation Explain(Searcher& searcher, const ScoredCandidate& scored,
                     std::span<const ScoredCandidate> candidates);

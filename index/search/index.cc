@@ -1,13 +1,17 @@
 #include "index/search/index.h"
 
+#include <algorithm>
 #include <exception>
 #include <mutex>
 #include <utility>
 
+#include "absl/strings/str_join.h"
+#include "base/names.h"
 #include "base/status.h"
 #include "index/search/lookup.h"
 #include "index/search/searcher.h"
 #include "index/tokens/layers.h"
+#include "index/tokens/profile.h"
 #include "index/tokens/token_index.h"
 
 namespace akin {
@@ -20,6 +24,27 @@ absl::Status Validate(const LookupOptions& options, const Definition& definition
   AKIN_RETURN_IF_ERROR(ValidateScore("accept", options.accept));
   return ValidateLimits(options.threshold, options.column_thresholds, options.min_confidence,
                         definition);
+}
+
+// The first, by its content, of the rows that have the value.
+absl::StatusOr<Row> FindRow(const Layers& layers, const Definition& definition,
+                            const RowChoice& choice) {
+  const std::optional<size_t> column = FindName(definition.header, choice.column);
+  if (!column) {
+    return Invalid("against: the table has no column \"{}\". Its columns are: {}.", choice.column,
+                   absl::StrJoin(definition.header, ", "));
+  }
+  std::optional<Row> found;
+  std::vector<std::string_view> cells;
+  layers.ForEachRecord([&](RecordId record) {
+    for (size_t i = 0; i < layers.CountRows(record); ++i) {
+      const Row row = layers.RowOf(record, i);
+      row.Unpack(cells);
+      if (cells[*column] == choice.value && (!found || row.Precedes(*found))) found = row;
+    }
+  });
+  if (!found) return Invalid("against: no row that can be matched has this {}.", choice.column);
+  return *found;
 }
 
 }  // namespace
@@ -71,6 +96,7 @@ Index::~Index() = default;
 absl::StatusOr<std::shared_ptr<const Index>> Index::Build(Definition definition, Rows rows,
                                                           const Work& work) {
   AKIN_RETURN_IF_ERROR(Validate(definition));
+  if (NeedsProfiles(definition)) definition.profiles = ProfileColumns(definition, rows);
   AKIN_ASSIGN_OR_RETURN(auto tokens, TokenIndex::Build(definition, std::move(rows), work));
   return Of(std::move(definition), Layers(std::move(tokens)));
 }
@@ -79,6 +105,10 @@ absl::StatusOr<std::shared_ptr<const Index>> Index::Open(Definition definition,
                                                          std::span<const std::byte> image,
                                                          std::shared_ptr<const void> owner) {
   AKIN_RETURN_IF_ERROR(Validate(definition));
+  if (std::ssize(definition.profiles) !=
+      std::ranges::count(definition.columns, false, &Column::exact)) {
+    return absl::DataLossError("the token index does not say what its columns hold.");
+  }
   AKIN_ASSIGN_OR_RETURN(auto tokens, TokenIndex::Open(image, std::move(owner)));
   return Of(std::move(definition), Layers(std::move(tokens)));
 }
@@ -94,7 +124,11 @@ std::shared_ptr<const Index> Index::With(Calibration calibration) const {
 absl::StatusOr<std::shared_ptr<const Index>> Index::Change(const Rows& removed, const Rows& added,
                                                            const Work& work) const {
   AKIN_ASSIGN_OR_RETURN(const Layers layers, layers_->Change(definition(), removed, added, work));
-  if (&layers.built() != &layers_->built()) return Of(definition(), layers);
+  if (&layers.built() != &layers_->built()) {
+    if (!NeedsProfiles(definition())) return Of(definition(), layers);
+    AKIN_ASSIGN_OR_RETURN(Rows rows, layers.AllRows());
+    return Build(definition(), std::move(rows), work);
+  }
   return std::shared_ptr<const Index>(new Index(searchers_, layers));
 }
 
@@ -117,6 +151,10 @@ const TokenIndex& Index::tokens() const {
 absl::StatusOr<std::vector<Answer>> Index::Lookup(const Rows& inputs, const LookupOptions& options,
                                                   const Work& work) const {
   AKIN_RETURN_IF_ERROR(Validate(options, definition()));
+  std::optional<Row> chosen;
+  if (options.against) {
+    AKIN_ASSIGN_OR_RETURN(chosen, FindRow(*layers_, definition(), *options.against));
+  }
   const size_t grain = options.exhaustive ? 1 : 32;
   std::vector<Answer> answers(inputs.size());
   std::vector<absl::Status> statuses(inputs.size() / grain + 1);
@@ -126,8 +164,7 @@ absl::StatusOr<std::vector<Answer>> Index::Lookup(const Rows& inputs, const Look
         if (!searchers[worker]) searchers[worker] = searchers_->Borrow(*layers_);
         absl::Status& status = statuses[begin / grain];
         for (size_t i = begin; i < end && status.ok(); ++i) {
-          status = searchers[worker]->Read(inputs[i], i + 1);
-          if (status.ok()) answers[i] = LookUp(*searchers[worker], options);
+          status = LookUp(*searchers[worker], inputs[i], i + 1, options, chosen, answers[i]);
         }
       });
   for (std::unique_ptr<Searcher>& searcher : searchers) {

@@ -25,16 +25,17 @@ class TokenIndex;
 class Index {
  public:
   // Changes whenever an image of one release must not be opened by the next.
-  static constexpr uint32_t kImageVersion = 2;
+  static constexpr uint32_t kImageVersion = 3;
 
   // Each row has a cell for each name in the header. INVALID_ARGUMENT names a row that does not, or
-  // whose compared value is too long or is not UTF-8.
+  // whose compared value is too long or is not UTF-8. The kinds of the columns are detected, unless
+  // Definition::profiles has them.
   static absl::StatusOr<std::shared_ptr<const Index>> Build(Definition definition, Rows rows,
                                                             const Work& work = {});
 
   // Serves `image` in place, and holds `owner` for as long. `image` is what Image() gave, joined
-  // and aligned to 64 bytes; the caller has checked that it is intact. `definition` is the one that
-  // it was built with, but for the calibration.
+  // and aligned to 64 bytes; the caller has checked that it is intact. `definition` is the
+  // definition() of the index that gave it, but for the calibration.
   static absl::StatusOr<std::shared_ptr<const Index>> Open(Definition definition,
                                                            std::span<const std::byte> image,
                                                            std::shared_ptr<const void> owner);
@@ -48,7 +49,8 @@ class Index {
   std::shared_ptr<const Index> With(Calibration calibration) const;
 
   // The index less the rows `removed`, which must be among its own byte for byte, and with `added`.
-  // It shares this one's memory, and takes time in proportion to pending().
+  // It shares this one's memory, and takes time in proportion to pending(). The columns keep their
+  // kinds, unless those were detected from very few rows.
   absl::StatusOr<std::shared_ptr<const Index>> Change(const Rows& removed, const Rows& added,
                                                       const Work& work = {}) const;
 

@@ -1,8 +1,13 @@
 #include "index/search/lookup.h"
 
 #include <algorithm>
+#include <ranges>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/container/inlined_vector.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_replace.h"
+#include "base/status.h"
 #include "index/search/explain.h"
 
 namespace akin {
@@ -48,9 +53,72 @@ size_t CountRows(const Choices& choices, const Layers& layers) {
   return rows;
 }
 
-}  // namespace
+Match Describe(Searcher& searcher, const Choice& choice,
+               std::span<const ScoredCandidate> candidates, const LookupOptions& options) {
+  const ScoredCandidate& scored = *choice.scored;
+  Match match{.row = searcher.layers().RowOf(scored.record),
+              .similarity = RoundScore(scored.similarity),
+              .confidence = RoundScore(choice.confidence)};
+  const bool is_one_row = searcher.layers().CountRows(scored.record) == 1;
+  if (is_one_row && match.confidence >= options.accept) match.verdict = Verdict::kMatch;
+  match.column_similarities.assign(scored.column_similarities.begin(),
+                                   scored.column_similarities.end());
+  for (double& similarity : match.column_similarities) similarity = RoundScore(similarity);
+  if (options.rest) match.rest = RestOf(searcher, scored.record);
+  if (options.detail) match.details = DetailsOf(searcher.reader());
+  if (options.explain || options.against) match.explanation = Explain(searcher, scored, candidates);
+  return match;
+}
 
-Answer LookUp(Searcher& searcher, const LookupOptions& options) {
+// The rows of one record are equal once normalised. One that is also spelt as the input is goes
+// first: Löhne before Lohne, for Löhne or Loehne.
+std::vector<Row> RowsBySpelling(const Searcher& searcher, RecordId record, size_t wanted) {
+  constexpr size_t kMostCompared = 16;
+  const auto spelt = [](std::string_view cell) {
+    return absl::AsciiStrToLower(absl::StrReplaceAll(
+        {cell.data(), cell.size()},
+        {{"ä", "ae"}, {"ö", "oe"}, {"ü", "ue"}, {"Ä", "ae"}, {"Ö", "oe"}, {"Ü", "ue"}}));
+  };
+  const auto closeness = [&](Row row) {
+    int equal = 0;
+    for (const std::string_view cell : row.Cells()) {
+      for (const std::string_view typed : searcher.reader().cells())
+        equal += !cell.empty() && spelt(cell) == spelt(typed) ? 1 : 0;
+    }
+    return equal;
+  };
+  const size_t count = searcher.layers().CountRows(record);
+  std::vector<std::pair<int, Row>> rows;
+  for (size_t i = 0; i < (count <= kMostCompared ? count : std::min(count, wanted)); ++i) {
+    const Row row = searcher.layers().RowOf(record, i);
+    rows.emplace_back(count <= kMostCompared ? closeness(row) : 0, row);
+  }
+  std::ranges::stable_sort(rows, std::greater(), &std::pair<int, Row>::first);
+  std::vector<Row> ordered;
+  for (size_t i = 0; i < std::min(rows.size(), wanted); ++i) ordered.push_back(rows[i].second);
+  return ordered;
+}
+
+// For the input that `searcher` has read.
+Answer AnswerWithRow(Searcher& searcher, Row row, const LookupOptions& options) {
+  RowReader reader(searcher.definition(), RowReader::Cells::kWholeHeader);
+  reader.Read(row, 1).IgnoreError();  // It was read for the index.
+  const RecordId record = *searcher.layers().Find(reader.key());
+  searcher.Judge(options.exhaustive);
+  const bool passes = reader.key().exact == searcher.reader().key().exact;
+  const std::vector<ScoredCandidate>& candidates = searcher.JudgeRecord(record, passes);
+  const ScoredCandidate& scored = *std::ranges::find(candidates, record, &ScoredCandidate::record);
+  const double confidence =
+      scored.confidence / static_cast<double>(searcher.layers().CountRows(record));
+  Match match = Describe(searcher, {&scored, confidence}, candidates, options);
+  match.row = row;
+  std::vector<std::string>& reasons = match.explanation->reasons;
+  if (!passes) reasons.insert(reasons.begin(), "an exact column differs");
+  return {std::move(match)};
+}
+
+// The same.
+Answer AnswerWithBest(Searcher& searcher, const LookupOptions& options) {
   const auto wanted = static_cast<size_t>(options.max_matches);
   const std::vector<ScoredCandidate>& candidates = searcher.Judge(options.exhaustive);
   const bool has_thresholds = options.threshold || !options.column_thresholds.empty();
@@ -68,26 +136,92 @@ Answer LookUp(Searcher& searcher, const LookupOptions& options) {
   }
 
   Answer answer;
-  for (const auto& [scored, confidence] : choices) {
+  for (const Choice& choice : choices) {
     if (answer.size() == wanted) break;
-    const size_t rows = searcher.layers().CountRows(scored->record);
-    Match match{.row = searcher.layers().RowOf(scored->record),
-                .similarity = RoundScore(scored->similarity),
-                .confidence = RoundScore(confidence)};
-    if (rows == 1 && match.confidence >= options.accept) match.verdict = Verdict::kMatch;
-    match.column_similarities.assign(scored->column_similarities.begin(),
-                                     scored->column_similarities.end());
-    for (double& similarity : match.column_similarities) similarity = RoundScore(similarity);
-    if (options.rest) match.rest = RestOf(searcher, scored->record);
-    if (options.explain) match.explanation = Explain(searcher, *scored, candidates);
-
-    const size_t first = answer.size();
-    answer.push_back(std::move(match));
-    for (size_t i = 1; i < rows && answer.size() < wanted; ++i) {
-      answer.emplace_back(answer[first]).row = searcher.layers().RowOf(scored->record, i);
+    Match match = Describe(searcher, choice, candidates, options);
+    if (searcher.layers().CountRows(choice.scored->record) == 1) {
+      answer.push_back(std::move(match));
+      continue;
+    }
+    for (const Row row : RowsBySpelling(searcher, choice.scored->record, wanted - answer.size())) {
+      answer.emplace_back(match).row = row;
     }
   }
   return answer;
+}
+
+// An input for each way to choose among the alternatives of its values, up to a limit. A blank
+// alternative is none.
+Rows SplitAlternatives(Row input) {
+  std::vector<std::vector<std::string_view>> inputs(1);
+  for (const std::string_view cell : input.Cells()) {
+    std::vector<std::string_view> values;
+    for (const auto piece : std::views::split(cell, kAlternativeSeparator)) {
+      const std::string_view value(piece.begin(), piece.end());
+      if (value.find_first_not_of("\x1F \t") != std::string_view::npos) values.push_back(value);
+    }
+    if (values.empty()) values.emplace_back();
+    std::vector<std::vector<std::string_view>> longer;
+    for (const std::string_view value : values) {
+      for (size_t i = 0; i < inputs.size() && longer.size() < kMaxAlternatives * kMaxAlternatives;
+           ++i) {
+        longer.emplace_back(inputs[i]).push_back(value);
+      }
+    }
+    inputs = std::move(longer);
+  }
+  Rows rows;
+  for (const std::vector<std::string_view>& cells : inputs) rows.Add(cells);
+  return rows;
+}
+
+// A row counts by its best alternative. Where alternatives are sure of different rows, none is.
+void MergeAlternatives(Answer& matches, const LookupOptions& options) {
+  std::ranges::stable_sort(matches, std::greater(), [](const Match& match) {
+    return std::pair(match.confidence, match.similarity);
+  });
+  absl::flat_hash_set<const char*> seen;
+  std::erase_if(matches,
+                [&](const Match& match) { return !seen.insert(match.row.packed().data()).second; });
+  // Each alternative's answer is independent evidence, and at most one row is the one meant.
+  const auto odds = [](const Match& match) {
+    return match.confidence / std::max(1 - match.confidence, 1e-4);
+  };
+  double total = 1;
+  for (const Match& match : matches) total += odds(match);
+  for (Match& match : matches) {
+    if (matches.size() > 1)
+      match.confidence = std::min(match.confidence, RoundScore(odds(match) / total));
+    if (match.confidence < options.accept) match.verdict = Verdict::kReview;
+  }
+  std::erase_if(matches, [&](const Match& match) {
+    return !options.against && match.confidence < options.min_confidence.value_or(0);
+  });
+  matches.resize(std::min<size_t>(matches.size(), options.max_matches));
+}
+
+}  // namespace
+
+absl::Status LookUp(Searcher& searcher, Row input, size_t number, const LookupOptions& options,
+                    std::optional<Row> against, Answer& answer) {
+  const auto look_up = [&] {
+    return against ? AnswerWithRow(searcher, *against, options) : AnswerWithBest(searcher, options);
+  };
+  const auto has_alternatives = [](std::string_view text) {
+    return text.find(kAlternativeSeparator) != std::string_view::npos;
+  };
+  if (!has_alternatives(input.packed()) || std::ranges::none_of(input.Cells(), has_alternatives)) {
+    AKIN_RETURN_IF_ERROR(searcher.Read(input, number));
+    answer = look_up();
+    return absl::OkStatus();
+  }
+  const Rows alternatives = SplitAlternatives(input);
+  for (size_t i = 0; i < alternatives.size(); ++i) {
+    AKIN_RETURN_IF_ERROR(searcher.Read(alternatives[i], number));
+    std::ranges::move(look_up(), std::back_inserter(answer));
+  }
+  if (alternatives.size() > 1) MergeAlternatives(answer, options);
+  return absl::OkStatus();
 }
 
 }  // namespace akin

@@ -3,13 +3,18 @@
 #ifndef AKIN_INDEX_SEARCH_LOOKUP_H_
 #define AKIN_INDEX_SEARCH_LOOKUP_H_
 
+#include <cstddef>
+#include <optional>
+
+#include "absl/status/status.h"
 #include "index/search/answer.h"
 #include "index/search/searcher.h"
 
 namespace akin {
 
-// For the input that `searcher` has read.
-Answer LookUp(Searcher& searcher, const LookupOptions& options);
+// `number` is the input's, for a message. `against` is the row that LookupOptions::against names.
+absl::Status LookUp(Searcher& searcher, Row input, size_t number, const LookupOptions& options,
+                    std::optional<Row> against, Answer& answer);
 
 }  // namespace akin
 

@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "matcher/align/near_linker.h"
+#include "matcher/kinds/acronym.h"
+#include "matcher/kinds/kind.h"
 
 namespace akin {
 
@@ -14,10 +16,30 @@ void QueryBuilder::AddClause(uint64_t hash, float scale) {
       {term, static_cast<uint32_t>(query_.count++), scale * vocabulary_[term].rarity});
 }
 
+// The words that the column's kind knows for this one, such as William for Bill.
+void QueryBuilder::AddRelatives(const Word& word, uint32_t clause, float weight) {
+  constexpr size_t kLongestAcronym = 7;
+  constexpr float kTrust = 0.8F;
+  const Kind& kind = KindOf(columns_[word.column].kind);
+  relatives_.clear();
+  kind.AddRelatives(word, relatives_);
+  if (kind.HasAcronyms() && word.spelling.script == Script::kAlphabet &&
+      word.spelling.length <= kLongestAcronym) {
+    relatives_.push_back(HashOf(AcronymTerm(word.text())));
+  }
+  for (const uint64_t hash : relatives_) {
+    const TermId term = vocabulary_.Find(hash);
+    if (term == kNoTerm) continue;
+    query_.entries.push_back(
+        {term, clause, kTrust * weight * std::min(1.0F, vocabulary_[term].rarity / word.rarity)});
+  }
+}
+
 void QueryBuilder::AddWord(const Word& word, TermId term, float weight, Expansion expansion) {
   auto clause = static_cast<uint32_t>(query_.count);
   const size_t first_entry = query_.entries.size();
   if (term != kNoTerm) query_.entries.push_back({term, clause, weight});
+  if (expansion != Expansion::kNone) AddRelatives(word, clause, weight);
   uint32_t slot = 0;
   for (const Expander::Alternative& alternative : expander_.Expand(word, expansion)) {
     if (std::exchange(slot, alternative.slot) != slot && query_.entries.size() > first_entry)
@@ -72,6 +94,7 @@ void QueryBuilder::AddSynonyms(std::span<const Word> words, float scale) {
 const QueryTerms& QueryBuilder::Find(const TokenizedRow& input, std::span<const TermId> terms,
                                      std::span<const float> weights, Expansion expansion) {
   constexpr size_t kMostWords = 96;
+  constexpr float kLeastWeight = 0.1F;
   query_.entries.clear();
   query_.count = 0;
   query_.weight = 0;
@@ -85,9 +108,12 @@ const QueryTerms& QueryBuilder::Find(const TokenizedRow& input, std::span<const 
     chosen_.resize(kMostWords);
     std::ranges::sort(chosen_);
   }
+  size_t at_field = 0;
   for (const uint32_t i : chosen_) {
     const Word& word = input.words[i];
-    const TokenizedRow::Field& field = input.fields[word.column];
+    if (WeightOf(word.part) < kLeastWeight && chosen_.size() > 1) continue;
+    while (input.fields[at_field].end <= i) ++at_field;
+    const TokenizedRow::Field& field = input.fields[at_field];
     const std::span<const Word> onward = std::span(input.words).subspan(i, field.end - i);
     const bool is_short = field.size() <= NearLinker::kMostWords;
     const float scale = weights[i] / word.rarity;

@@ -25,7 +25,7 @@ struct QueryTerms {
     float gain = 0;
   };
 
-  // In the order of their query.
+  // In the order of their clauses.
   std::vector<Entry> entries;
   size_t count = 0;
   // Of all of the input's words.
@@ -35,9 +35,9 @@ struct QueryTerms {
 // Not thread-safe.
 class QueryBuilder {
  public:
-  // Both outlive the finder.
-  QueryBuilder(const Vocabulary& vocabulary, std::span<const FuzzyColumn> columns)
-      : vocabulary_(vocabulary), columns_(columns), expander_(vocabulary) {}
+  // Both outlive the builder.
+  QueryBuilder(const TokenIndex& index, std::span<const FuzzyColumn> columns)
+      : vocabulary_(index.vocabulary()), columns_(columns), expander_(index) {}
 
   // `terms` and `weights` are those of the input's words. Valid until the next call.
   const QueryTerms& Find(const TokenizedRow& input, std::span<const TermId> terms,
@@ -45,6 +45,7 @@ class QueryBuilder {
 
  private:
   void AddWord(const Word& word, TermId term, float weight, Expansion expansion);
+  void AddRelatives(const Word& word, uint32_t clause, float weight);
   void AddJoins(std::span<const Word> words, float scale, Expansion expansion);
   void AddAcronym(std::span<const Word> words);
   void AddSynonyms(std::span<const Word> words, float scale);
@@ -57,6 +58,7 @@ class QueryBuilder {
   std::vector<uint32_t> chosen_;
   std::u16string joined_;
   std::vector<TermId> respellings_;
+  std::vector<uint64_t> relatives_;
 };
 
 }  // namespace akin

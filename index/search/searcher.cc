@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/status.h"
+#include "matcher/kinds/kind.h"
 #include "matcher/model/evidence.h"
 
 namespace akin {
@@ -55,8 +56,10 @@ bool PassesThresholds(const ScoredCandidate& scored, const Definition& definitio
 Searcher::Searcher(const Definition& definition, const Layers& layers,
                    std::span<const FuzzyColumn> columns)
     : definition_(definition),
-
       columns_(columns),
+      has_alternatives_(std::ranges::any_of(
+          ComparedColumns(definition),
+          [](const ColumnExpression& column) { return column.alternatives.size() > 1; })),
       model_(definition.calibration),
       reader_(definition, RowReader::Cells::kComparedOnly),
       finder_(layers, columns),
@@ -70,16 +73,17 @@ absl::Status Searcher::Read(Row input, size_t number) {
 
 const Alignment& Searcher::AlignWith(RecordId record) {
   layers().Unpack(record, row_);
-  return aligner_.Align(reader_.tokenized(), row_);
+  return chooser_.Align(aligner_, reader_.tokenized(), row_);
 }
 
 ScoredCandidate Searcher::Describe(RecordId record, const Alignment& alignment) {
-  WeighWords(row_, columns_, row_weights_);
-  ScoredCandidate scored{
-      .record = record,
-      .similarity = alignment.similarity,
-      .signals = GatherEvidence({reader_.tokenized(), finder_.weights()}, {row_, row_weights_},
-                                alignment, unique_rarity())};
+  WeighWords(chooser_.b(), columns_, row_weights_);
+  const Findings findings = JudgeRows(columns_, reader_.tokenized(), chooser_.b(), alignment);
+  ScoredCandidate scored{.record = record,
+                         .similarity = alignment.similarity,
+                         .signals = GatherEvidence(
+                             columns_, {reader_.tokenized(), finder_.weights()},
+                             {chooser_.b(), row_weights_}, alignment, findings, unique_rarity())};
   for (const Alignment::Column& column : alignment.columns) {
     scored.column_similarities.push_back(column.similarity);
   }
@@ -133,7 +137,7 @@ std::span<const Candidate> Searcher::Scan(size_t wanted, const LookupOptions* op
     if (alignment.forbidden || (options == nullptr && alignment.links.empty())) return;
     const ScoredCandidate scored = Describe(record, alignment);
     if (options != nullptr && !PassesThresholds(scored, definition_, *options)) return;
-    scanned_.push_back({record, model_.rank.Dot(scored.signals)});
+    scanned_.push_back({record, model_.rank.Score(scored.signals)});
     if (scanned_.size() > 4 * wanted) keep_best();
   });
   keep_best();
@@ -165,6 +169,31 @@ bool Searcher::IsSettled() const {
          winner["uniqueness"] >= 1.3F;
 }
 
+// An input that is a copy of one alternative is as sure as a copy of a whole row.
+void Searcher::FavourCopies() {
+  const auto copies =
+      static_cast<double>(std::ranges::count(scored_, 1.0, &ScoredCandidate::similarity));
+  if (copies == 0) return;
+  for (ScoredCandidate& scored : scored_)
+    scored.confidence = scored.similarity == 1 ? 1 / copies : 0;
+}
+
+void Searcher::JudgeLate(RecordId record, const Alignment& alignment) {
+  const bool has_copy = std::ranges::count(scored_, 1.0, &ScoredCandidate::similarity) > 0;
+  ScoredCandidate& scored = scored_.emplace_back(Describe(record, alignment));
+  const Ranker::Entry entry = ranker_.JudgeLate(scored.signals, alignment.a, model_);
+  scored.signals = entry.signals;
+  scored.confidence = has_copy ? 0 : entry.confidence;
+}
+
+const std::vector<ScoredCandidate>& Searcher::JudgeRecord(RecordId record, bool passes) {
+  if (std::ranges::count(scored_, record, &ScoredCandidate::record) > 0) return scored_;
+  const Alignment& alignment = AlignWith(record);
+  JudgeLate(record, alignment);
+  if (!passes || alignment.forbidden) scored_.back().confidence = 0;
+  return scored_;
+}
+
 const std::vector<ScoredCandidate>& Searcher::Judge(bool exhaustive) {
   if (const std::optional<RecordId> record = exact_copy()) {
     Rank({});
@@ -177,6 +206,7 @@ const std::vector<ScoredCandidate>& Searcher::Judge(bool exhaustive) {
   } else {
     Search();
   }
+  if (has_alternatives_) FavourCopies();
   return scored_;
 }
 
@@ -198,11 +228,7 @@ const std::vector<ScoredCandidate>& Searcher::JudgeMore(size_t wanted,
     const auto earlier = std::span(scored_).first(judged);
     if (std::ranges::count(earlier, candidate.record, &ScoredCandidate::record) > 0) continue;
     const Alignment& alignment = AlignWith(candidate.record);
-    if (alignment.forbidden) continue;
-    ScoredCandidate& scored = scored_.emplace_back(Describe(candidate.record, alignment));
-    const Ranker::Entry entry = ranker_.JudgeLate(scored.signals, alignment.a, model_);
-    scored.signals = entry.signals;
-    scored.confidence = entry.confidence;
+    if (!alignment.forbidden) JudgeLate(candidate.record, alignment);
   }
   return scored_;
 }

@@ -16,6 +16,7 @@
 #include "index/tokens/layers.h"
 #include "index/tokens/row_reader.h"
 #include "matcher/align/aligner.h"
+#include "matcher/align/alternatives.h"
 #include "matcher/model/confidence.h"
 
 namespace akin {
@@ -44,7 +45,9 @@ class Searcher {
   absl::Status Read(Row input, size_t number);
 
   // The record that the input is a copy of. That is a sure match, with no search.
-  std::optional<RecordId> exact_copy() const { return finder_.exact_copy(); }
+  std::optional<RecordId> exact_copy() const {
+    return has_alternatives_ ? std::nullopt : finder_.exact_copy();
+  }
 
   // The input's serious candidates, in no order. Their confidence depends on no option but
   // `exhaustive`.
@@ -53,9 +56,16 @@ class Searcher {
   // After Judge(): adds further records, so that `wanted` or more can be chosen from.
   const std::vector<ScoredCandidate>& JudgeMore(size_t wanted, const LookupOptions& options);
 
-  // Valid until the next call of any kind.
+  // After Judge(): adds `record`, if it is not there. Unless it `passes` the exact columns, it has
+  // no confidence.
+  const std::vector<ScoredCandidate>& JudgeRecord(RecordId record, bool passes);
+
+  // With the best of its alternatives. Valid until the next call of any kind.
   const Alignment& AlignWith(RecordId record);
-  const TokenizedRow& aligned_row() const { return row_; }
+  const TokenizedRow& aligned_row() const { return chooser_.b(); }
+  // Where a word of aligned_row() is among the words of all its alternatives.
+  size_t OriginOf(size_t word) const { return chooser_.OriginInB(word, row_); }
+  std::span<const FuzzyColumn> columns() const { return columns_; }
 
   const Definition& definition() const { return definition_; }
   const Layers& layers() const { return finder_.layers(); }
@@ -68,17 +78,21 @@ class Searcher {
   void Search();
   std::span<const Candidate> Scan(size_t wanted, const LookupOptions* options);
   void Rank(std::span<const Candidate> candidates);
+  void JudgeLate(RecordId record, const Alignment& alignment);
+  void FavourCopies();
   bool IsSettled() const;
   bool IsRichInKnownWords() const;
   ScoredCandidate Describe(RecordId record, const Alignment& alignment);
 
   const Definition& definition_;
   std::span<const FuzzyColumn> columns_;
+  bool has_alternatives_;
   ConfidenceModel model_;
 
   RowReader reader_;
   CandidateFinder finder_;
   Aligner aligner_;
+  AlternativeChooser chooser_;
   Ranker ranker_;
   TokenizedRow row_;
   std::vector<float> row_weights_;

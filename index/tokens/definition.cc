@@ -28,7 +28,14 @@ absl::Status Validate(const Definition& definition) {
     if (!seen.insert(name).second) return Invalid("header: \"{}\" appears twice.", name);
   }
   for (const Column& column : definition.columns) {
-    AKIN_RETURN_IF_ERROR(RequireColumn(definition, column.name));
+    AKIN_ASSIGN_OR_RETURN(const auto expression,
+                          ColumnExpression::Parse(column.name, definition.header));
+    if (column.exact && expression.alternatives.size() > 1) {
+      return Invalid("exact: \"{}\" has alternatives, and an exact column cannot.", column.name);
+    }
+    if (column.exact && column.kind) {
+      return Invalid("kind: \"{}\" is exact, and only a fuzzy column has a kind.", column.name);
+    }
     if (!std::isfinite(column.weight) || column.weight <= 0) {
       return Invalid("weight of \"{}\": give a positive number, not {}.", column.name,
                      column.weight);
@@ -56,12 +63,20 @@ absl::Status ValidateLimits(std::optional<double> threshold,
   return ValidateScore("min_confidence", min_confidence.value_or(0));
 }
 
+std::vector<ColumnExpression> ComparedColumns(const Definition& definition) {
+  std::vector<ColumnExpression> columns;
+  columns.reserve(definition.columns.size());
+  for (const Column& column : definition.columns) {
+    columns.push_back(*ColumnExpression::Parse(column.name, definition.header));
+  }
+  return columns;
+}
+
 std::vector<size_t> ComparedPositions(const Definition& definition) {
   std::vector<size_t> positions;
-  positions.reserve(definition.columns.size());
-  for (const Column& column : definition.columns) {
-    positions.push_back(std::ranges::find(definition.header, column.name) -
-                        definition.header.begin());
+  for (const ColumnExpression& column : ComparedColumns(definition)) {
+    for (const auto& parts : column.alternatives)
+      positions.insert(positions.end(), parts.begin(), parts.end());
   }
   return positions;
 }

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "base/column_expression.h"
 #include "matcher/text/options.h"
 
 namespace akin {
@@ -20,18 +21,21 @@ inline constexpr size_t kMaxComparedColumns = 64;
 inline constexpr size_t kMaxValueBytes = 65'536;
 
 struct Column {
+  // A name in the header, or a ColumnExpression of several.
   std::string name;
   // An exact column is a filter; the others are fuzzy.
   bool exact = false;
   // This column's share in the row's similarity. Positive.
   double weight = 1;
   TextOptions text;
+  // Unset: it is detected. A column with other than the default `text` options is then text.
+  std::optional<ColumnKind> kind;
 
   bool operator==(const Column&) const = default;
 };
 
-// Weights of the confidence model, by name. Names that a release does not know are ignored, and
-// those that are missing keep their defaults.
+// What tuning adds to the weights of the confidence model, by name. Names that a release does not
+// know are ignored.
 using Calibration = std::map<std::string, double>;
 
 struct Definition {
@@ -42,6 +46,8 @@ struct Definition {
   // The compared columns.
   std::vector<Column> columns;
   std::vector<SynonymSet> synonyms;
+  // What each fuzzy column holds. Building an index fills it in, unless it is there already.
+  std::vector<ColumnProfile> profiles;
   // Empty until the index is tuned.
   Calibration calibration;
 
@@ -60,6 +66,8 @@ absl::Status ValidateLimits(std::optional<double> threshold,
                             std::optional<double> min_confidence, const Definition& definition);
 
 // Where each compared column is in the header of a valid definition.
+std::vector<ColumnExpression> ComparedColumns(const Definition& definition);
+// The same, as one list of all their parts.
 std::vector<size_t> ComparedPositions(const Definition& definition);
 
 }  // namespace akin

@@ -46,13 +46,18 @@ class Omissions {
   size_t left_;
 };
 
-// The rows of `index` less `omitted`, and then `more`.
-absl::StatusOr<Layers> BuildAfresh(const Definition& definition, const TokenIndex& index,
-                                   const Rows& omitted, Rows more, const Work& work) {
+// `more`, and then the rows of `index` less `omitted`.
+absl::StatusOr<Rows> RowsWithout(const TokenIndex& index, const Rows& omitted, Rows more) {
   Omissions omissions(omitted);
   for (size_t i = 0; i < index.row_count(); ++i) omissions.Sift(index.row(i), more);
   AKIN_RETURN_IF_ERROR(omissions.AllFound());
-  AKIN_ASSIGN_OR_RETURN(auto built, TokenIndex::Build(definition, std::move(more), work));
+  return more;
+}
+
+absl::StatusOr<Layers> BuildAfresh(const Definition& definition, absl::StatusOr<Rows> rows,
+                                   const Work& work) {
+  AKIN_RETURN_IF_ERROR(rows.status());
+  AKIN_ASSIGN_OR_RETURN(auto built, TokenIndex::Build(definition, *std::move(rows), work));
   return Layers(std::move(built));
 }
 
@@ -65,6 +70,15 @@ size_t Layers::row_count() const {
 
 size_t Layers::pending() const {
   return changes_ ? std::max(changes_->hidden_rows.size(), changes_->recent->row_count()) : 0;
+}
+
+std::optional<RecordId> Layers::Find(RecordKey key) const {
+  if (changes_) {
+    const std::optional<RecordId> record = recent()->Find(key, recent()->Passing(key.exact));
+    if (record) return *record + built_->record_count();
+  }
+  const std::optional<RecordId> record = built_->Find(key, built_->Passing(key.exact));
+  return record && std::ranges::binary_search(hidden(), *record) ? std::nullopt : record;
 }
 
 absl::StatusOr<Layers> Layers::Change(const Definition& definition, const Rows& removed,
@@ -103,7 +117,7 @@ absl::StatusOr<Layers> Layers::Change(const Definition& definition, const Rows& 
   const size_t changed = std::max(recent.size(), next.hidden_rows.size());
   if (changed == 0) return Layers(built_);
   if (built_->row_count() <= std::max(kFewRows, kMostRowsPerChange * changed)) {
-    return BuildAfresh(definition, *built_, next.hidden_rows, std::move(recent), work);
+    return BuildAfresh(definition, RowsWithout(*built_, next.hidden_rows, std::move(recent)), work);
   }
   AKIN_ASSIGN_OR_RETURN(next.recent,
                         TokenIndex::Build(definition, std::move(recent), work, built_.get()));
@@ -112,11 +126,15 @@ absl::StatusOr<Layers> Layers::Change(const Definition& definition, const Rows& 
   return layers;
 }
 
-absl::StatusOr<Layers> Layers::Flatten(const Definition& definition, const Work& work) const {
-  if (!changes_) return *this;
+absl::StatusOr<Rows> Layers::AllRows() const {
+  if (!changes_) return RowsWithout(*built_, {}, {});
   Rows recent;
   for (size_t i = 0; i < changes_->recent->row_count(); ++i) recent.Add(changes_->recent->row(i));
-  return BuildAfresh(definition, *built_, changes_->hidden_rows, std::move(recent), work);
+  return RowsWithout(*built_, changes_->hidden_rows, std::move(recent));
+}
+
+absl::StatusOr<Layers> Layers::Flatten(const Definition& definition, const Work& work) const {
+  return changes_ ? BuildAfresh(definition, AllRows(), work) : *this;
 }
 
 }  // namespace akin

@@ -3,6 +3,7 @@
 #ifndef AKIN_INDEX_TOKENS_LAYERS_H_
 #define AKIN_INDEX_TOKENS_LAYERS_H_
 
+#include <algorithm>
 #include <cstddef>
 #include <memory>
 #include <optional>
@@ -29,6 +30,8 @@ class Layers {
   // See Index::Change().
   absl::StatusOr<Layers> Change(const Definition& definition, const Rows& removed,
                                 const Rows& added, const Work& work) const;
+  // In no order.
+  absl::StatusOr<Rows> AllRows() const;
   // One layer with the same rows.
   absl::StatusOr<Layers> Flatten(const Definition& definition, const Work& work) const;
 
@@ -42,6 +45,16 @@ class Layers {
 
   size_t row_count() const;
   size_t pending() const;
+
+  template <typename Visit>
+  void ForEachRecord(Visit visit) const {
+    const size_t count = built_->record_count() + (changes_ ? recent()->record_count() : 0);
+    for (RecordId record = 0; record < count; ++record) {
+      if (!std::ranges::binary_search(hidden(), record)) visit(record);
+    }
+  }
+  // The record of the rows with this key.
+  std::optional<RecordId> Find(RecordKey key) const;
 
   // The rows of a record are in the order of their content.
   size_t CountRows(RecordId record) const {

@@ -82,21 +82,30 @@ std::optional<RecordId> TokenIndex::Find(RecordKey key, RecordRange passing) con
   return std::nullopt;
 }
 
-void TokenIndex::Unpack(RecordId record, TokenizedRow& tokenized) const {
+void TokenIndex::Unpack(RecordId record, TokenizedRow& tokenized,
+                        std::vector<TermId>* terms) const {
   tokenized.Clear();
+  if (terms != nullptr) terms->clear();
+  const uint8_t* label = labels_.all().data() + records_.starts[record];
   PackedRecord::ForEachField(Packed(record), [&](uint32_t hash, std::span<const uint32_t> cells) {
     const auto begin = static_cast<uint32_t>(tokenized.words.size());
+    const uint8_t column = *label++;
     for (const uint32_t cell : cells) {
+      const auto part = static_cast<Part>(*label++);
+      if (part == Part::kSearchTerm) continue;
       const TermId term = PackedRecord::TermOf(cell);
       tokenized.words.push_back({.spelling = vocabulary_.SpellingOf(term),
                                  .hash = vocabulary_[term].hash,
                                  .rarity = vocabulary_[term].rarity,
                                  .known = true,
                                  .flags = PackedRecord::FlagsOf(cell),
-                                 .column = static_cast<uint8_t>(tokenized.fields.size())});
+                                 .column = column,
+                                 .part = part});
+      if (terms != nullptr) terms->push_back(term);
       __builtin_prefetch(tokenized.words.back().spelling.data);  // For any near comparison.
     }
-    tokenized.fields.push_back({begin, static_cast<uint32_t>(tokenized.words.size()), hash});
+    tokenized.fields.push_back(
+        {begin, static_cast<uint32_t>(tokenized.words.size()), hash, column});
   });
 }
 

@@ -16,6 +16,7 @@
 #include "index/tokens/definition.h"
 #include "index/tokens/flat.h"
 #include "index/tokens/row_reader.h"
+#include "index/tokens/sound_index.h"
 #include "index/tokens/vocabulary.h"
 #include "matcher/text/word.h"
 
@@ -38,7 +39,8 @@ using Signature = uint64_t;
 
 inline Signature SignatureOf(TermId term) { return Signature{1} << (term * 0x9E3779B1U >> 26); }
 
-// A record's words, in 32-bit cells. For each fuzzy column there is a head, then a cell a word.
+// A record's words, in 32-bit cells. For each field there is a head, then a cell for each word.
+// Each cell has a byte in a second array: the column of a head, or the Part of a word.
 struct PackedRecord {
   static constexpr int kFlagBits = 4;
   static constexpr int kCountBits = 17;  // The rest of a head is from TokenizedRow::Field::hash.
@@ -51,7 +53,7 @@ struct PackedRecord {
   static TermId TermOf(uint32_t cell) { return cell >> kFlagBits; }
   static uint8_t FlagsOf(uint32_t cell) { return cell & ((1U << kFlagBits) - 1); }
 
-  // Calls `visit(hash, cells)` for each column.
+  // Calls `visit(hash, cells)` for each field.
   template <typename Cells, typename Visit>
   static void ForEachField(Cells record, Visit visit) {
     for (size_t at = 0; at < record.size();) {
@@ -79,8 +81,8 @@ class TokenIndex {
     std::span<const Signature> signatures;
   };
 
-  // `definition` is valid. If the rows are a few additions to `larger`, their words are given the
-  // rarity that they would have there.
+  // `definition` is valid, and has its profiles. If the rows are a few additions to `larger`, their
+  // words are given the rarity that they would have there.
   static absl::StatusOr<std::shared_ptr<const TokenIndex>> Build(
       const Definition& definition, Rows rows, const Work& work,
       const TokenIndex* larger = nullptr);
@@ -101,7 +103,15 @@ class TokenIndex {
   std::optional<RecordId> Find(RecordKey key, RecordRange passing) const;
 
   std::span<const uint32_t> Packed(RecordId record) const { return records_[record]; }
-  void Unpack(RecordId record, TokenizedRow& tokenized) const;
+  // Calls `visit(column, cells)` for each field.
+  template <typename Visit>
+  void ForEachField(RecordId record, Visit visit) const {
+    PackedRecord::ForEachField(Packed(record), [&](uint32_t, std::span<const uint32_t> cells) {
+      visit(labels_[cells.data() - 1 - records_.items.all().data()], cells);
+    });
+  }
+  // Without its search terms. `terms`, if given, gets the term of each word.
+  void Unpack(RecordId record, TokenizedRow& tokenized, std::vector<TermId>* terms = nullptr) const;
   // A record is two cache misses away. These start the first and the second.
   void PrefetchPlace(RecordId record) const { __builtin_prefetch(&records_.starts[record]); }
   void PrefetchWords(RecordId record) const {
@@ -112,11 +122,13 @@ class TokenIndex {
   // Starts on what comparing a record, and answering with it, will read.
   void PrefetchTermsAndRows(RecordId record) const {
     __builtin_prefetch(&members_.starts[record]);
+    __builtin_prefetch(labels_.all().data() + records_.starts[record]);
     PackedRecord::ForEachTerm(Packed(record),
                               [&](TermId term) { __builtin_prefetch(&vocabulary_[term]); });
   }
 
   const Vocabulary& vocabulary() const { return vocabulary_; }
+  const SoundIndex& by_sound() const { return by_sound_; }
   // Of a word that one record has.
   float unique_rarity() const { return unique_rarity_; }
   Postings PostingsOf(TermId term, RecordRange range) const;
@@ -136,6 +148,7 @@ class TokenIndex {
     visit(keys_);
     members_.ForEachArray(visit);
     records_.ForEachArray(visit);
+    visit(labels_);
     vocabulary_.ForEachArray(visit);
     postings_.ForEachArray(visit);
     visit(signatures_);
@@ -151,10 +164,12 @@ class TokenIndex {
   FlatArray<RecordKey> keys_;
   Lists<uint32_t> members_;
   Lists<uint32_t> records_;
+  FlatArray<uint8_t> labels_;
   Vocabulary vocabulary_;
   Lists<RecordId> postings_;
   FlatArray<Signature> signatures_;
 
+  SoundIndex by_sound_{vocabulary_};
   float unique_rarity_ = 0;
   std::vector<uint64_t> array_sizes_;
   std::vector<std::span<const std::byte>> image_;

@@ -55,6 +55,7 @@ class Dictionary {
 struct Chunk {
   size_t worker = 0;
   std::vector<uint32_t> cells;
+  std::vector<uint8_t> labels;
   std::vector<uint32_t> starts = {0};
   absl::Status status;
 };
@@ -115,9 +116,11 @@ class TokenIndexBuilder {
       const TokenizedRow& tokenized = reader.tokenized();
       if (!reader.blank()) keyed_[row] = {reader.key(), static_cast<uint32_t>(row)};
       for (const Word& word : tokenized.words) dictionary.Prefetch(word.hash);
-      for (size_t column = 0; column < tokenized.fields.size(); ++column) {
-        chunk.cells.push_back(PackedRecord::Head(tokenized.fields[column]));
-        for (const Word& word : tokenized.WordsOf(column)) {
+      for (size_t field = 0; field < tokenized.fields.size(); ++field) {
+        chunk.cells.push_back(PackedRecord::Head(tokenized.fields[field]));
+        chunk.labels.push_back(tokenized.fields[field].column);
+        for (const Word& word : tokenized.WordsOf(field)) {
+          chunk.labels.push_back(static_cast<uint8_t>(word.part));
           chunk.cells.push_back(
               PackedRecord::Cell(dictionary.Add(word.hash, word.spelling), word.flags));
         }
@@ -125,6 +128,7 @@ class TokenIndexBuilder {
       chunk.starts.push_back(chunk.cells.size());
     }
     chunk.cells.shrink_to_fit();
+    chunk.labels.shrink_to_fit();
     return absl::OkStatus();
   }
 
@@ -136,7 +140,7 @@ class TokenIndexBuilder {
     dictionaries_.resize(std::min(work_.ThreadCount(), chunks_.size()));
     std::vector<std::optional<RowReader>> readers(dictionaries_.size());
     const auto read = [&](size_t worker, size_t begin, size_t end) {
-      if (!readers[worker]) readers[worker].emplace(definition_, RowReader::Cells::kWholeHeader);
+      if (!readers[worker]) readers[worker].emplace(definition_, RowReader::Cells::kForIndex);
       Chunk& chunk = chunks_[begin / kRowsPerChunk];
       chunk.worker = worker;
       chunk.status = ReadChunk(begin, end, *readers[worker], chunk);
@@ -223,9 +227,14 @@ class TokenIndexBuilder {
       starts[record + 1] = starts[record] + cells_of(record).size();
     }
     auto cells = ArrayOf<uint32_t>(starts.back());
+    auto labels = ArrayOf<uint8_t>(starts.back());
     const auto pack = [&](size_t /*worker*/, size_t begin, size_t end) {
       for (size_t record = begin; record < end; ++record) {
-        std::ranges::copy(cells_of(record), cells.begin() + starts[record]);
+        const Chunk& chunk = chunk_of(record);
+        const std::span<const uint32_t> own = cells_of(record);
+        std::ranges::copy(own, cells.begin() + starts[record]);
+        std::copy_n(chunk.labels.begin() + (own.data() - chunk.cells.data()), own.size(),
+                    labels.begin() + starts[record]);
       }
       for (size_t record = begin; record < end; ++record) {
         const std::vector<TermId>& ids = term_ids_[chunk_of(record).worker];
@@ -240,6 +249,7 @@ class TokenIndexBuilder {
     AKIN_RETURN_IF_ERROR(ParallelFor(records, kRowsPerChunk, work_, pack));
     chunks_.clear();
     index_->records_ = {std::move(starts), std::move(cells)};
+    index_->labels_ = std::move(labels);
     return absl::OkStatus();
   }
 

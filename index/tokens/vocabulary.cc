@@ -68,6 +68,7 @@ Vocabulary::Vocabulary(std::vector<Term> terms, std::vector<char16_t> symbols)
     size_t i = term.hash & (slots.size() - 1);
     while (slots[i].term != kNoTerm) i = (i + 1) & (slots.size() - 1);
     slots[i] = {static_cast<uint32_t>(term.hash >> 32), id};
+    if (term.script == Script::kDelimiter) continue;
     (term.script == Script::kNumber ? numbers : words).push_back(id);
     if (term.script != Script::kNumber) letters += term.length;
   }

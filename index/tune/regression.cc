@@ -2,46 +2,47 @@
 
 #include <Eigen/Cholesky>
 #include <Eigen/Core>
+#include <algorithm>
 #include <cmath>
-#include <string>
+#include <numeric>
 
 namespace akin {
 namespace {
 
 class Problem {
  public:
-  Problem(std::span<const Decision> decisions, std::span<const size_t> signals,
-          Eigen::VectorXd prior, double stiffness)
-      : decisions_(decisions), prior_(std::move(prior)), stiffness_(stiffness) {
-    Eigen::Index options = 0;
-    for (const Decision& decision : decisions) options += std::ssize(decision.options);
-    values_.resize(prior_.size(), options);
+  Problem(std::span<const Decision> decisions, const RegressionOptions& options)
+      : decisions_(decisions), options_(options) {
+    Eigen::Index count = 0;
+    for (const Decision& decision : decisions) count += std::ssize(decision.options);
+    values_.resize(std::ssize(options.signals), count);
+    offsets_.resize(count);
     Eigen::Index column = 0;
     for (const Decision& decision : decisions) {
       for (const Decision::Option& option : decision.options) {
-        for (Eigen::Index i = 0; i < prior_.size(); ++i) {
-          values_(i, column) = option.signals.values[signals[i]];
-        }
-        ++column;
+        for (Eigen::Index i = 0; i < values_.rows(); ++i)
+          values_(i, column) = option.signals.values[options.signals[i]];
+        offsets_[column++] = option.offset;
       }
     }
   }
 
-  // Newton's method, with the step halved until it helps.
+  // Newton's method, with the step halved until it helps. A weight that would get the wrong sign
+  // stays at 0.
   Eigen::VectorXd Solve() const {
-    constexpr int kMostSteps = 50;
-    Eigen::VectorXd weights = prior_;
-    Slope slope = At(weights);
+    constexpr int kMostSteps = 40;
+    constexpr double kLeastGain = 1e-4;
+    Eigen::VectorXd weights = Eigen::VectorXd::Zero(values_.rows());
     for (int steps = 0; steps < kMostSteps; ++steps) {
-      Eigen::VectorXd step = slope.curvature.ldlt().solve(slope.gradient);
-      if (step.norm() < 1e-3) break;
-      Slope next = At(weights - step);
-      while (next.loss > slope.loss && step.norm() > 1e-6) {
+      Slope slope = At(weights, /*with_curvature=*/true);
+      Eigen::VectorXd step = StepFrom(weights, slope);
+      double loss = At(Allowed(weights - step), false).loss;
+      while (loss > slope.loss && step.norm() > 1e-6) {
         step /= 2;
-        next = At(weights - step);
+        loss = At(Allowed(weights - step), false).loss;
       }
-      weights -= step;
-      slope = std::move(next);
+      weights = Allowed(weights - step);
+      if (slope.loss - loss < kLeastGain * loss) break;
     }
     return weights;
   }
@@ -53,56 +54,111 @@ class Problem {
     Eigen::MatrixXd curvature;
   };
 
-  Slope At(const Eigen::VectorXd& weights) const {
+  double SignOf(Eigen::Index i) const {
+    return options_.keeps_effects ? static_cast<int>(kSignals[options_.signals[i]].effect) : 0;
+  }
+
+  Eigen::VectorXd Allowed(Eigen::VectorXd weights) const {
+    for (Eigen::Index i = 0; i < weights.size(); ++i)
+      weights[i] = SignOf(i) * weights[i] < 0 ? 0 : weights[i];
+    return weights;
+  }
+
+  // The least of the quadratic model within the allowed signs, by coordinate descent.
+  Eigen::VectorXd StepFrom(const Eigen::VectorXd& weights, Slope& slope) const {
+    constexpr int kSweeps = 2000;
+    if (!options_.keeps_effects) return slope.curvature.ldlt().solve(slope.gradient);
+    Eigen::VectorXd next = weights;
+    for (int sweep = 0; sweep < kSweeps; ++sweep) {
+      for (Eigen::Index i = 0; i < next.size(); ++i) {
+        double weight = next[i] - slope.gradient[i] / slope.curvature(i, i);
+        if (SignOf(i) * weight < 0) weight = 0;
+        slope.gradient += (weight - next[i]) * slope.curvature.col(i);
+        next[i] = weight;
+      }
+    }
+    return weights - next;
+  }
+
+  Slope At(const Eigen::VectorXd& weights, bool with_curvature) const {
+    constexpr Eigen::Index kBatch = 512;
+    constexpr float kNegligible = 1e-3F;
     const Eigen::Index size = weights.size();
-    Slope slope{stiffness_ * (weights - prior_).squaredNorm() / 2, stiffness_ * (weights - prior_),
-                stiffness_ * Eigen::MatrixXd::Identity(size, size)};
+    const Eigen::VectorXf scores = values_.transpose() * weights.cast<float>() + offsets_;
+    Slope slope{options_.stiffness * weights.squaredNorm() / 2, options_.stiffness * weights,
+                options_.stiffness * Eigen::MatrixXd::Identity(size, size)};
+    Eigen::VectorXf gradients(scores.size());
+    // The curvature is the sum of the outer products of these columns.
+    Eigen::MatrixXf spreads(size, kBatch);
+    Eigen::Index filled = 0;
+    const auto flush = [&] {
+      const auto batch = spreads.leftCols(std::exchange(filled, 0));
+      slope.curvature += (batch * batch.transpose()).cast<double>();
+    };
+    LossSlopes slopes;
+    Eigen::VectorXf mean(size);
     Eigen::Index first = 0;
     for (const Decision& decision : decisions_) {
       const auto values = values_.middleCols(first, std::ssize(decision.options));
-      first += values.cols();
-      Eigen::VectorXd all = values.transpose() * weights;
-      all = (all.array() - all.maxCoeff()).max(-500).exp();
-      Eigen::VectorXd right = all;
-      for (Eigen::Index i = 0; i < all.size(); ++i) right[i] *= decision.options[i].right ? 1 : 0;
-      slope.loss += decision.weight * std::log(all.sum() / right.sum());
-      all /= all.sum();
-      const Eigen::VectorXd mean = values * all;
-      slope.gradient += decision.weight * (mean - values * right / right.sum());
-      for (Eigen::Index i = 0; i < all.size(); ++i) {
-        if (all[i] < 1e-4) continue;
-        const Eigen::VectorXd spread = values.col(i) - mean;
-        slope.curvature.noalias() += (decision.weight * all[i] * spread) * spread.transpose();
+      slopes.Compute(decision, std::span(scores.data() + first, decision.options.size()));
+      std::ranges::copy(slopes.gradients,
+                        gradients.data() + std::exchange(first, first + values.cols()));
+      slope.loss += slopes.loss;
+      if (!with_curvature) continue;
+      mean.setZero();
+      for (Eigen::Index i = 0; i < values.cols() && values.cols() > 1; ++i)
+        mean += slopes.probabilities[i] * values.col(i);
+      for (Eigen::Index i = 0; i < values.cols(); ++i) {
+        const float probability = slopes.probabilities[i];
+        if (std::min(probability, 1 - probability) < kNegligible) continue;
+        const auto weight = static_cast<float>(decision.weight * probability *
+                                               (values.cols() > 1 ? 1 : 1 - probability));
+        spreads.col(filled++) = std::sqrt(weight) * (values.col(i) - mean);
+        if (filled == kBatch) flush();
       }
+    }
+    if (with_curvature) {
+      flush();
+      slope.gradient += (values_ * gradients).cast<double>();
     }
     return slope;
   }
 
   std::span<const Decision> decisions_;
-  Eigen::VectorXd prior_;
-  double stiffness_;
+  const RegressionOptions& options_;
   // A column for each option.
-  Eigen::MatrixXd values_;
+  Eigen::MatrixXf values_;
+  Eigen::VectorXf offsets_;
 };
 
 }  // namespace
 
-NamedWeights FitStage(std::string_view stage, std::span<const Decision> decisions,
-                      const Signals& prior, double stiffness) {
-  std::vector<std::string> names;
-  std::vector<size_t> signals;
-  for (size_t i = 0; i < kSignalNames.size(); ++i) {
-    std::string name = WeightName(stage, i);
-    if (!FittedWeights().contains(name)) continue;
-    names.push_back(std::move(name));
-    signals.push_back(i);
+void LossSlopes::Compute(const Decision& decision, std::span<const float> scores) {
+  constexpr float kFarBehind = -60;
+  const bool has_no = scores.size() == 1;
+  const float most = has_no ? std::max(scores[0], 0.0F) : std::ranges::max(scores);
+  const auto odds = [&](float score) { return std::exp(std::max(score - most, kFarBehind)); };
+  double all = has_no ? odds(0) : 0;
+  double right = has_no && !decision.options[0].right ? all : 0;
+  probabilities.resize(scores.size());
+  gradients.resize(scores.size());
+  for (size_t i = 0; i < scores.size(); ++i) {
+    all += probabilities[i] = odds(scores[i]);
+    if (decision.options[i].right) right += probabilities[i];
   }
-  Eigen::VectorXd start(std::ssize(signals));
-  for (Eigen::Index i = 0; i < start.size(); ++i) start[i] = prior.values[signals[i]];
-  const Eigen::VectorXd solved = Problem(decisions, signals, start, stiffness).Solve();
-  NamedWeights weights;
+  loss = decision.weight * std::log(all / right);
+  for (size_t i = 0; i < scores.size(); ++i) {
+    const double wanted = decision.options[i].right ? probabilities[i] / right : 0;
+    probabilities[i] = static_cast<float>(probabilities[i] / all);
+    gradients[i] = static_cast<float>(decision.weight * (probabilities[i] - wanted));
+  }
+}
+
+Signals FitWeights(std::span<const Decision> decisions, const RegressionOptions& options) {
+  const Eigen::VectorXd solved = Problem(decisions, options).Solve();
+  Signals weights;
   for (Eigen::Index i = 0; i < solved.size(); ++i) {
-    weights[names[i]] = std::round(solved[i] * 1000) / 1000;
+    weights.values[options.signals[i]] = static_cast<float>(std::round(solved[i] * 1000) / 1000);
   }
   return weights;
 }

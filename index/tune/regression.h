@@ -1,39 +1,52 @@
-// Fits the weights of a stage of the confidence model.
+// Fits the weights of a stage of the model.
 
 #ifndef AKIN_INDEX_TUNE_REGRESSION_H_
 #define AKIN_INDEX_TUNE_REGRESSION_H_
 
 #include <cstddef>
 #include <span>
-#include <string_view>
 #include <vector>
 
-#include "matcher/model/confidence.h"
 #include "matcher/model/signals.h"
 
 namespace akin {
 
-// One decision among options, whose probabilities are the softmax of their scores.
+// One decision among options, whose probabilities are the softmax of their scores. A single option
+// stands against "no", which scores 0, so that is logistic regression.
 struct Decision {
   struct Option {
     Signals signals;
     bool right = false;
+    // The part of its score that is not being fitted.
+    float offset = 0;
   };
 
-  // Logistic regression: the other option scores 0.
-  static Decision YesOrNo(const Signals& signals, bool yes, double weight = 1) {
-    return {{{.signals = signals, .right = yes}, {.right = !yes}}, weight};
-  }
-
-  // At least one is right.
+  // With several, at least one is right.
   std::vector<Option> options;
   double weight = 1;
 };
 
-// The weights of `stage` that make the right options likeliest, less `stiffness` times half the
-// squared distance from `prior`. It has the weights that FittedWeights() has, and no others.
-NamedWeights FitStage(std::string_view stage, std::span<const Decision> decisions,
-                      const Signals& prior, double stiffness);
+// How a decision's loss changes with the score of each option.
+struct LossSlopes {
+  // `scores` has one for each option, and includes its offset.
+  void Compute(const Decision& decision, std::span<const float> scores);
+
+  double loss = 0;
+  std::vector<float> probabilities;
+  std::vector<float> gradients;
+};
+
+struct RegressionOptions {
+  // The signals to fit. The others get 0.
+  std::vector<size_t> signals;
+  // The cost of a weight is this times half its square.
+  double stiffness = 1;
+  // Whether a weight must have the sign of its signal's Effect.
+  bool keeps_effects = false;
+};
+
+// The weights that make the right options likeliest.
+Signals FitWeights(std::span<const Decision> decisions, const RegressionOptions& options);
 
 }  // namespace akin
 

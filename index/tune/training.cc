@@ -4,6 +4,7 @@
 
 #include "base/status.h"
 #include "index/search/searcher.h"
+#include "index/tokens/profile.h"
 
 namespace akin {
 
@@ -21,13 +22,15 @@ absl::StatusOr<std::vector<LabelledQuery>> LabelledQuery::Search(
       if (!statuses[i].ok()) return;
       const auto right = [&](uint32_t row) { return std::ranges::count(right_rows[i], row) > 0; };
       LabelledQuery& query = queries[i];
-      for (const ScoredCandidate& scored : searcher.Judge(/*exhaustive=*/false)) {
+      const std::vector<ScoredCandidate>& candidates = searcher.Judge(/*exhaustive=*/false);
+      query.exact_copy_ = std::ranges::count(candidates, 1.0, &ScoredCandidate::similarity) == 1;
+      for (const ScoredCandidate& scored : candidates) {
+        if (query.exact_copy_ && scored.similarity < 1) continue;
         const std::span<const uint32_t> rows = index.tokens().RowsOf(scored.record);
         query.truths_.push_back(
             {right(rows.front()), std::ranges::any_of(rows, right), rows.size()});
       }
       query.matchable_ = !right_rows[i].empty();
-      query.exact_copy_ = searcher.exact_copy().has_value();
       query.ranker_ = searcher.ranker();
     }
   };
@@ -48,12 +51,14 @@ JudgedAnswer LabelledQuery::Judge(const ConfidenceModel& model) const {
   return best;
 }
 
-void LabelledQuery::AddRankExample(double weight, std::vector<Decision>& decisions) const {
-  if (truths_.size() < 2 || std::ranges::none_of(truths_, &Truth::any_row_right)) return;
+void LabelledQuery::AddRankExample(const ConfidenceModel& model, double weight,
+                                   std::vector<Decision>& decisions) const {
+  if (exact_copy_ || truths_.size() < 2 || std::ranges::none_of(truths_, &Truth::any_row_right))
+    return;
   Decision& decision = decisions.emplace_back(Decision{.weight = weight});
   for (size_t i = 0; i < truths_.size(); ++i) {
-    decision.options.push_back(
-        {.signals = ranker_.entries()[i].signals, .right = truths_[i].any_row_right});
+    const Signals signals = Ranker::WithoutField(ranker_.entries()[i].signals);
+    decision.options.push_back({signals, truths_[i].any_row_right, model.rank.Score(signals)});
   }
 }
 
@@ -62,8 +67,9 @@ void LabelledQuery::AddMatchExample(const ConfidenceModel& model, double weight,
   if (exact_copy_ || truths_.empty()) return;
   Ranker ranker = ranker_;
   ranker.Decide(model);
-  decisions.push_back(Decision::YesOrNo(ranker.entries()[ranker.winner()].signals,
-                                        truths_[ranker.winner()].any_row_right, weight));
+  const Signals& signals = ranker.entries()[ranker.winner()].signals;
+  decisions.push_back(
+      {{{signals, truths_[ranker.winner()].any_row_right, model.match.Score(signals)}}, weight});
 }
 
 }  // namespace akin

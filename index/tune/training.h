@@ -28,8 +28,9 @@ class LabelledQuery {
   // What a lookup with `model` would answer first, given the same candidates.
   JudgedAnswer Judge(const ConfidenceModel& model) const;
 
-  // Append what this input teaches each stage, if anything.
-  void AddRankExample(double weight, std::vector<Decision>& decisions) const;
+  // Append what this input teaches each stage, if anything. The offsets are the scores of `model`.
+  void AddRankExample(const ConfidenceModel& model, double weight,
+                      std::vector<Decision>& decisions) const;
   void AddMatchExample(const ConfidenceModel& model, double weight,
                        std::vector<Decision>& decisions) const;
 

@@ -43,24 +43,37 @@ absl::StatusOr<std::vector<std::vector<uint32_t>>> RowsOfKeys(
   return rows;
 }
 
+// Adds to `calibration` what the weights of `stage` lack for these decisions. Only the signals that
+// it already weighs are tuned, as a small sample says little about the rare ones.
+void TuneStage(std::string_view name, const Stage& stage, std::span<const Decision> decisions,
+               Calibration& calibration) {
+  RegressionOptions options{.stiffness = kStiffness};
+  for (size_t i = 0; i < kSignals.size(); ++i) {
+    if (stage.weights.values[i] != 0) options.signals.push_back(i);
+  }
+  const Signals offsets = FitWeights(decisions, options);
+  for (const size_t i : options.signals) calibration[WeightName(name, i)] = offsets.values[i];
+}
+
 // From the queries that are not in fold `left_out`.
 Calibration Refit(std::span<const LabelledQuery> queries, size_t left_out) {
   const ConfidenceModel fitted;
+  Calibration calibration;
   std::vector<Decision> decisions;
   for (size_t i = 0; i < queries.size(); ++i) {
-    if (i % kFolds != left_out) queries[i].AddRankExample(1, decisions);
+    if (i % kFolds != left_out) queries[i].AddRankExample(fitted, 1, decisions);
   }
-  Calibration calibration = FitStage("rank", decisions, fitted.rank, kStiffness);
+  TuneStage("rank", fitted.rank, decisions, calibration);
   const ConfidenceModel ranked(calibration);
   decisions.clear();
   for (size_t i = 0; i < queries.size(); ++i) {
     if (i % kFolds != left_out) queries[i].AddMatchExample(ranked, 1, decisions);
   }
-  calibration.merge(FitStage("match", decisions, fitted.match, kStiffness));
+  TuneStage("match", fitted.match, decisions, calibration);
   return calibration;
 }
 
-// LabelledQuery `i` is judged by model `i`, counting round.
+// Query `i` is judged by model `i`, counting round.
 Tuning::Figures Measure(std::span<const LabelledQuery> queries,
                         std::span<const ConfidenceModel> models) {
   std::vector<JudgedAnswer> answers;

@@ -124,6 +124,7 @@ void Aligner::LinkAcronyms(size_t column, bool in_a, const TokenizedRow& a, cons
   if (y.size() < 2 || std::max(x.size(), y.size()) > NearLinker::kMostWords) return;
   for (uint32_t i = x.begin; i < x.end; ++i) {
     const Spelling& word = brief.words[i].spelling;
+    if (brief.words[i].part == Part::kLegalForm) continue;
     if (word.script != Script::kAlphabet || word.length < 2 || word.length > kLongest) continue;
     for (uint32_t j = y.begin; j + word.length <= y.end && brief_covers[i].open(); ++j) {
       const size_t count = WordsOfAcronym(word.text(), std::span(full.words).subspan(j, y.end - j),
@@ -161,7 +162,8 @@ void Aligner::AlignColumn(size_t column, const TokenizedRow& a, const TokenizedR
     LinkSynonyms(column, /*phrases=*/false, a, b);
     LinkAcronyms(column, /*in_a=*/true, a, b);
     LinkAcronyms(column, /*in_a=*/false, a, b);
-    near_.LinkWithin(column, a, b, alignment_);
+    near_.LinkWithin(column, *columns_[column].rules, a, b, alignment_);
+    by_sound_.LinkWithin(column, a, b, alignment_);
   }
   alignment_.columns[column] = ScoreColumn(column, first_link, a, b, alignment_);
   alignment_.forbidden |= NumeralsForbid(columns_[column].numerals, column, a, b);
@@ -175,10 +177,12 @@ void Aligner::LinkMovedWords(const TokenizedRow& a, const TokenizedRow& b) {
   finder_.Reset(b.words, 0, b.words.size());
   for (uint32_t i = 0; i < a.words.size(); ++i) {
     if (!alignment_.a[i].open()) continue;
-    const uint32_t j = finder_.Find(a.words[i].hash, alignment_.b, [](uint32_t) { return true; });
+    const uint32_t j = finder_.Find(a.words[i].hash, alignment_.b, [&](uint32_t j) {
+      return CanMove(columns_[a.words[i].column].kind, columns_[b.words[j].column].kind);
+    });
     if (j != WordFinder::kNone) alignment_.Add({.a = {i, i}, .b = {j, j}, .moved = true});
   }
-  near_.LinkAcross(a, b, alignment_);
+  near_.LinkAcross(columns_, a, b, alignment_);
 }
 
 const Alignment& Aligner::Align(const TokenizedRow& a, const TokenizedRow& b) {

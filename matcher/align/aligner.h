@@ -8,18 +8,14 @@
 #include <vector>
 
 #include "matcher/align/alignment.h"
+#include "matcher/align/fuzzy_column.h"
 #include "matcher/align/near_linker.h"
+#include "matcher/align/sound_linker.h"
 #include "matcher/text/options.h"
 #include "matcher/text/synonyms.h"
 #include "matcher/text/word.h"
 
 namespace akin {
-
-struct FuzzyColumn {
-  double weight = 1;
-  Numerals numerals = Numerals::kUnset;
-  Synonyms synonyms;
-};
 
 // Work is linear in the number of words, and nothing is allocated once the buffers have grown.
 // Not thread-safe.
@@ -30,6 +26,8 @@ class Aligner {
 
   // Depends on the texts and the columns' options alone. Valid until the next call.
   const Alignment& Align(const TokenizedRow& a, const TokenizedRow& b);
+
+  size_t column_count() const { return columns_.size(); }
 
  private:
   // Finds the words of a row that have a given hash.
@@ -59,6 +57,7 @@ class Aligner {
   Alignment alignment_;
   WordFinder finder_;
   NearLinker near_;
+  SoundLinker by_sound_;
 };
 
 }  // namespace akin

@@ -7,31 +7,52 @@ namespace akin {
 namespace {
 
 // What is left of a number may be its letter or its mark.
-Script ScriptOfPart(std::u16string_view text, Script of_word) {
+Script ScriptOfPiece(std::u16string_view text, Script of_word) {
   if (of_word != Script::kNumber || std::ranges::any_of(text, IsDigit)) return of_word;
   return text.front() < 0x1100 ? Script::kAlphabet : Script::kHangul;
+}
+
+// Words of different columns must be very alike, unless both are parts of a person's name.
+WordMatch RelateAcross(const Word& a, const Word& b, std::span<const FuzzyColumn> columns) {
+  constexpr size_t kShortest = 4;
+  constexpr float kLeastTrust = 0.6F;
+  const FuzzyColumn& from = columns[a.column];
+  const FuzzyColumn& to = columns[b.column];
+  if (from.kind == ColumnKind::kPerson && to.kind == ColumnKind::kPerson) {
+    if (const std::optional<WordMatch> known = from.rules->Relate(a, b)) return *known;
+  }
+  const bool could_be_typo =
+      a.spelling.length >= kShortest && CountBits(a.spelling.symbols ^ b.spelling.symbols) <= 2;
+  if (!could_be_typo || !CanMove(from.kind, to.kind)) return {};
+  const WordMatch match = Compare(a.spelling, b.spelling);
+  const bool is_slip = match.relation == Relation::kTypo || match.relation == Relation::kSpelling;
+  return is_slip && match.trust >= kLeastTrust ? match : WordMatch();
 }
 
 }  // namespace
 
 void NearLinker::Gather(const TokenizedRow& row, size_t begin, size_t end,
-                        std::span<const Coverage> covers, std::vector<Part>& parts) {
-  parts.clear();
-  for (size_t i = begin; i < end && parts.size() < kMostWords; ++i) {
+                        std::span<const Coverage> covers, std::vector<Piece>& pieces) {
+  pieces.clear();
+  for (size_t i = begin; i < end && pieces.size() < kMostWords; ++i) {
     if (covers[i].open() && row.words[i].spelling.script != Script::kHan) {
-      parts.push_back({.spelling = row.words[i].spelling, .word = static_cast<uint32_t>(i)});
+      pieces.push_back({.spelling = row.words[i].spelling,
+                        .word = static_cast<uint32_t>(i),
+                        .whole = &row.words[i]});
     }
   }
 }
 
 void NearLinker::Consider(uint32_t a, uint32_t b, const Alignment& alignment) {
-  const Part& x = a_[a];
-  const Part& y = b_[b];
+  const Piece& x = a_[a];
+  const Piece& y = b_[b];
   if (!x.open || !y.open) return;
   // Words may change places, but the pieces of one word may not.
   const bool crosses = x.is_tail != y.is_tail && alignment.AreLinked(x.word, y.word);
   if (crosses && x.spelling.script == Script::kAlphabet) return;
-  const WordMatch match = Compare(x.spelling, y.spelling);
+  const std::optional<WordMatch> known =
+      x.whole != nullptr && y.whole != nullptr ? rules_->Relate(*x.whole, *y.whole) : std::nullopt;
+  const WordMatch match = known ? *known : Compare(x.spelling, y.spelling);
   if (!match) return;
   const bool is_piece = match.relation == Relation::kPiece;
   const size_t length = is_piece ? match.length : std::min(x.spelling.length, y.spelling.length);
@@ -57,10 +78,11 @@ const NearLinker::Offer* NearLinker::BestOffer() {
   return offers_.empty() ? nullptr : &*std::ranges::max_element(offers_, {}, &Offer::gain);
 }
 
-// Closes a part, and opens what lies before and after the text that is taken from it.
-Link::End NearLinker::Take(uint32_t index, size_t begin, size_t length, std::vector<Part>& parts) {
-  parts[index].open = false;
-  const Part whole = parts[index];
+// Closes a piece, and opens what lies before and after the text that is taken from it.
+Link::End NearLinker::Take(uint32_t index, size_t begin, size_t length,
+                           std::vector<Piece>& pieces) {
+  pieces[index].open = false;
+  const Piece whole = pieces[index];
   const std::u16string_view text = whole.spelling.text();
   Link::End end{whole.word, whole.word, static_cast<uint8_t>(whole.offset + begin), whole.share};
   const auto reopen = [&](size_t from, size_t to) {
@@ -72,8 +94,8 @@ Link::End NearLinker::Take(uint32_t index, size_t begin, size_t length, std::vec
     const std::u16string_view rest = text.substr(from, to - from);
     const float share =
         whole.share * static_cast<float>(rest.size()) / static_cast<float>(text.size());
-    parts.push_back({Spelling::Of(rest, ScriptOfPart(rest, whole.spelling.script)), whole.word,
-                     static_cast<uint8_t>(whole.offset + from), share, from > 0});
+    pieces.push_back({Spelling::Of(rest, ScriptOfPiece(rest, whole.spelling.script)), whole.word,
+                      static_cast<uint8_t>(whole.offset + from), share, from > 0});
     end.share -= share;
   };
   reopen(0, begin);
@@ -99,10 +121,10 @@ void NearLinker::Accept(Offer offer, Alignment& alignment) {
 }
 
 // Gives `end`, which starts its word, the rest of that word, if all of the rest is open.
-bool NearLinker::TakeTail(Link::End& end, std::vector<Part>& parts) {
+bool NearLinker::TakeTail(Link::End& end, std::vector<Piece>& pieces) {
   const auto tail = std::ranges::find_if(
-      parts, [&](const Part& part) { return part.open && part.word == end.first; });
-  if (end.offset > 0 || tail == parts.end() || end.share + tail->share < 0.999F) return false;
+      pieces, [&](const Piece& piece) { return piece.open && piece.word == end.first; });
+  if (end.offset > 0 || tail == pieces.end() || end.share + tail->share < 0.999F) return false;
   tail->open = false;
   end.share = 1;
   return true;
@@ -135,11 +157,12 @@ void NearLinker::ReadPiecesAsPrefixes(size_t first_link, const TokenizedRow& a,
   }
 }
 
-void NearLinker::LinkWithin(size_t column, const TokenizedRow& a, const TokenizedRow& b,
-                            Alignment& alignment) {
+void NearLinker::LinkWithin(size_t column, const WordRules& rules, const TokenizedRow& a,
+                            const TokenizedRow& b, Alignment& alignment) {
   Gather(a, a.fields[column].begin, a.fields[column].end, alignment.a, a_);
   if (a_.empty()) return;
   Gather(b, b.fields[column].begin, b.fields[column].end, alignment.b, b_);
+  rules_ = &rules;
   offers_.clear();
   for (uint32_t i = 0; i < a_.size(); ++i) {
     for (uint32_t j = 0; j < b_.size(); ++j) Consider(i, j, alignment);
@@ -149,19 +172,16 @@ void NearLinker::LinkWithin(size_t column, const TokenizedRow& a, const Tokenize
   ReadPiecesAsPrefixes(first_link, a, b, alignment);
 }
 
-void NearLinker::LinkAcross(const TokenizedRow& a, const TokenizedRow& b, Alignment& alignment) {
-  constexpr size_t kShortest = 4;
-  constexpr float kLeastTrust = 0.6F;
+void NearLinker::LinkAcross(std::span<const FuzzyColumn> columns, const TokenizedRow& a,
+                            const TokenizedRow& b, Alignment& alignment) {
   Gather(a, 0, a.words.size(), alignment.a, a_);
   if (a_.empty()) return;
   Gather(b, 0, b.words.size(), alignment.b, b_);
-  for (const Part& x : a_) {
-    if (x.spelling.length < kShortest) continue;
-    for (Part& y : b_) {
-      const bool could_be_typo = CountBits(x.spelling.symbols ^ y.spelling.symbols) <= 2;
-      if (!could_be_typo || !y.open || a.words[x.word].column == b.words[y.word].column) continue;
-      const WordMatch match = Compare(x.spelling, y.spelling);
-      if (match.relation != Relation::kTypo || match.trust < kLeastTrust) continue;
+  for (const Piece& x : a_) {
+    for (Piece& y : b_) {
+      if (!y.open || x.whole->column == y.whole->column) continue;
+      const WordMatch match = RelateAcross(*x.whole, *y.whole, columns);
+      if (!match) continue;
       alignment.Add({.a = {x.word, x.word},
                      .b = {y.word, y.word},
                      .relation = match.relation,

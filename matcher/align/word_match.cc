@@ -49,6 +49,20 @@ WordMatch Typo(const Spelling& a, const Spelling& b) {
   return {Relation::kTypo, quality, (hangul ? 1.2F : 2.1F) * (quality - 0.5F)};
 }
 
+// Whether `b` is `a` with an e after some of its vowels, as umlauts are written without their dots.
+bool SpellsUmlautsOut(Text a, Text b) {
+  size_t i = 0;
+  for (size_t j = 0; j < b.size(); ++j) {
+    if (i < a.size() && a[i] == b[j]) {
+      ++i;
+    } else if (b[j] != u'e' || j == 0 || j + 1 == b.size() ||
+               Text(u"aou").find(b[j - 1]) == Text::npos) {
+      return false;
+    }
+  }
+  return i == a.size();
+}
+
 size_t CharacterEnd(Text text, size_t begin) {
   size_t end = begin + 1;
   while (!IsBoundary(text, end)) ++end;
@@ -141,6 +155,7 @@ WordMatch CompareLetters(const Spelling& a, const Spelling& b) {
     return {};
   if (a.length == 1 && IsGrade(b.text())) return {};
   WordMatch best = Typo(a, b);
+  if (best && SpellsUmlautsOut(a.text(), b.text())) return {Relation::kSpelling, 0.95F, 0.95F};
   if (best.trust > kPlainTypo && !b.text().starts_with(a.text())) return best;
   for (const WordMatch& other : {Abbreviation(a, b), Renaming(a, b), SharedPiece(a, b)}) {
     if (other && Worth(other, a, b) > Worth(best, a, b)) best = other;
@@ -257,9 +272,9 @@ WordMatch CompareNumbers(const Spelling& a, const Spelling& b) {
 }  // namespace
 
 std::string_view NameOf(Relation relation) {
-  static constexpr std::array<std::string_view, 10> kNames = {
-      "",        "equal", "synonym",     "piece",       "prefix", "abbreviation",
-      "acronym", "typo",  "same number", "other number"};
+  static constexpr auto kNames = std::to_array<std::string_view>(
+      {"", "equal", "synonym", "piece", "prefix", "abbreviation", "acronym", "typo", "spelling",
+       "nickname", "sound", "same number", "other number"});
   return kNames[static_cast<size_t>(relation)];
 }
 

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "matcher/text/word.h"
@@ -20,6 +21,9 @@ enum class Relation : uint8_t {
   kAbbreviation,  // "mgr", "manager".
   kAcronym,       // "ibm", "international business machines".
   kTypo,
+  kSpelling,     // "loehne", "löhne"; "stephen", "steven".
+  kNickname,     // "bill", "william".
+  kSound,        // "vladimir", "владимир".
   kSameNumber,   // "007", "7".
   kOtherNumber,  // "1203", "1208": alike as text, but not the same.
 };
@@ -42,6 +46,17 @@ struct WordMatch {
 // The best account of how two spellings are related. It never says kPrefix: a shared start is a
 // kPiece, until the caller finds no other use for what follows it.
 WordMatch Compare(const Spelling& a, const Spelling& b);
+
+// What a kind of column knows about whole words that their spelling does not show.
+class WordRules {
+ public:
+  virtual ~WordRules() = default;
+
+  // Of two unequal words. Unset leaves it to Compare(), and Relation::kNone keeps them apart.
+  virtual std::optional<WordMatch> Relate(const Word& /*a*/, const Word& /*b*/) const {
+    return std::nullopt;
+  }
+};
 
 // Of a word that is cut short after `kept` of its `length` symbols.
 WordMatch PrefixMatch(size_t kept, size_t length);

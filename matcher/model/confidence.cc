@@ -4,23 +4,14 @@
 
 namespace akin {
 
-const NamedWeights& FittedWeights() {
-  static const NamedWeights weights = {
-#include "matcher/model/weights.inc"
-  };
-  return weights;
-}
-
-Signals StageWeights(std::string_view stage, const NamedWeights& overrides) {
-  Signals weights;
-  for (size_t i = 0; i < kSignalNames.size(); ++i) {
-    const std::string name = WeightName(stage, i);
-    for (const NamedWeights* source : {&FittedWeights(), &overrides}) {
-      const auto found = source->find(name);
-      if (found != source->end()) weights.values[i] = static_cast<float>(found->second);
-    }
+ConfidenceModel::ConfidenceModel(const WeightOffsets& offsets, const Model& model)
+    : rank(model.rank), match(model.match) {
+  for (const auto& [name, offset] : offsets) {
+    const std::string_view stage = std::string_view(name).substr(0, name.find('.'));
+    const size_t signal = FindSignal(name.substr(std::min(name.size(), stage.size() + 1)));
+    if (signal == kSignals.size() || (stage != "rank" && stage != "match")) continue;
+    (stage == "rank" ? rank : match).weights.values[signal] += static_cast<float>(offset);
   }
-  return weights;
 }
 
 void Ranker::Reset(std::span<const float> weights, float unique_rarity) {
@@ -50,6 +41,11 @@ void Ranker::AddRivalry(std::span<const float> trusts, Signals& signals) const {
   }
   signals["rival_explains"] = std::log(1 + sum / unique_rarity_);
   signals["rarest_rival_explains"] = most / unique_rarity_;
+}
+
+Signals Ranker::WithoutField(Signals signals) {
+  signals["sole_explains"] = signals["lead"] = signals["rivalry"] = signals["crowd"] = 0;
+  return signals;
 }
 
 // How the winner stands out from the other candidates.
@@ -94,7 +90,7 @@ void Ranker::Decide(const ConfidenceModel& model) {
   }
   for (size_t entry = 0; entry < entries_.size(); ++entry) {
     AddRivalry(TrustsOf(entry), entries_[entry].signals);
-    entries_[entry].score = model.rank.Dot(entries_[entry].signals);
+    entries_[entry].score = model.rank.Score(entries_[entry].signals);
   }
   winner_ = std::ranges::max_element(entries_, {}, &Entry::score) - entries_.begin();
   total_ = 0;
@@ -103,7 +99,9 @@ void Ranker::Decide(const ConfidenceModel& model) {
     total_ += entry.confidence;
   }
   DescribeField();
-  presence_ = std::min(1.0, total_ * Logistic(model.match.Dot(entries_[winner_].signals)));
+  const Signals& signals = entries_[winner_].signals;
+  const double most = signals["conflict"] > 0 ? kMostInConflict : 1;
+  presence_ = std::min(1.0, total_ * most * Logistic(model.match.Score(signals)));
   for (Entry& entry : entries_) entry.confidence *= presence_ / total_;
 }
 
@@ -114,7 +112,7 @@ Ranker::Entry Ranker::JudgeLate(const Signals& evidence, std::span<const Coverag
   trusts.reserve(covers.size());
   for (const Coverage& cover : covers) trusts.push_back(cover.trust);
   AddRivalry(trusts, entry.signals);
-  entry.score = model.rank.Dot(entry.signals);
+  entry.score = model.rank.Score(entry.signals);
   if (!entries_.empty()) {
     const double odds = std::exp(std::min(0.0F, entry.score - entries_[winner_].score));
     entry.confidence = presence_ * odds / (total_ + odds);

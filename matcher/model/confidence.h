@@ -12,34 +12,29 @@
 #include <vector>
 
 #include "matcher/align/alignment.h"
+#include "matcher/model/model.h"
 #include "matcher/model/signals.h"
 
 namespace akin {
 
-// By "stage.signal".
-using NamedWeights = std::map<std::string, double>;
+// What tuning adds to the weights of a model, by "stage.signal".
+using WeightOffsets = std::map<std::string, double>;
 
 inline std::string WeightName(std::string_view stage, size_t signal) {
-  return std::string(stage).append(".").append(kSignalNames[signal]);
+  return std::string(stage).append(".").append(kSignals[signal].name);
 }
 
-// Those of weights.inc.
-const NamedWeights& FittedWeights();
-
-// The weights whose names start with `stage`: the fitted ones, unless `overrides` has the name too.
-Signals StageWeights(std::string_view stage, const NamedWeights& overrides = {});
-
-inline double Logistic(double log_odds) { return 1 / (1 + std::exp(-log_odds)); }
+// The most confidence that there is in a row which its kinds call another thing. A person may look.
+inline constexpr double kMostInConflict = 0.7;
 
 // `rank` gives each candidate a score, and the softmax of the scores is its share. `match` gives
 // the log-odds that the winner is the row meant. That is its confidence, but never above its share,
 // and the others follow in proportion to theirs.
 struct ConfidenceModel {
-  explicit ConfidenceModel(const NamedWeights& overrides = {})
-      : rank(StageWeights("rank", overrides)), match(StageWeights("match", overrides)) {}
+  explicit ConfidenceModel(const WeightOffsets& offsets = {}, const Model& model = Model::Fitted());
 
-  Signals rank;
-  Signals match;
+  Stage rank;
+  Stage match;
 };
 
 // Keeps its memory from input to input. Not thread-safe.
@@ -63,6 +58,9 @@ class Ranker {
   // After Decide(): a further candidate, judged as if it had entered, but changing no other.
   Entry JudgeLate(const Signals& evidence, std::span<const Coverage> covers,
                   const ConfidenceModel& model) const;
+
+  // Less those that only a winner has, which therefore say nothing about who should win.
+  static Signals WithoutField(Signals signals);
 
   std::span<const Entry> entries() const { return entries_; }
   // Of a ranker that is decided, and not empty.

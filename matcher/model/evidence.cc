@@ -2,12 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <span>
 
-#include "matcher/model/korean_names.h"
+#include "matcher/model/conflicts.h"
 #include "matcher/model/tally.h"
-#include "matcher/text/numbers.h"
 
 namespace akin {
 namespace {
@@ -16,57 +14,43 @@ float Share(float part, float whole) { return whole > 0 ? part / whole : 0; }
 float Log(float x) { return x > 0 ? std::log(1 + x) : 0; }
 float Cube(float x) { return x * x * x; }
 
-struct Amount {
-  double value = 0;
-  bool is_decimal = false;
-};
-
-// A value that is one number, perhaps with a currency or a unit.
-std::optional<Amount> AmountIn(std::span<const Word> words) {
-  const auto number = std::ranges::find_if(words, &Word::is_number);
-  if (words.size() > 2 || number == words.end()) return std::nullopt;
-  const std::optional<double> value = AmountOf(number->text());
-  if (!value) return std::nullopt;
-  return Amount{*value, number->text().find(u'.') != std::u16string_view::npos};
+// Whether the kind leaves its numbers to the general signals.
+bool IsFreeForm(const FuzzyColumn& column) {
+  return column.kind == ColumnKind::kText || column.kind == ColumnKind::kOrganisation;
 }
 
 class Gatherer {
  public:
-  Gatherer(const WeighedRow& input, const WeighedRow& row, const Alignment& alignment, float unique)
-      : input_(input), row_(row), alignment_(alignment), unique_(unique) {}
+  Gatherer(std::span<const FuzzyColumn> columns, const WeighedRow& input, const WeighedRow& row,
+           const Alignment& alignment, const Findings& findings, float unique)
+      : columns_(columns),
+        input_(input),
+        row_(row),
+        alignment_(alignment),
+        findings_(findings),
+        unique_(unique) {}
 
   Signals Gather() && {
     for (size_t column = 0; column < alignment_.columns.size(); ++column) AddColumn(column);
     AddLinks();
     AddWholeRows();
+    AddSubject();
     AddNumbers();
+    AddFindings(findings_, columns_, signals_);
     return signals_;
   }
 
  private:
   float Units(float weight) const { return weight / unique_; }
 
-  // Prices are compared by size, not by their digits.
-  bool AddAmounts(size_t column) {
-    constexpr double kFarApart = 1.5;
-    if (alignment_.columns.size() == 1 || alignment_.columns[column].similarity == 1) return false;
-    const std::optional<Amount> a = AmountIn(input_.tokenized.WordsOf(column));
-    const std::optional<Amount> b = a ? AmountIn(row_.tokenized.WordsOf(column)) : std::nullopt;
-    if (!a || !b || !(a->is_decimal || b->is_decimal)) return false;
-    if (a->value > 0 && b->value > 0) {
-      ++signals_["amounts"];
-      signals_["amount_gap"] +=
-          static_cast<float>(std::min(std::abs(std::log(a->value / b->value)), kFarApart));
-    }
-    return true;
-  }
-
   void AddColumn(size_t column) {
     constexpr float kImportanceOfFreeText = 0.1F;
     const TokenizedRow::Field& a = input_.tokenized.fields[column];
     const TokenizedRow::Field& b = row_.tokenized.fields[column];
-    const Tally x = Tally::Of(column, input_, alignment_.a);
-    const Tally y = Tally::Of(column, row_, alignment_.b);
+    Tally x = Tally::Of(column, input_, alignment_.a, findings_.optional_in_a);
+    Tally y = Tally::Of(column, row_, alignment_.b, findings_.optional_in_b);
+    if (!IsFreeForm(columns_[column]))
+      x.numbers_missed = y.numbers_missed = x.code_shared = y.code_shared = 0;
     if (a.blank() || b.blank()) {
       // A blank contradicts nothing, so only the words that turn up elsewhere count.
       all_input_.Add(x.Linked());
@@ -74,7 +58,12 @@ class Gatherer {
       all_row_.Add(y.Linked());
       return;
     }
-    if (AddAmounts(column)) return;
+    if (x.weight == 0 || y.weight == 0) return;
+    if (columns_[column].subject) {
+      subject_input_.Add(x);
+      subject_row_.Add(y);
+      signals_["input_words"] += static_cast<float>(a.size());
+    }
     all_input_.Add(x);
     all_row_.Add(y);
 
@@ -103,17 +92,21 @@ class Gatherer {
     const float agreement = Share(x.covered + y.covered, x.weight + y.weight);
     signals_["best_column"] =
         std::max(signals_["best_column"], agreement * std::min(weight / 2, 1.0F));
-    signals_["codes"] += std::min(Units(std::min(x.code_shared, y.code_shared)), 1.0F);
+    if (!columns_[column].subject) {
+      signals_["others_agree"] += agreement * std::min(weight, 1.0F);
+      signals_["others_differ"] += (1 - agreement) * std::min(weight, 1.0F);
+    }
     signals_["substitution"] += Units(std::min(x.missed(), y.missed()));
     signals_["aside_conflict"] += Units(std::min(x.bracketed_missed, y.bracketed_missed));
     if (scored.similarity < kClean) ++signals_["dirty_columns"];
+    if (!IsFreeForm(columns_[column])) return;
     if (scored.numbers_conflict || scored.labels_conflict) {
       ++signals_["number_conflicts"];
       conflicting_weight_ += y.weight;
     }
     if (scored.numbers_conflict && y.numbers_missed == 0) signals_["number_cut"] = 1;
     if (scored.words_conflict) swapped_weight_ += y.weight;
-    AddRenaming(column, x, y);
+    if (columns_[column].subject && columns_.size() > 1) AddRenaming(column, x, y);
   }
 
   // One word for another, where the words are rare enough to be names and not categories.
@@ -121,15 +114,14 @@ class Gatherer {
     constexpr size_t kMostWords = 3;
     constexpr float kRarityOfCategories = 0.3F;
     constexpr float kRarityOfNames = 0.5F;
-    const auto [fewer, more] =
-        std::minmax({input_.tokenized.fields[column].size(), row_.tokenized.fields[column].size()});
+    const size_t more =
+        std::max(input_.tokenized.fields[column].size(), row_.tokenized.fields[column].size());
     if (more > kMostWords || x.unmatched_words != 1 || y.unmatched_words != 1) return;
     if (x.numbers_missed + y.numbers_missed > 0) return;
     const float rarity = Units(std::min(x.unmatched_weight, y.unmatched_weight));
     const float renamed = std::clamp(
         (rarity - kRarityOfCategories) / (kRarityOfNames - kRarityOfCategories), 0.0F, 1.0F);
     signals_["renamed"] = std::max(signals_["renamed"], renamed);
-    if (fewer > 1) signals_["renamed_in_part"] = std::max(signals_["renamed_in_part"], renamed);
   }
 
   // What a link proves is bounded by the commoner word, and by how few symbols it rests on.
@@ -171,11 +163,17 @@ class Gatherer {
       // However rare a house number is, by itself it identifies nothing.
       if (!b.is_number() || b.has(Word::kCode))
         signals_["rarest_shared"] = std::max(signals_["rarest_shared"], Units(earned));
-      if (link.relation == Relation::kTypo) signals_["typos"] += weight - earned;
+      if (link.relation == Relation::kTypo) {
+        signals_["typos"] += weight - earned;
+        if (a.known && b.known && columns_[a.column].subject)
+          signals_["real_word_typos"] += 1 - link.quality;
+      }
+      if (link.relation == Relation::kSound) signals_["by_sound"] += earned;
 
       if (link.moved) signals_["moved"] += Units(earned);
 
-      if (b.is_number() && link.relation != Relation::kOtherNumber) {
+      if (b.is_number() && link.relation != Relation::kOtherNumber &&
+          IsFreeForm(columns_[b.column])) {
         signals_["numbers_shared"] += Units(earned);
         if (!IsInPlace(link, previous)) signals_["numbers_misplaced"] += weight / b.rarity;
       }
@@ -191,23 +189,28 @@ class Gatherer {
       previous = &link;
     }
     signals_["shared"] = Log(shared);
+    signals_["by_sound"] = Share(signals_["by_sound"], shared);
     signals_["typos"] = Share(signals_["typos"], shared + signals_["typos"]);
     signals_["uniqueness"] = std::min(Units(shared), kMostUnique);
     signals_["loose_pieces"] = Log(signals_["loose_pieces"]);
   }
 
-  // Each row is one word, but for remarks in brackets, and nothing else can confirm a typo in it.
-  bool IsAnotherKoreanName() const {
-    const auto said = [](const Word& word) { return !word.has(Word::kBracketed); };
-    const std::vector<Word>& words = input_.tokenized.words;
-    if (std::ranges::count_if(words, said) != 1) return false;
-    const size_t i = std::ranges::find_if(words, said) - words.begin();
-    const Coverage& cover = alignment_.a[i];
-    const bool overlaps = cover.relation == Relation::kPiece && !cover.whole() &&
-                          !alignment_.b[cover.partner].whole();
-    return (overlaps || cover.relation == Relation::kTypo) &&
-           std::ranges::count_if(row_.tokenized.words, said) == 1 &&
-           AreTwoKoreanNames(words[i].spelling, row_.tokenized.words[cover.partner].spelling);
+  void AddSubject() {
+    const Tally& x = subject_input_;
+    const Tally& y = subject_row_;
+    const auto subject = std::ranges::find_if(columns_, &FuzzyColumn::subject);
+    const ColumnKind kind = subject == columns_.end() ? ColumnKind::kText : subject->kind;
+    Signals& s = signals_;
+    s["of_people"] = kind == ColumnKind::kPerson ? 1 : 0;
+    s["of_firms"] = kind == ColumnKind::kOrganisation ? 1 : 0;
+    s["of_addresses"] = kind == ColumnKind::kAddress ? 1 : 0;
+    s["input_words"] = Log(s["input_words"]);
+    s["subject_blank"] = x.weight == 0 ? 1 : 0;
+    s["subject_input_covered"] = x.coverage();
+    s["subject_row_covered"] = y.coverage();
+    s["subject_shared"] = Log(Units(std::min(x.covered, y.covered)));
+    s["subject_same"] = std::min(x.coverage(), y.coverage()) > 0.97F ? 1 : 0;
+    s["subject_substitution"] = Log(Units(std::min(x.missed(), y.missed())));
   }
 
   void AddWholeRows() {
@@ -247,9 +250,8 @@ class Gatherer {
     s["short_columns"] = Log(short_columns_);
     s["table_size"] = unique_ / 10;
 
-    // A swapped name says most where all else is alike. In a lone column it is any substitution.
+    // A swapped name says most where all else is alike.
     s["renamed"] *= s["similarity"] / std::sqrt(std::max(s["dirty_columns"], 1.0F));
-    if (short_columns_ < 2) s["renamed"] = s["renamed_in_part"] = IsAnotherKoreanName() ? 1 : 0;
     s["dirty_columns"] = Share(s["dirty_columns"], short_columns_);
   }
 
@@ -261,19 +263,23 @@ class Gatherer {
     s["only_numbers_differ"] = conflicting * s["similarity"] * s["similarity"];
     s["input_numbers_missed"] = Log(all_input_.numbers_missed);
     s["further_numbers"] = all_row_.whole() ? s["input_numbers_missed"] : 0;
-    s["other_street"] = s["numbers_shared"] > 0 ? s["word_swapped"] : 0;
+    s["same_number_other_word"] = s["numbers_shared"] > 0 ? s["word_swapped"] : 0;
     s["numbers_shared"] = Log(s["numbers_shared"]);
     s["numbers_misplaced"] = Log(s["numbers_misplaced"]);
   }
 
+  std::span<const FuzzyColumn> columns_;
   const WeighedRow& input_;
   const WeighedRow& row_;
   const Alignment& alignment_;
+  const Findings& findings_;
   float unique_;
 
   Signals signals_;
   Tally all_input_;
   Tally all_row_;
+  Tally subject_input_;
+  Tally subject_row_;
   Tally short_input_;
   Tally short_row_;
   float short_columns_ = 0;
@@ -286,9 +292,10 @@ class Gatherer {
 
 }  // namespace
 
-Signals GatherEvidence(const WeighedRow& input, const WeighedRow& row, const Alignment& alignment,
+Signals GatherEvidence(std::span<const FuzzyColumn> columns, const WeighedRow& input,
+                       const WeighedRow& row, const Alignment& alignment, const Findings& findings,
                        float unique) {
-  return Gatherer(input, row, alignment, unique).Gather();
+  return Gatherer(columns, input, row, alignment, findings, unique).Gather();
 }
 
 }  // namespace akin

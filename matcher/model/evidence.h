@@ -3,15 +3,19 @@
 #ifndef AKIN_MATCHER_MODEL_EVIDENCE_H_
 #define AKIN_MATCHER_MODEL_EVIDENCE_H_
 
+#include <span>
+
 #include "matcher/align/alignment.h"
+#include "matcher/kinds/finding.h"
 #include "matcher/model/rarity.h"
 #include "matcher/model/signals.h"
 
 namespace akin {
 
-// The signals that one input and one row give, with no regard to other rows. `unique` is the
-// rarity of a word that one row has.
-Signals GatherEvidence(const WeighedRow& input, const WeighedRow& row, const Alignment& alignment,
+// The signals that one input and one row give, with no regard to other rows. `findings` are those
+// of JudgeRows(), and `unique` is the rarity of a word that one row has.
+Signals GatherEvidence(std::span<const FuzzyColumn> columns, const WeighedRow& input,
+                       const WeighedRow& row, const Alignment& alignment, const Findings& findings,
                        float unique);
 
 }  // namespace akin

@@ -18,13 +18,14 @@ void WeighWords(const TokenizedRow& row, std::span<const FuzzyColumn> columns,
   constexpr float kRepeatedWeight = 0.3F;
   constexpr double kLeastColumnWeight = 1e-6;  // So that no weight rounds to 0.
   weights.resize(row.words.size());
-  for (size_t column = 0; column < columns.size(); ++column) {
-    const TokenizedRow::Field& field = row.fields[column];
-    const float scale = Damping(field.size()) *
-                        static_cast<float>(std::max(columns[column].weight, kLeastColumnWeight));
+  for (const TokenizedRow::Field& field : row.fields) {
+    const float scale =
+        Damping(field.size()) *
+        static_cast<float>(std::max(columns[field.column].weight, kLeastColumnWeight));
     for (size_t i = field.begin; i < field.end; ++i) {
-      weights[i] =
-          row.words[i].rarity * scale * (row.words[i].has(Word::kRepeated) ? kRepeatedWeight : 1);
+      const Word& word = row.words[i];
+      weights[i] = word.rarity * scale * WeightOf(word.part) *
+                   (word.has(Word::kRepeated) ? kRepeatedWeight : 1);
     }
   }
 }

@@ -27,7 +27,8 @@ inline float Damping(size_t words) {
   return words <= kLongestName ? 1 : kLongestName / static_cast<float>(words);
 }
 
-// The weight of each word of `row`: its rarity, less in free text and when it is said again.
+// The weight of each word of `row`: its rarity, less in free text, when it is said again, and for a
+// part that says little.
 void WeighWords(const TokenizedRow& row, std::span<const FuzzyColumn> columns,
                 std::vector<float>& weights);
 

@@ -6,95 +6,224 @@
 #include <algorithm>
 #include <array>
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 
 namespace akin {
 
-// The weight of words is their rarity, in units of a word that only one row has. "Short" columns
-// are those that are not free text. In grouping, the input is the row of a pair that says less.
-inline constexpr auto kSignalNames = std::to_array<std::string_view>({
-    "base",           // Always 1.
-    "table_size",     // The rarity of a word that one row has, in tens of nats.
-    "short_columns",  // The log of the number of short columns that both rows fill.
-    "blank_columns",  // The share of columns that either leaves blank.
+// What more of a signal may do to a score. The fit keeps to it, so that it holds on any table.
+enum class Effect : int8_t { kLowers = -1, kEither = 0, kRaises = 1 };
 
-    // What the two rows share.
-    "similarity",
-    "cosine",            // Of their words, by weight.
-    "input_covered",     // The share of the input's weight that is linked.
-    "row_covered",       // The same for the row.
-    "shared",            // The log of the weight of all links.
-    "uniqueness",        // That weight itself, up to a limit.
-    "rarest_shared",     // The heaviest link.
-    "best_column",       // The most convincing short column.
-    "same_words",        // No word is left over on either side.
-    "input_head",        // The first word of the input's values is linked.
-    "row_head",          // The same for the row.
-    "input_tail",        // The last word of the input's values is linked.
-    "code_shared",       // The heaviest code or long number that is wholly linked.
-    "codes",             // The columns that have such a code.
-    "free_text_shared",  // The weight linked in free text, which is often boilerplate.
-    "moved",             // The weight linked across columns.
-    "numbers_shared",    // The weight of linked numbers.
+// What an explanation calls a signal.
+enum class Topic : uint8_t {
+  kTable,
+  kShared,
+  kLeftOver,
+  kLooseLinks,
+  kNumbers,
+  kPerson,
+  kName,
+  kAddress,
+  kContact,
+  kDate,
+  kProduct,
+  kConflict,
+  kRivals,
+};
 
-    // What is left over. Mere extra words on one side cost little; words on both sides cost much.
-    "row_missed",            // The weight of the row's unlinked words.
-    "rarest_row_missed",     // The heaviest of them.
-    "rarest_input_missed",   // The same for the input, among words that some row has.
-    "unknown_input_missed",  // And among words that none has.
-    "input_gaps",            // The input's unlinked words that lie between linked ones.
-    "substitution",          // The weight that is missed on both sides of a column.
-    "only_filler_shared",    // Each side misses a word that outweighs any that they share.
-    "word_swapped",          // The squared share of the columns that have two words in one place.
-    "aside_conflict",        // The same, within brackets.
-    "contained",             // In each short column, one value lies within the other.
-    "extra_input_words",     // The input's missed weight, where the row lies within the input.
-    "extra_row_words",       // The row's missed weight, where the input lies within the row.
-    "renamed",               // One name of several columns is swapped, as within a household.
-    "renamed_in_part",       // That name stands beside a shared one, as a given name does.
-    "dirty_columns",         // The share of short columns that differ.
-
-    // Doubtful links.
-    "row_shortened",  // The row, which should be the fuller, has the shorter word.
-    "typos",          // The share of the linked weight that typos leave in doubt.
-    "loose_pieces",   // Pieces of words whose other pieces are unlinked.
-
-    // Numbers.
-    "number_conflicts",     // The columns whose numbers, or labels, are in conflict.
-    "conflict_share",       // Those columns' share of the row, squared.
-    "only_numbers_differ",  // That share, in rows that are otherwise alike: the house next door.
-    "other_street",  // A word is swapped and a number is shared: the same house on another street.
-    "number_cut",    // The row has only part of the input's number: 12 for 12-3.
-    "input_numbers_missed",  // The input's unconfirmed numbers.
-    "further_numbers",       // The same, where the whole row is linked: a flat or a floor.
-    "numbers_misplaced",     // Linked numbers whose neighbours are not linked to each other.
-    "amounts",               // The columns that hold a price or a size.
-    "amount_gap",            // How far apart those are.
-
-    // Against the other candidates.
-    "rival_explains",         // The input's words that a rival links and this row does not.
-    "rarest_rival_explains",  // The heaviest of them.
-    "sole_explains",          // Those that the winner links and the runner-up does not.
-    "lead",                   // The winner's lead in score.
-    "rivalry",                // Minus the log of its share.
-    "crowd",                  // How many candidates are near it.
-
-    // In grouping, what the table itself teaches.
-    "prior",              // The pair's score by fitted weights.
-    "agreement",          // The learnt worth of how far each column agrees.
-    "rarest_conflict",    // How seldom duplicates agree as little as in the pair's worst column.
-    "duplicate_rate",     // The log of the duplicate pairs for each record.
-    "behind_best",        // How far the pair trails the best pair of either record.
-    "behind_second",      // And the best pair of the other.
-    "common_neighbours",  // The share of their duplicates that the two have in common.
-    "fewer_duplicates",   // The other duplicates of the record that has fewer.
+inline constexpr auto kTopicNames = std::to_array<std::string_view>({
+    "the kind of table",
+    "words in common",
+    "words left over",
+    "words that are only alike",
+    "numbers",
+    "the person's name",
+    "the name",
+    "the address",
+    "telephone, e-mail and codes",
+    "dates",
+    "models, sizes and prices",
+    "a difference that rules out a sure match",
+    "the other rows",
 });
+
+struct SignalInfo {
+  std::string_view name;
+  Effect effect = Effect::kEither;
+  Topic topic = Topic::kTable;
+};
+
+// The weight of words is their rarity, in units of a word that only one row has. "Short" columns
+// are those that are not free text. The "subject" is the columns that say what a row is. In
+// grouping, the input is the row of a pair that says less.
+inline constexpr auto kSignals = [] {
+  using enum Effect;
+  using enum Topic;
+  return std::to_array<SignalInfo>({
+      {"base"},           // Always 1.
+      {"table_size"},     // The rarity of a word that one row has, in tens of nats.
+      {"short_columns"},  // The log of the number of short columns that both rows fill.
+      {"blank_columns"},  // The share of columns that either leaves blank.
+      {"of_people"},      // The kind of the subject.
+      {"of_firms"},
+      {"of_addresses"},
+      {"input_words"},  // The log of the number of words in the input's subject.
+
+      {"similarity", kRaises, kShared},
+      {"cosine", kRaises, kShared},            // Of their words, by weight.
+      {"input_covered", kRaises, kShared},     // The share of the input's weight that is linked.
+      {"row_covered", kRaises, kShared},       // The same for the row.
+      {"shared", kRaises, kShared},            // The log of the weight of all links.
+      {"uniqueness", kRaises, kShared},        // That weight itself, up to a limit.
+      {"rarest_shared", kRaises, kShared},     // The heaviest link.
+      {"best_column", kRaises, kShared},       // The most convincing short column.
+      {"same_words", kRaises, kShared},        // No word is left over on either side.
+      {"input_head", kRaises, kShared},        // The first word of the input's values is linked.
+      {"row_head", kRaises, kShared},          // The same for the row.
+      {"input_tail", kRaises, kShared},        // The last word of the input's values is linked.
+      {"free_text_shared", kEither, kShared},  // The weight linked in free text, often boilerplate.
+      {"moved", kEither, kShared},             // The weight linked across columns.
+      {"subject_input_covered", kRaises, kShared},
+      {"subject_row_covered", kRaises, kShared},
+      {"subject_shared", kRaises, kShared},
+      {"subject_same", kRaises, kShared},  // Each word of the subject is linked to its equal.
+      {"others_agree", kRaises, kShared},  // Of the other columns, each by its weight up to 1.
+
+      // Mere extra words on one side cost little; words on both sides cost much.
+      {"others_differ", kLowers, kLeftOver},
+      {"subject_blank", kLowers, kLeftOver},
+      {"row_missed", kLowers, kLeftOver},         // The weight of the row's unlinked words.
+      {"rarest_row_missed", kLowers, kLeftOver},  // The heaviest of them.
+      {"rarest_input_missed", kLowers,
+       kLeftOver},  // The same for the input's words that some row has.
+      {"unknown_input_missed", kLowers, kLeftOver},  // And for those that none has.
+      {"input_gaps", kLowers, kLeftOver},    // The input's unlinked words between linked ones.
+      {"substitution", kLowers, kLeftOver},  // The weight missed on both sides of a column.
+      {"subject_substitution", kLowers, kLeftOver},
+      {"only_filler_shared", kLowers,
+       kLeftOver},                             // Each side misses a word heavier than any shared.
+      {"word_swapped", kLowers, kLeftOver},    // The share of columns with two words in one place.
+      {"aside_conflict", kLowers, kLeftOver},  // The same, within brackets.
+      {"contained", kRaises, kLeftOver},  // In each short column, one value lies within the other.
+      {"extra_input_words", kEither,
+       kLeftOver},  // The input's missed weight, where the row lies within it.
+      {"extra_row_words", kEither,
+       kLeftOver},                      // The row's missed weight, where the input lies within it.
+      {"renamed", kLowers, kLeftOver},  // A subject of no known kind has one rare word for another.
+      {"dirty_columns", kLowers, kLeftOver},  // The share of short columns that differ.
+
+      {"row_shortened", kLowers,
+       kLooseLinks},  // The row, which should be the fuller, has the shorter word.
+      {"typos", kLowers, kLooseLinks},  // The share of the linked weight that typos leave in doubt.
+      {"real_word_typos", kLowers,
+       kLooseLinks},  // In the subject, between words that the table both has.
+      {"loose_pieces", kLowers, kLooseLinks},  // Pieces of words whose other pieces are unlinked.
+      {"by_sound", kEither, kLooseLinks},      // The share of the links that are across scripts.
+
+      // In columns of text and of firms. Other kinds judge their own numbers.
+      {"numbers_shared", kRaises, kNumbers},
+      {"code_shared", kRaises,
+       kNumbers},  // The heaviest code or long number that is wholly linked.
+      {"number_conflicts", kLowers,
+       kNumbers},  // The columns whose numbers, or labels, are in conflict.
+      {"conflict_share", kLowers, kNumbers},       // Those columns' share of the row, squared.
+      {"only_numbers_differ", kLowers, kNumbers},  // That share, in rows that are otherwise alike.
+      {"same_number_other_word", kLowers, kNumbers},
+      {"number_cut", kLowers, kNumbers},            // The row has only part of the input's number.
+      {"input_numbers_missed", kLowers, kNumbers},  // The input's unconfirmed numbers.
+      {"further_numbers", kEither, kNumbers},       // The same, where the whole row is linked.
+      {"numbers_misplaced", kLowers, kNumbers},  // Linked numbers whose neighbours are not linked.
+
+      // What the kinds find. Each is a count.
+      {"conflict", kLowers, kConflict},  // 1 if the subjects are two things.
+      {"lifted_conflict", kLowers,
+       kConflict},  // They would be, but for what another column confirms.
+      {"given_same", kRaises, kPerson},
+      {"given_near", kEither, kPerson},
+      {"given_doubt", kLowers, kPerson},  // How loosely near given names are linked.
+      {"given_differs", kLowers, kPerson},
+      {"middle_same", kRaises, kPerson},
+      {"middle_differs", kLowers, kPerson},
+      {"family_same", kRaises, kPerson},
+      {"family_near", kEither, kPerson},
+      {"family_differs", kLowers, kPerson},
+      {"generation_missing", kLowers, kPerson},
+      {"name_same", kRaises, kName},
+      {"name_near", kEither, kName},
+      {"name_longer", kLowers, kName},
+      {"name_differs", kLowers, kName},
+      {"legal_form_differs", kLowers, kName},
+      {"contrast", kLowers, kName},
+      {"numbering_missing", kLowers, kName},
+      {"address_same", kRaises, kAddress},
+      {"address_near", kRaises, kAddress},
+      {"address_differs", kLowers, kAddress},
+      {"house_same", kRaises, kAddress},
+      {"flat_same", kRaises, kAddress},
+      {"flat_missing", kLowers, kAddress},
+      {"postcode_same", kRaises, kAddress},
+      {"postcode_differs", kLowers, kAddress},
+      {"place_same", kRaises, kAddress},
+      {"place_differs", kLowers, kAddress},
+      {"phone_same", kRaises, kContact},
+      {"phone_near", kEither, kContact},
+      {"phone_differs", kLowers, kContact},
+      {"email_same", kRaises, kContact},
+      {"email_near", kEither, kContact},
+      {"email_differs", kLowers, kContact},
+      {"code_same", kRaises, kContact},
+      {"code_near", kEither, kContact},
+      {"code_differs", kLowers, kContact},
+      {"date_same", kRaises, kDate},
+      {"date_near", kEither, kDate},
+      {"date_differs", kLowers, kDate},
+      {"year_same", kRaises, kDate},
+      {"year_near", kEither, kDate},
+      {"year_gap", kLowers, kDate},
+      {"model_same", kRaises, kProduct},
+      {"model_near", kLowers, kProduct},
+      {"model_differs", kLowers, kProduct},
+      {"model_missing", kLowers, kProduct},
+      {"size_differs", kLowers, kProduct},
+      {"variant", kLowers, kProduct},
+      {"amounts", kEither, kProduct},
+      {"amount_gap", kLowers, kProduct},
+
+      // In a lookup, against the other candidates.
+      {"rival_explains", kLowers,
+       kRivals},  // The input's words that a rival links and this row does not.
+      {"rarest_rival_explains", kLowers, kRivals},  // The heaviest of them.
+      {"sole_explains", kRaises,
+       kRivals},                      // Those that the winner links and the runner-up does not.
+      {"lead", kRaises, kRivals},     // The winner's lead in score.
+      {"rivalry", kLowers, kRivals},  // Minus the log of its share.
+      {"crowd", kLowers, kRivals},    // How many candidates are near it.
+
+      // In grouping, what the table itself teaches.
+      {"prior", kRaises},              // The pair's score by itself.
+      {"match_odds", kRaises},         // Its log-odds by Fellegi and Sunter.
+      {"agreement", kRaises},          // The same against other near pairs, not random ones.
+      {"rarest_conflict", kRaises},    // How seldom duplicates agree as little as its worst column.
+      {"tolerated_conflict"},          // A conflict of a sort that this table's duplicates have.
+      {"subject_frequency"},           // The log of the number of records with the subject of both.
+      {"duplicate_rate", kRaises},     // The log of the duplicate pairs for each record.
+      {"behind_best", kLowers},        // How far the pair trails the best pair of either record.
+      {"behind_second"},               // And the best pair of the other.
+      {"common_neighbours", kRaises},  // The share of their duplicates that the two have in common.
+      {"fewer_duplicates"},            // The other duplicates of the record that has fewer.
+  });
+}();
+
+// kSignals.size() if there is no such signal.
+constexpr size_t FindSignal(std::string_view name) {
+  return std::ranges::find(kSignals, name, &SignalInfo::name) - kSignals.begin();
+}
 
 // A signal's name, checked and looked up as the program is compiled.
 struct Signal {
-  consteval Signal(const char* name)  // NOLINT(google-explicit-constructor)
-      : index(std::ranges::find(kSignalNames, name) - kSignalNames.begin()) {
-    static_cast<void>(kSignalNames.at(index));
+  consteval Signal(const char* name)
+      : index(FindSignal(name)) {  // NOLINT(google-explicit-constructor)
+    static_cast<void>(kSignals.at(index));
   }
 
   size_t index;
@@ -102,16 +231,23 @@ struct Signal {
 
 // A value for each signal, or a weight for each.
 struct Signals {
+  static constexpr size_t kLanes = 8;
+
   float& operator[](Signal signal) { return values[signal.index]; }
   float operator[](Signal signal) const { return values[signal.index]; }
 
   float Dot(const Signals& other) const {
+    std::array<float, kLanes> sums{};  // Separate sums, so that the compiler may use vectors.
+    for (size_t i = 0; i < values.size(); i += kLanes) {
+      for (size_t lane = 0; lane < kLanes; ++lane)
+        sums[lane] += values[i + lane] * other.values[i + lane];
+    }
     float sum = 0;
-    for (size_t i = 0; i < values.size(); ++i) sum += values[i] * other.values[i];
+    for (const float part : sums) sum += part;
     return sum;
   }
 
-  std::array<float, kSignalNames.size()> values{};
+  std::array<float, (kSignals.size() + kLanes - 1) / kLanes * kLanes> values{};
 };
 
 }  // namespace akin

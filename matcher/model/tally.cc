@@ -30,7 +30,8 @@ float HeaviestSharedCode(const TokenizedRow::Field& field, const WeighedRow& row
 
 }  // namespace
 
-Tally Tally::Of(size_t column, const WeighedRow& row, std::span<const Coverage> covers) {
+Tally Tally::Of(size_t column, const WeighedRow& row, std::span<const Coverage> covers,
+                Findings::WordSet optional) {
   constexpr float kBracketedWeight = 0.4F;
   constexpr float kBelievable = 0.5F;
 
@@ -42,6 +43,7 @@ Tally Tally::Of(size_t column, const WeighedRow& row, std::span<const Coverage> 
     const Word& word = row.tokenized.words[i];
     const Coverage& cover = covers[i];
     if (word.has(Word::kRepeated) && cover.open()) continue;  // It counted in the earlier column.
+    if (Findings::Has(optional, i) && cover.unmatched()) continue;
     const float weight = row.weights[i] * (word.has(Word::kBracketed) ? kBracketedWeight : 1);
     const float open = 1 - (cover.trust < kBelievable ? cover.trust : cover.share);
     if (!cover.open() && tally.covered > 0) tally.gaps += gap;

@@ -7,13 +7,16 @@
 #include <span>
 
 #include "matcher/align/alignment.h"
+#include "matcher/kinds/finding.h"
 #include "matcher/model/rarity.h"
 
 namespace akin {
 
 // Of a value, or of several added up. In nats, except for the counts.
 struct Tally {
-  static Tally Of(size_t column, const WeighedRow& row, std::span<const Coverage> covers);
+  // A word that is `optional` counts only if it is linked.
+  static Tally Of(size_t column, const WeighedRow& row, std::span<const Coverage> covers,
+                  Findings::WordSet optional);
 
   void Add(const Tally& other);
   // Without the words that are not linked.

@@ -76,11 +76,17 @@ std::u32string Decompose(char32_t character, const Distinctions& distinguish) {
 
 std::u32string Fold(char32_t character, const Distinctions& distinguish) {
   constexpr char32_t kToKatakana = U'ア' - U'あ';
-  std::u32string folded;
+  constexpr char32_t kFractionSlash = 0x2044;
+  // So that 318½ is 318 1/2, and not 3181/2.
+  const bool is_fraction = u_getIntPropertyValue(static_cast<UChar32>(character),
+                                                 UCHAR_DECOMPOSITION_TYPE) == U_DT_FRACTION;
+  std::u32string folded = is_fraction ? U" " : U"";
   for (const char32_t c : Decompose(character, distinguish)) {
     const bool wide = c >= 0xFF00 && c <= 0xFFEF;  // Left by Decompose only if width counts.
     if (u_isUWhiteSpace(static_cast<UChar32>(c)) != 0) {
       folded += U' ';
+    } else if (c == kFractionSlash) {
+      folded += U'/';
     } else if (IsIn(c, U_GC_ND_MASK) && !wide) {
       folded += static_cast<char32_t>(U'0' + u_charDigitValue(static_cast<UChar32>(c)));
     } else if (!distinguish.kana && ((c >= U'ぁ' && c <= U'ゖ') || c == U'ゝ' || c == U'ゞ')) {

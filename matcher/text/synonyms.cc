@@ -2,25 +2,15 @@
 
 #include <algorithm>
 #include <functional>
-
-#include "matcher/text/tokenizer.h"
+#include <utility>
 
 namespace akin {
 
-Synonyms::Synonyms(std::span<const SynonymSet> sets, const TextOptions& options) {
-  if (sets.empty()) return;
-  Tokenizer tokenizer(options);
-  for (const SynonymSet& set : sets) {
-    std::vector<Phrase>& phrases = sets_.emplace_back();
-    for (const std::string& text : set) {
-      TokenizedRow tokenized;
-      if (!tokenizer.Append(text, tokenized) || tokenized.words.empty()) continue;
-      Phrase& phrase = phrases.emplace_back();
-      for (const Word& word : tokenized.words) phrase.push_back(word.hash);
-    }
-    std::ranges::stable_sort(phrases, std::greater(), &Phrase::size);
-    for (size_t member = 0; member < phrases.size(); ++member) {
-      by_first_word_[phrases[member].front()].push_back({sets_.size() - 1, member});
+Synonyms::Synonyms(std::vector<Set> sets) : sets_(std::move(sets)) {
+  for (size_t set = 0; set < sets_.size(); ++set) {
+    std::ranges::stable_sort(sets_[set], std::greater(), &Phrase::size);
+    for (size_t member = 0; member < sets_[set].size(); ++member) {
+      by_first_word_[sets_[set][member].front()].push_back({set, member});
     }
   }
   for (auto& [word, places] : by_first_word_) {

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
-#include "matcher/text/options.h"
 #include "matcher/text/word.h"
 
 namespace akin {
@@ -19,8 +18,11 @@ class Synonyms {
   // The hashes of a phrase's words.
   using Phrase = std::vector<uint64_t>;
 
+  using Set = std::vector<Phrase>;
+
   Synonyms() = default;
-  Synonyms(std::span<const SynonymSet> sets, const TextOptions& options);
+  // No phrase is empty.
+  explicit Synonyms(std::vector<Set> sets);
 
   bool empty() const { return sets_.empty(); }
 
@@ -47,7 +49,7 @@ class Synonyms {
     size_t member = 0;
   };
 
-  std::vector<std::vector<Phrase>> sets_;
+  std::vector<Set> sets_;
   absl::flat_hash_map<uint64_t, std::vector<Place>> by_first_word_;
 };
 

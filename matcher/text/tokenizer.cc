@@ -1,8 +1,11 @@
 #include "matcher/text/tokenizer.h"
 
+#include <unicode/unistr.h>
+
 #include <algorithm>
 #include <span>
 
+#include "matcher/lists/lists.h"
 #include "matcher/text/numbers.h"
 
 namespace akin {
@@ -29,15 +32,20 @@ void MarkCodes(std::span<Word> words) {
   }
 }
 
-void MarkRepeats(std::span<const Word> earlier, std::span<Word> words) {
-  constexpr size_t kMostRemembered = 64;
-  earlier = earlier.first(std::min(earlier.size(), kMostRemembered));
-  for (Word& word : words) {
-    if (word.is_number() && !word.has(Word::kCode)) continue;
-    if (std::ranges::find(earlier, word.hash, &Word::hash) != earlier.end()) {
-      word.flags |= Word::kRepeated;
+// The modern Japanese form of an old or variant character.
+char16_t ModernKanji(char16_t kanji) {
+  static const auto modern = [] {
+    absl::flat_hash_map<char16_t, char16_t> forms;
+    for (const auto& line : LinesOf(WordList::kOldKanji)) {
+      for (const std::string_view entry : line) {
+        const icu::UnicodeString pair = icu::UnicodeString::fromUTF8(entry);
+        if (pair.length() == 2) forms[pair[0]] = pair[1];
+      }
     }
-  }
+    return forms;
+  }();
+  const auto found = modern.find(kanji);
+  return found == modern.end() ? kanji : found->second;
 }
 
 }  // namespace
@@ -57,21 +65,31 @@ size_t Tokenizer::ReadLetters(size_t begin) {
     ++end;
   }
   if (symbols[end - 1] == u' ') --end;  // Where white space is no delimiter.
+  const bool is_sharp = end == begin + 1 && script == Script::kAlphabet &&
+                        symbols.substr(end).starts_with(u'#') &&
+                        (end + 1 == symbols.size() || text_.scripts[end + 1] == Script::kDelimiter);
+  if (is_sharp) ++end;
   spellings_.append(symbols.substr(begin, end - begin));
+  if (script == Script::kHan) spellings_.back() = ModernKanji(spellings_.back());
   return end;
 }
 
-bool Tokenizer::Append(std::string_view value, TokenizedRow& row) {
-  if (!normalizer_.Normalize(value, text_)) return false;
+bool Tokenizer::Read(std::string_view value) {
   value_ = value;
+  is_split_ = false;
+  return normalizer_.Normalize(value, text_);
+}
+
+void Tokenizer::Split(size_t begin) {
+  is_split_ = true;
+  words_.clear();
   extents_.clear();
   spellings_.clear();
   spellings_.reserve(4 * text_.size());  // So that no word's text moves.
 
-  const size_t first = row.words.size();
   int brackets = 0;
   bool joined = false;
-  for (size_t at = 0; at < text_.size();) {
+  for (size_t at = begin; at < text_.size();) {
     const char16_t symbol = text_.symbols[at];
     if (text_.scripts[at] == Script::kDelimiter || symbol == u' ') {
       brackets = std::max(0, brackets + BracketStep(symbol));
@@ -85,31 +103,24 @@ bool Tokenizer::Append(std::string_view value, TokenizedRow& row) {
     if (end == at) end = ReadLetters(at);
 
     const std::u16string_view text = std::u16string_view(spellings_).substr(start);
-    row.words.push_back({.spelling = Spelling::Of(text, script),
-                         .hash = HashOf(text),
-                         .flags = static_cast<uint8_t>((brackets > 0 ? Word::kBracketed : 0) |
-                                                       (joined ? Word::kJoined : 0)),
-                         .column = static_cast<uint8_t>(row.fields.size())});
+    words_.push_back({.spelling = Spelling::Of(text, script),
+                      .hash = HashOf(text),
+                      .flags = static_cast<uint8_t>((brackets > 0 ? Word::kBracketed : 0) |
+                                                    (joined ? Word::kJoined : 0))});
     extents_.push_back({static_cast<uint32_t>(at), static_cast<uint32_t>(end)});
     joined = true;
     at = end;
   }
-
-  const std::span<Word> words = row.words;
-  MarkCodes(words.subspan(first));
-  MarkRepeats(words.first(first), words.subspan(first));
-  row.fields.push_back(
-      {.begin = static_cast<uint32_t>(first),
-       .end = static_cast<uint32_t>(words.size()),
-       .hash = extents_.empty() ? 0 : static_cast<uint32_t>(HashOf(normalised()))});
-  return true;
+  MarkCodes(words_);
 }
 
-std::string_view Tokenizer::Source(size_t first, size_t last) const {
-  const size_t begin = text_.sources[extents_[first].begin];
+std::string_view Tokenizer::Source(Extent extent) const {
+  const size_t begin = text_.sources[extent.begin];
   // One character can give several symbols, and so several words.
-  const auto after = std::ranges::upper_bound(text_.sources, text_.sources[extents_[last].end - 1]);
-  const size_t end = after != text_.sources.end() ? *after : value_.find_last_not_of(" \t\r\n") + 1;
+  size_t after = extent.end;
+  while (after < text_.size() && text_.sources[after] == text_.sources[extent.end - 1]) ++after;
+  const size_t end =
+      after < text_.size() ? text_.sources[after] : value_.find_last_not_of(" \t\r\n") + 1;
   return value_.substr(begin, end - begin);
 }
 

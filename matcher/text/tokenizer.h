@@ -4,6 +4,7 @@
 #define AKIN_MATCHER_TEXT_TOKENIZER_H_
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,33 +15,46 @@
 
 namespace akin {
 
+// A range of the symbols of a normalised value.
+struct Extent {
+  uint32_t begin = 0;
+  uint32_t end = 0;
+};
+
 // A word ends at a delimiter and where the script changes. A number is one word, and so is each Han
-// character. Not thread-safe.
+// character. What it gives lasts until the next value. Not thread-safe.
 class Tokenizer {
  public:
   explicit Tokenizer(const TextOptions& options);
 
-  // Adds `value` to `row` as its next field. The words point into this tokenizer, until its next
-  // use. False if `value` is not UTF-8.
-  [[nodiscard]] bool Append(std::string_view value, TokenizedRow& row);
+  // Makes `value` the subject of the calls below. False if it is not UTF-8.
+  [[nodiscard]] bool Read(std::string_view value);
 
-  // Of the last value: its normalised text, and the bytes that its words first..last came from.
-  std::u16string_view normalised() const { return text_.symbols; }
-  std::string_view Source(size_t first, size_t last) const;
+  const NormalText& text() const { return text_; }
+
+  // They are cut out when they are first asked for.
+  std::span<const Word> words() {
+    if (!is_split_) Split(0);
+    return words_;
+  }
+  // Makes words() those from the symbol `begin` on.
+  void Split(size_t begin);
+  // After words().
+  Extent ExtentOf(size_t word) const { return extents_[word]; }
+
+  // The bytes of the value that these symbols came from.
+  std::string_view Source(Extent extent) const;
 
  private:
-  struct Extent {
-    uint32_t begin = 0;
-    uint32_t end = 0;
-  };
-
   size_t ReadLetters(size_t begin);
 
   Normalizer normalizer_;
   bool reads_numbers_;
   std::string_view value_;
   NormalText text_;
+  bool is_split_ = false;
   std::u16string spellings_;
+  std::vector<Word> words_;
   std::vector<Extent> extents_;
 };
 

@@ -9,6 +9,10 @@ uint64_t HashOf(std::u16string_view text, uint64_t seed) {
   return XXH3_64bits_withSeed(text.data(), text.size() * sizeof(char16_t), seed);
 }
 
+uint64_t HashOf(std::string_view text, uint64_t seed) {
+  return XXH3_64bits_withSeed(text.data(), text.size(), seed);
+}
+
 Spelling Spelling::Of(std::u16string_view text, Script script) {
   Spelling spelling{
       .data = text.data(), .length = static_cast<uint8_t>(text.size()), .script = script};

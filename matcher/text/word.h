@@ -9,8 +9,11 @@
 #include <string_view>
 #include <vector>
 
+#include "matcher/text/part.h"
+
 namespace akin {
 
+// No word is of kDelimiter but a search term, which is thereby like no other word.
 enum class Script : uint8_t { kDelimiter, kAlphabet, kNumber, kHangul, kHan, kKana };
 
 // Longer runs are cut into several words, so that a word's positions fit one machine word.
@@ -33,9 +36,9 @@ constexpr bool IsBoundary(std::u16string_view text, size_t at) {
   return at >= text.size() || StartsCharacter(text[at]);
 }
 
-// A letter with plus signs, which is another thing than the letter alone: A+, C++.
+// A letter with signs, which is another thing than the letter alone: A+, C++, C#.
 constexpr bool IsGrade(std::u16string_view word) {
-  return word.size() > 1 && word.find_first_not_of(u'+', 1) == std::u16string_view::npos;
+  return word.size() > 1 && word.find_first_not_of(u"+#", 1) == std::u16string_view::npos;
 }
 
 // std::popcount is a library call on the oldest x86-64, and this is quicker than that.
@@ -47,6 +50,7 @@ constexpr int CountBits(uint64_t bits) {
 
 // Stable from run to run, and wide enough that equal hashes are taken for equal texts.
 uint64_t HashOf(std::u16string_view text, uint64_t seed = 0);
+uint64_t HashOf(std::string_view text, uint64_t seed = 0);
 
 // Normalised text, with bit sets that rule out most comparisons before a symbol is read.
 struct Spelling {
@@ -81,9 +85,11 @@ struct Word {
   bool known = false;
   uint8_t flags = 0;
   uint8_t column = 0;
+  Part part = Part::kNone;
 };
 
-// The fuzzy columns of one row.
+// The fuzzy columns of one row. A column has one field or, if it has alternatives, one for each.
+// Rows are compared with one alternative chosen, and then field `i` is that of column `i`.
 struct TokenizedRow {
   struct Field {
     size_t size() const { return end - begin; }
@@ -93,10 +99,11 @@ struct TokenizedRow {
     uint32_t end = 0;
     // Of the whole normalised value, delimiters included.
     uint32_t hash = 0;
+    uint8_t column = 0;
   };
 
-  std::span<const Word> WordsOf(size_t column) const {
-    return std::span(words).subspan(fields[column].begin, fields[column].size());
+  std::span<const Word> WordsOf(size_t field) const {
+    return std::span(words).subspan(fields[field].begin, fields[field].size());
   }
 
   void Clear() {

@@ -1,4 +1,4 @@
-// Refits the confidence weights, and prints how they do on each task: when fitted on all tasks, and
+// Refits the model, and prints how it does on each task: when fitted on all tasks, and
 // when fitted without the task's family. docs/accuracy.md describes the method.
 
 #include <fstream>
@@ -14,7 +14,8 @@
 #include "tools/fit/fit_lookup.h"
 #include "tools/synthetic/synthetic_task.h"
 
-ABSL_FLAG(std::string, weights, "", "Write the weights to this file");
+ABSL_FLAG(std::string, model, "", "Write the model to this file");
+ABSL_FLAG(bool, trees, true, "Fit trees as well as weights");
 ABSL_FLAG(std::string, only, "", "Fit only \"lookup\" or \"group\"");
 ABSL_FLAG(bool, held_out, true, "Also refit with each family left out");
 
@@ -23,9 +24,10 @@ namespace {
 
 struct Options {
   std::vector<std::string> roots;
-  std::string weights_file;
+  std::string model_file;
   std::string only;
   bool held_out = true;
+  bool trees = true;
 };
 
 // The means of rows of figures.
@@ -72,9 +74,10 @@ void Print(std::string_view title, std::string_view headings, const Scores& scor
   PrintRow("mean of public tasks", of_public.figures());
 }
 
+// Replaces the stages of `model` that `Study` fits.
 template <typename Study>
-absl::StatusOr<NamedWeights> FitAndReport(const std::vector<Task>& tasks, bool lookups,
-                                          const Options& options) {
+absl::Status FitAndReport(const std::vector<Task>& tasks, bool lookups, const Options& options,
+                          Model& model) {
   std::vector<Study> studies;
   std::set<std::string> families;
   for (const Task& task : tasks) {
@@ -85,23 +88,25 @@ absl::StatusOr<NamedWeights> FitAndReport(const std::vector<Task>& tasks, bool l
   const auto fit_without = [&](const std::string& family, Scores& scores) {
     std::vector<const Study*> taught;
     for (const Study& study : studies) {
-      if (study.task->family != family) taught.push_back(&study);
+      if (study.task->family != family && study.task->importance > 0) taught.push_back(&study);
     }
-    NamedWeights weights = Study::Fit(taught);
+    Model fitted = model;
+    Study::Fit(taught, options.trees, fitted);
+    fitted = Model::Parse(fitted.ToText());  // As it is once rounded.
     for (const Study& study : studies) {
-      if (!family.empty() && study.task->family != family) continue;
-      scores[{!study.task->is_public, study.task->line}].Add(study.Measure(weights));
+      if (!family.empty() && (study.task->family != family || !study.task->is_public)) continue;
+      scores[{!study.task->is_public, study.task->line}].Add(study.Measure(fitted));
     }
-    return weights;
+    return fitted;
   };
   Scores fitted;
-  NamedWeights weights = fit_without("", fitted);
+  model = fit_without("", fitted);
   Print("fitted on all", Study::kFigures, fitted);
-  if (!options.held_out) return weights;
+  if (!options.held_out) return absl::OkStatus();
   Scores held_out;
   for (const std::string& family : families) fit_without(family, held_out);
   Print("family left out", Study::kFigures, held_out);
-  return weights;
+  return absl::OkStatus();
 }
 
 // A line counts once, however many tasks it has.
@@ -118,39 +123,32 @@ absl::StatusOr<std::vector<Task>> AllTasks(const std::vector<std::string>& roots
     AKIN_ASSIGN_OR_RETURN(Task recast, tasks[i].Recast());
     tasks.push_back(std::move(recast));
   }
+  // A large table to group is measured whole, and a part of it teaches.
+  constexpr size_t kMostTaughtRows = 8'000;
+  for (size_t i = 0, given = tasks.size(); i < given; ++i) {
+    if (tasks[i].is_lookup || tasks[i].index->size() <= 2 * kMostTaughtRows) continue;
+    AKIN_ASSIGN_OR_RETURN(Task part, tasks[i].SomeGroups(tasks[i].index->size() / kMostTaughtRows));
+    tasks[i].importance = 0;
+    tasks.push_back(std::move(part));
+  }
   AKIN_ASSIGN_OR_RETURN(std::vector<Task> invented, SyntheticTasks());
   std::ranges::move(invented, std::back_inserter(tasks));
   ShareImportance(tasks);
   return tasks;
 }
 
-absl::Status Write(const NamedWeights& weights, const std::string& path) {
-  std::ofstream file(path);
-  file << "// The fitted weights, as \"stage.signal\". signals.h says what each signal is.\n"
-          "// `./dev fit` refits the weights that are listed here; add or remove a line to try a "
-          "signal.\n";
-  std::string stage;
-  for (const auto& [name, weight] : weights) {
-    const std::string next = name.substr(0, name.find('.'));
-    file << (std::exchange(stage, next) == next ? "" : "\n")
-         << fmt::format("{{\"{}\", {:.3f}}},\n", name, weight);
-  }
-  return file.flush() ? absl::OkStatus() : SystemError("write", path);
-}
-
 absl::Status Run(const Options& options) {
   if (options.roots.empty()) return Invalid("name a folder whose subfolders are labelled tasks.");
   AKIN_ASSIGN_OR_RETURN(const std::vector<Task> tasks, AllTasks(options.roots));
-  NamedWeights weights;
-  if (options.only != "group") {
-    AKIN_ASSIGN_OR_RETURN(weights, FitAndReport<LookupStudy>(tasks, true, options));
-  }
-  if (options.only != "lookup") {
-    AKIN_ASSIGN_OR_RETURN(NamedWeights more, FitAndReport<GroupingStudy>(tasks, false, options));
-    weights.merge(more);
-  }
-  weights.insert(FittedWeights().begin(), FittedWeights().end());
-  return options.weights_file.empty() ? absl::OkStatus() : Write(weights, options.weights_file);
+  Model model = Model::Fitted();
+  if (options.only != "group")
+    AKIN_RETURN_IF_ERROR(FitAndReport<LookupStudy>(tasks, true, options, model));
+  if (options.only != "lookup")
+    AKIN_RETURN_IF_ERROR(FitAndReport<GroupingStudy>(tasks, false, options, model));
+  if (options.model_file.empty()) return absl::OkStatus();
+  std::ofstream file(options.model_file);
+  return file << model.ToText() << std::flush ? absl::OkStatus()
+                                              : SystemError("write", options.model_file);
 }
 
 }  // namespace
@@ -160,9 +158,10 @@ int main(int argc, char** argv) {
   absl::SetProgramUsageMessage("akin_fit [flags] FOLDER..., whose subfolders are labelled tasks");
   const std::vector<char*> words = absl::ParseCommandLine(argc, argv);
   const akin::Options options{{words.begin() + 1, words.end()},
-                              absl::GetFlag(FLAGS_weights),
+                              absl::GetFlag(FLAGS_model),
                               absl::GetFlag(FLAGS_only),
-                              absl::GetFlag(FLAGS_held_out)};
+                              absl::GetFlag(FLAGS_held_out),
+                              absl::GetFlag(FLAGS_trees)};
   const absl::Status status = akin::Run(options);
   if (!status.ok()) fmt::print(stderr, "akin_fit: {}\n", std::string(status.message()));
   return status.ok() ? 0 : 1;

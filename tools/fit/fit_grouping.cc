@@ -1,6 +1,7 @@
 #include "tools/fit/fit_grouping.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "base/status.h"
@@ -8,92 +9,96 @@
 #include "index/grouping/learner.h"
 #include "index/grouping/linkage.h"
 #include "index/tune/measures.h"
+#include "tools/fit/fit_stage.h"
 
 namespace akin {
-namespace {
-
-constexpr double kStiffness = 2;
-
-}  // namespace
 
 absl::StatusOr<GroupingStudy> GroupingStudy::Of(const Task& task) {
   const TokenIndex& index = task.index->tokens();
-  const std::vector<FuzzyColumn> columns = FuzzyColumnsOf(task.index->definition());
   GroupingStudy study;
   study.task = &task;
-
-  AKIN_ASSIGN_OR_RETURN(study.graph_, Graph::Of(index, columns, {}, {}, {}));
-  Comparer comparer(index, columns);
+  AKIN_ASSIGN_OR_RETURN(study.graph_, Graph::Of(*task.index, {}, {}, {}));
+  Comparer comparer(index, study.graph_.columns);
   const auto cluster = [&](RecordId record) { return task.clusters[index.RowsOf(record).front()]; };
   study.evidence_.reserve(study.graph_.edges.size());
   for (const Edge& edge : study.graph_.edges) {
-    const Pair pair = edge.pair;
-    comparer.Align(pair.a, pair.b);
-    study.evidence_.push_back(comparer.Evidence());
-    study.duplicate_.push_back(cluster(pair.a) == cluster(pair.b));
+    comparer.Align(edge.pair.a, edge.pair.b);
+    study.evidence_.push_back(comparer.Evidence(comparer.Judge()));
+    study.duplicate_.push_back(cluster(edge.pair.a) == cluster(edge.pair.b));
   }
   study.duplicates_ =
       static_cast<double>(std::count(study.duplicate_.begin(), study.duplicate_.end(), true));
   return study;
 }
 
-Graph GroupingStudy::Learnt(const NamedWeights& weights, int rounds) const {
-  Graph graph{graph_.columns, graph_.edges, graph_.agreements};
-  graph.Connect(graph_.incident.size());
-  const Signals pair = StageWeights("pair", weights);
-  for (size_t i = 0; i < evidence_.size(); ++i) graph.edges[i].prior = pair.Dot(evidence_[i]);
-  LearnProbabilities(StageWeights("link", weights), rounds, {}, graph).IgnoreError();
-  return graph;
+void GroupingStudy::ScorePairs(const Stage& pair) const {
+  for (size_t i = 0; i < evidence_.size(); ++i) graph_.edges[i].prior = pair.Score(evidence_[i]);
 }
 
 template <typename SignalsOf>
-void GroupingStudy::Teach(SignalsOf signals_of, std::vector<Decision>& decisions) const {
-  constexpr size_t kMostSampled = 20'000;
-  const size_t stride = evidence_.size() / kMostSampled + 1;
+void GroupingStudy::Teach(float least_prior, SignalsOf signals_of,
+                          std::vector<Decision>& decisions) const {
+  constexpr double kSampledOfEachSort = 2'500;
   // Each line counts as 500 pairs of duplicates, times its importance.
-  const double weight =
-      500 * task->importance * static_cast<double>(stride) / std::max(duplicates_, 4.0);
-  for (size_t i = 0; i < evidence_.size(); i += stride) {
-    decisions.push_back(Decision::YesOrNo(signals_of(i), duplicate_[i], weight));
+  const double weight = 500 * task->importance / std::max(duplicates_, 4.0);
+  // Pairs that are plainly no duplicates are the most, and teach the least.
+  const auto sort_of = [&](size_t i) {
+    return duplicate_[i] ? 0 : graph_.edges[i].similarity > 0.55F ? 1 : 2;
+  };
+  std::array<size_t, 3> counts{};
+  for (size_t i = 0; i < evidence_.size(); ++i)
+    counts[sort_of(i)] += graph_.edges[i].prior >= least_prior ? 1 : 0;
+  std::array<size_t, 3> seen{};
+  for (size_t i = 0; i < evidence_.size(); ++i) {
+    if (graph_.edges[i].prior < least_prior) continue;
+    const auto stride = static_cast<size_t>(static_cast<double>(counts[sort_of(i)]) /
+                                            (kSampledOfEachSort * task->importance)) +
+                        1;
+    if (seen[sort_of(i)]++ % stride == stride / 2)
+      decisions.push_back({{{signals_of(i), duplicate_[i]}}, weight * static_cast<double>(stride)});
   }
 }
 
-NamedWeights GroupingStudy::Fit(std::span<const GroupingStudy* const> studies) {
+void GroupingStudy::Fit(std::span<const GroupingStudy* const> studies, bool with_trees,
+                        Model& model) {
   // The true rate of duplicates is given to the first fit, and then left out of the prior. So the
   // other weights say what a pair proves, and not what kind of table it probably comes from.
   std::vector<Decision> decisions;
   for (const GroupingStudy* study : studies) {
     const double rate =
         (study->duplicates_ + 3) / static_cast<double>(study->graph_.incident.size() + 10);
-    study->Teach(
-        [&](size_t i) {
-          Signals signals = study->evidence_[i];
-          signals["duplicate_rate"] = static_cast<float>(std::log(rate) + 1);
-          return signals;
-        },
-        decisions);
+    const auto signals_of = [&](size_t i) {
+      Signals signals = study->evidence_[i];
+      signals["duplicate_rate"] = static_cast<float>(std::log(std::min(rate, Knob("RATE", 3))) + 1);
+      return signals;
+    };
+    study->Teach(-INFINITY, signals_of, decisions);
   }
-  NamedWeights weights = FitStage("pair", decisions, {}, kStiffness);
+  model.pair = FitStage(
+      decisions, {.stiffness = Knob("PS", 3), .trees = with_trees ? int(Knob("PT", 40)) : 0});
+  for (const GroupingStudy* study : studies) study->ScorePairs(model.pair);
 
-  // One set of weights serves every round, so each fit sees what the one before leads to.
-  for (const int rounds : {0, kLearningRounds - 1, kLearningRounds - 1}) {
-    decisions.clear();
+  // One model serves every round, so it learns from what the earlier fits lead to as well.
+  decisions.clear();
+  for (const int rounds : {0, 2, 4}) {
     for (const GroupingStudy* study : studies) {
-      const Graph graph = study->Learnt(weights, rounds);
-      const EmParameters parameters(graph);
-      study->Teach([&](size_t i) { return parameters.SignalsOf(i); }, decisions);
+      LearnProbabilities(model.link, rounds, {1}, study->graph_).IgnoreError();
+      const EmParameters parameters(study->graph_);
+      study->Teach(kHopelessPrior, [&](size_t i) { return parameters.SignalsOf(i); }, decisions);
     }
-    for (const auto& [name, weight] : FitStage("link", decisions, {}, kStiffness))
-      weights[name] = weight;
+    model.link = FitStage(
+        decisions, {.stiffness = Knob("LS", 3), .trees = with_trees ? int(Knob("LT", 0)) : 0});
   }
-  return weights;
 }
 
-std::vector<double> GroupingStudy::Measure(const NamedWeights& weights) const {
+std::vector<double> GroupingStudy::Measure(const Model& model) const {
   const TokenIndex& index = task->index->tokens();
   const Limits none;
   NumberGuard guard(index, {}, none);
-  const Labels labels = LinkByAverage(Learnt(weights, kLearningRounds), guard);
+  ScorePairs(model.pair);
+  LearnProbabilities(model.link, int(Knob("ROUNDS", kMostLearningRounds)), {1}, graph_)
+      .IgnoreError();
+  const Labels labels = LinkByAverage(graph_, guard);
   std::vector<uint32_t> groups(index.row_count());
   std::iota(groups.begin(), groups.end(), labels.size());  // A blank row stands alone.
   for (RecordId record = 0; record < labels.size(); ++record) {

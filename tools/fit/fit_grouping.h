@@ -1,4 +1,4 @@
-// Fits the "pair" and "link" weights.
+// Fits the "pair" and "link" stages.
 
 #ifndef AKIN_TOOLS_FIT_FIT_GROUPING_H_
 #define AKIN_TOOLS_FIT_FIT_GROUPING_H_
@@ -15,27 +15,29 @@
 
 namespace akin {
 
-// A table to group, with its pairs compared once so that any weights can be tried on it.
+// A table to group, with its pairs compared once so that any model can be tried on it.
 class GroupingStudy {
  public:
   static constexpr std::string_view kFigures = "prec recall f1";
 
   static absl::StatusOr<GroupingStudy> Of(const Task& task);
-  static NamedWeights Fit(std::span<const GroupingStudy* const> studies);
+  static void Fit(std::span<const GroupingStudy* const> studies, bool with_trees, Model& model);
 
-  std::vector<double> Measure(const NamedWeights& weights) const;
+  std::vector<double> Measure(const Model& model) const;
 
   const Task* task = nullptr;
 
  private:
-  // The graph after `rounds` of learning with these weights.
-  Graph Learnt(const NamedWeights& weights, int rounds) const;
+  // Gives the edges of the graph their priors.
+  void ScorePairs(const Stage& pair) const;
 
-  // Adds a decision for each of a sample of the edges, with the signals that `signals_of` gives.
+  // Adds a decision for each of a sample of the edges with at least this prior, with the signals
+  // that `signals_of` gives.
   template <typename SignalsOf>
-  void Teach(SignalsOf signals_of, std::vector<Decision>& decisions) const;
+  void Teach(float least_prior, SignalsOf signals_of, std::vector<Decision>& decisions) const;
 
-  Graph graph_;
+  // Its priors and probabilities are those of the last model that was tried.
+  mutable Graph graph_;
   std::vector<Signals> evidence_;
   std::vector<bool> duplicate_;
   double duplicates_ = 0;

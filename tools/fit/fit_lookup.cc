@@ -3,18 +3,9 @@
 #include <algorithm>
 
 #include "base/status.h"
+#include "tools/fit/fit_stage.h"
 
 namespace akin {
-namespace {
-
-constexpr double kLookupStiffness = 1;
-
-// Each line counts as a thousand inputs, times its importance.
-double WeightOfInput(const Task& task) {
-  return 1000 * task.importance / static_cast<double>(task.inputs.size());
-}
-
-}  // namespace
 
 absl::StatusOr<LookupStudy> LookupStudy::Of(const Task& task) {
   LookupStudy study;
@@ -24,26 +15,40 @@ absl::StatusOr<LookupStudy> LookupStudy::Of(const Task& task) {
   return study;
 }
 
-NamedWeights LookupStudy::Fit(std::span<const LookupStudy* const> studies) {
-  std::vector<Decision> decisions;
-  for (const LookupStudy* study : studies) {
-    for (const LabelledQuery& query : study->queries_)
-      query.AddRankExample(WeightOfInput(*study->task), decisions);
-  }
-  NamedWeights weights = FitStage("rank", decisions, {}, kLookupStiffness);
-  const ConfidenceModel ranked(weights);
-  decisions.clear();
-  for (const LookupStudy* study : studies) {
-    for (const LabelledQuery& query : study->queries_) {
-      query.AddMatchExample(ranked, WeightOfInput(*study->task), decisions);
-    }
-  }
-  weights.merge(FitStage("match", decisions, {}, kLookupStiffness));
-  return weights;
+template <typename Teach>
+void LookupStudy::Sample(Teach teach) const {
+  // Each line counts as a thousand inputs, times its importance.
+  const double worth = 1000 * task->importance;
+  const size_t stride =
+      std::max<size_t>(1, static_cast<size_t>(static_cast<double>(queries_.size()) / (2 * worth)));
+  const double weight = worth * static_cast<double>(stride) / static_cast<double>(queries_.size());
+  for (size_t i = 0; i < queries_.size(); i += stride) teach(queries_[i], weight);
 }
 
-std::vector<double> LookupStudy::Measure(const NamedWeights& weights) const {
-  const ConfidenceModel model(weights);
+void LookupStudy::Fit(std::span<const LookupStudy* const> studies, bool with_trees, Model& model) {
+  model.rank = model.match = {};
+  std::vector<Decision> decisions;
+  const ConfidenceModel blank({}, model);
+  for (const LookupStudy* study : studies) {
+    study->Sample([&](const LabelledQuery& query, double weight) {
+      query.AddRankExample(blank, weight, decisions);
+    });
+  }
+  model.rank = FitStage(decisions,
+                        {.stiffness = Knob("RS", 2), .trees = with_trees ? int(Knob("RT", 0)) : 0});
+  const ConfidenceModel ranked({}, model);
+  decisions.clear();
+  for (const LookupStudy* study : studies) {
+    study->Sample([&](const LabelledQuery& query, double weight) {
+      query.AddMatchExample(ranked, weight, decisions);
+    });
+  }
+  model.match = FitStage(
+      decisions, {.stiffness = Knob("MS", 2), .trees = with_trees ? int(Knob("MT", 80)) : 0});
+}
+
+std::vector<double> LookupStudy::Measure(const Model& fitted) const {
+  const ConfidenceModel model({}, fitted);
   std::vector<JudgedAnswer> answers;
   answers.reserve(queries_.size());
   for (const LabelledQuery& query : queries_) answers.push_back(query.Judge(model));

@@ -3,65 +3,67 @@
 #ifndef AKIN_TOOLS_SYNTHETIC_GENERATOR_H_
 #define AKIN_TOOLS_SYNTHETIC_GENERATOR_H_
 
-#include <cstddef>
 #include <cstdint>
 #include <memory>
-#include <random>
 #include <string>
-#include <vector>
+
+#include "tools/synthetic/random.h"
 
 namespace akin {
 
 enum class Shape : uint8_t {
-  kCustomers,  // name, street, city, state, zip
-  kContacts,   // given, surname, street, city, phone
-  kPatients,   // given, surname, born
-  kShops,      // name, street, city
-  kStreets,    // address
-  kKorean,     // address
-  kProducts,   // product
+  kCustomers,     // name, street, city, state, zip
+  kContacts,      // given, surname, street, city, phone
+  kPatients,      // given, surname, born
+  kMembers,       // given, surname, email, phone, born, street, zip
+  kSubscribers,   // name, email, phone
+  kCensus,        // given, middle, surname, year, state
+  kNames,         // name
+  kForeignNames,  // name, whose copies are in another script
+  kKoreanPeople,  // name, address, phone
+  kShops,         // name, street, city
+  kFirms,         // name
+  kInvoices,      // supplier, items, amount: a firm's rows share only its name
+  kStreets,       // address
+  kKorean,        // address
+  kKoreanTowns,   // address, down to the town, whose copies are whole addresses
+  kProducts,      // product
+  kListings,      // title, as shops write it
+  kPapers,        // title, authors, year
 };
 
-using Cells = std::vector<std::string>;
-
-// Names are made of syllables, and are about as unevenly common as real ones. The same seed gives
-// the same rows on every machine.
+// Names are about as unevenly common as real ones.
 class Generator {
  public:
   // With `local`, the rows are from one small town, whose few streets recur.
-  Generator(Shape shape, uint64_t seed, bool local = false)
-      : shape_(shape), local_(local), random_(seed) {}
+  static std::unique_ptr<Generator> Of(Shape shape, uint64_t seed, bool local = false);
 
-  Cells Columns() const;
-  Cells Fresh();
+  Generator(Shape shape, uint64_t seed, bool local) : shape_(shape), local_(local), random_(seed) {}
+  virtual ~Generator() = default;
+
+  virtual Cells Columns() const = 0;
+  virtual Cells Fresh() = 0;
   // Another thing that is easily taken for this one: one of the same household, another branch of
   // the same chain, the house next door, or another model.
-  Cells Relative(const Cells& row);
+  virtual Cells Relative(const Cells& row) = 0;
   // The same thing, written otherwise.
   Cells Dirty(const Cells& row);
 
-  size_t Below(size_t limit) { return random_() % limit; }
-  bool Chance(double probability) { return Unit() < probability; }
+  Random& random() { return random_; }
 
- private:
-  double Unit() { return static_cast<double>(random_() >> 11) * 0x1p-53; }
-  size_t Rank(size_t ranks);
-
-  std::string HouseNumber();
-  std::string Street();
-  std::string Date();
-  std::string KoreanRoad();
-  std::string KoreanNumber();
-  std::string Product();
-  std::string Variant(const std::string& product);
-  std::string Typo(std::string word);
-  std::string Spoil(const std::string& value, bool is_name);
-  std::string SpoilKorean(const std::string& address);
+ protected:
+  // It may leave the row as it is.
+  virtual Cells Rewrite(Cells row) = 0;
 
   Shape shape_;
   bool local_;
-  std::mt19937_64 random_;
+  Random random_;
 };
+
+std::unique_ptr<Generator> PeopleGenerator(Shape shape, uint64_t seed, bool local);
+std::unique_ptr<Generator> FirmGenerator(Shape shape, uint64_t seed, bool local);
+std::unique_ptr<Generator> AddressGenerator(Shape shape, uint64_t seed, bool local);
+std::unique_ptr<Generator> TitleGenerator(Shape shape, uint64_t seed, bool local);
 
 }  // namespace akin
 

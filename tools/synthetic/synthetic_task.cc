@@ -19,10 +19,13 @@ class Population {
 
   Cells Another() {
     while (true) {
-      const bool related = !things_.empty() && generator_.Chance(spec_.relatives);
-      Cells thing = related ? generator_.Relative(things_[generator_.Below(things_.size())])
-                            : generator_.Fresh();
-      if (seen_.insert(absl::StrJoin(thing, "|")).second) return thing;
+      const bool related = !things_.empty() && generator_.random().Chance(spec_.relatives);
+      Cells thing = related
+                        ? generator_.Relative(things_[generator_.random().Below(things_.size())])
+                        : generator_.Fresh();
+      if (seen_.insert(spec_.shape == Shape::kInvoices ? thing[0] : absl::StrJoin(thing, "|"))
+              .second)
+        return thing;
     }
   }
 
@@ -44,7 +47,8 @@ std::string Append(Cells row, Table& table) {
 }  // namespace
 
 TaskTables Generate(const TaskSpec& spec) {
-  Generator generator(spec.shape, spec.seed, spec.local);
+  const std::unique_ptr<Generator> owned = Generator::Of(spec.shape, spec.seed, spec.local);
+  Generator& generator = *owned;
   Population things(spec, generator);
   TaskTables task{.family = "invented", .columns = generator.Columns()};
   task.input.header = task.columns;
@@ -55,8 +59,12 @@ TaskTables Generate(const TaskSpec& spec) {
     task.truth.header = {"id", "cluster"};
     for (size_t cluster = 0; task.input.rows.size() < spec.rows; ++cluster) {
       const Cells& thing = things.Add();
-      const int copies = kCopies[generator.Below(kCopies.size())];
-      for (int i = 0; i <= copies && task.input.rows.size() < spec.rows; ++i) {
+      // A few suppliers send most of the invoices, and a listing is in several shops.
+      const size_t copies =
+          spec.shape == Shape::kInvoices ? generator.random().Rank(1 + generator.random().Rank(200))
+          : spec.shape == Shape::kListings ? generator.random().Below(7)
+                                           : kCopies[generator.random().Below(kCopies.size())];
+      for (size_t i = 0; i <= copies && task.input.rows.size() < spec.rows; ++i) {
         task.truth.rows.push_back(
             {Append(i == 0 ? thing : generator.Dirty(thing), task.input), std::to_string(cluster)});
       }
@@ -68,11 +76,11 @@ TaskTables Generate(const TaskSpec& spec) {
   task.truth.header = {"input_id", "reference_id"};
   for (size_t i = 0; i < spec.rows; ++i) Append(things.Add(), *task.reference);
   for (size_t i = 0; i < spec.inputs; ++i) {
-    if (generator.Chance(spec.unmatched)) {
+    if (generator.random().Chance(spec.unmatched)) {
       Append(generator.Dirty(things.Another()), task.input);
       continue;
     }
-    const size_t row = generator.Below(spec.rows);
+    const size_t row = generator.random().Below(spec.rows);
     task.truth.rows.push_back(
         {Append(generator.Dirty(things[row]), task.input), std::to_string(row + 1)});
   }
@@ -80,37 +88,43 @@ TaskTables Generate(const TaskSpec& spec) {
 }
 
 absl::StatusOr<std::vector<Task>> SyntheticTasks() {
-  constexpr auto kShapes =
-      std::to_array<std::pair<Shape, std::string_view>>({{Shape::kCustomers, "customers"},
-                                                         {Shape::kContacts, "contacts"},
-                                                         {Shape::kPatients, "patients"},
-                                                         {Shape::kShops, "shops"},
-                                                         {Shape::kStreets, "streets"},
-                                                         {Shape::kKorean, "korean"},
-                                                         {Shape::kProducts, "products"}});
-  constexpr uint64_t kTinyTables = 40;
+  // In the order of Shape.
+  constexpr auto kNames = std::to_array<std::string_view>(
+      {"customers", "contacts", "patients", "members", "subscribers", "census", "names", "scripts",
+       "kr-people", "shops", "firms", "invoices", "streets", "korean", "kr-towns", "products",
+       "listings", "papers"});
+  constexpr uint64_t kTinyTables = 16;
   std::vector<Task> tasks;
-  const auto add = [&](const std::string& line, const TaskSpec& spec) -> absl::Status {
+  const auto add = [&](const std::string& line, double importance,
+                       const TaskSpec& spec) -> absl::Status {
+    // Rows in another script, and addresses within a town, are not duplicates of each other.
+    if (spec.inputs == 0 &&
+        (spec.shape == Shape::kForeignNames || spec.shape == Shape::kKoreanTowns))
+      return absl::OkStatus();
     AKIN_ASSIGN_OR_RETURN(Task task, Task::Of(Generate(spec)));
     task.name = fmt::format("{}-{}", line, tasks.size());
     task.line = line;
     task.is_public = false;
-    task.importance =
-        spec.inputs > 0 && spec.rows > 1000 && spec.shape != Shape::kKorean ? 0.3 : 0.7;
+    task.importance = importance;
     tasks.push_back(std::move(task));
     return absl::OkStatus();
   };
-  for (const auto& [shape, name] : kShapes) {
-    const std::string line = fmt::format("invented-{}", name);
-    AKIN_RETURN_IF_ERROR(add(line, {shape, 100'000, 1'500, 0.25, 0.3}));
-    AKIN_RETURN_IF_ERROR(add(line, {shape, 6'000, 0, 0, 0.2}));
+  for (size_t i = 0; i < kNames.size(); ++i) {
+    const auto shape = static_cast<Shape>(i);
+    const std::string line = fmt::format("invented-{}", kNames[i]);
+    // A large table that has most inputs, and a small one that has few of them.
+    AKIN_RETURN_IF_ERROR(
+        add(line, 0.4,
+            {shape, i % 6 == 0 || shape == Shape::kKorean ? 60'000U : 12'000U, 700, 0.15, 0.3}));
+    AKIN_RETURN_IF_ERROR(add(line, 0.4, {shape, 1'500, 500, 0.6, 0.3, 2}));
+    AKIN_RETURN_IF_ERROR(add(line, 0.4, {shape, 2'500, 0, 0, 0.25}));
     if (shape == Shape::kStreets || shape == Shape::kKorean || shape == Shape::kCustomers) {
-      AKIN_RETURN_IF_ERROR(add("invented-town", {shape, 600, 400, 0.4, 0.2, 1, true}));
-      AKIN_RETURN_IF_ERROR(add("invented-town", {shape, 700, 0, 0, 0.2, 1, true}));
+      AKIN_RETURN_IF_ERROR(add("invented-town", 0.7, {shape, 600, 400, 0.4, 0.2, 1, true}));
+      AKIN_RETURN_IF_ERROR(add("invented-town", 0.7, {shape, 700, 0, 0, 0.2, 1, true}));
     }
     for (uint64_t seed = 1; seed <= kTinyTables; ++seed) {
-      AKIN_RETURN_IF_ERROR(add("invented-tiny", {shape, 1 + seed % 10, 8, 0.3, 0.4, seed}));
-      AKIN_RETURN_IF_ERROR(add("invented-tiny", {shape, 3 + seed % 12, 0, 0, 0.4, seed}));
+      AKIN_RETURN_IF_ERROR(add("invented-tiny", 1.5, {shape, 1 + seed, 8, 0.3, 0.3, seed}));
+      AKIN_RETURN_IF_ERROR(add("invented-tiny", 1.5, {shape, 3 + seed, 0, 0, 0.3, seed}));
     }
   }
   return tasks;

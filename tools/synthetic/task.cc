@@ -8,6 +8,8 @@
 #include <set>
 
 #include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "base/names.h"
 #include "base/status.h"
 #include "index/grouping/partition.h"
 #include "table/open.h"
@@ -39,14 +41,17 @@ absl::StatusOr<std::shared_ptr<const Index>> IndexOf(const Table& table,
   return Index::Build(std::move(definition), std::move(rows));
 }
 
-absl::Status ReadLookup(const Table& input, const Table& reference, const Table& truth,
-                        Task& task) {
-  Definition of_input = task.index->definition();
-  of_input.header = input.header;
-  AKIN_RETURN_IF_ERROR(Validate(of_input));
-  const std::vector<size_t> positions = ComparedPositions(of_input);
+absl::Status ReadLookup(const TaskTables& tables, Task& task) {
+  const Table& input = tables.input;
+  const Table& reference = *tables.reference;
+  const Table& truth = tables.truth;
+  std::vector<ColumnExpression> columns;
+  for (const std::string& name : tables.columns) {
+    AKIN_ASSIGN_OR_RETURN(columns.emplace_back(), ColumnExpression::Parse(name, input.header));
+  }
   for (const auto& row : input.rows) {
-    for (const size_t position : positions) task.inputs.AddCell(row[position]);
+    const std::vector<std::string_view> cells(row.begin(), row.end());
+    for (const ColumnExpression& column : columns) task.inputs.AddCell(column.ValueOf(cells));
     task.inputs.EndRow();
   }
   Numbering inputs(input);
@@ -81,7 +86,9 @@ constexpr size_t kMostRecastInputs = 3000;
 std::vector<std::string_view> ComparedCells(const Index& index, size_t row) {
   const std::vector<std::string_view> cells = index.row(row).Cells();
   std::vector<std::string_view> compared;
-  for (const size_t i : ComparedPositions(index.definition())) compared.push_back(cells[i]);
+  for (const Column& column : index.definition().columns) {
+    compared.push_back(cells[*FindName(index.definition().header, column.name)]);
+  }
   return compared;
 }
 
@@ -121,7 +128,7 @@ Rows PoolTables(const Task& task, Task& grouping) {
 
 // Many tasks whose names start with one word are one benchmark.
 void JoinBenchmarks(std::vector<Task>& tasks) {
-  constexpr ptrdiff_t kMany = 10;
+  constexpr ptrdiff_t kMany = 20;
   const auto first_word = [](const Task& task) { return task.name.substr(0, task.name.find('-')); };
   for (Task& task : tasks) {
     const bool is_part = std::ranges::count(tasks, first_word(task), first_word) >= kMany;
@@ -137,6 +144,12 @@ absl::StatusOr<TaskTables> TaskTables::Read(const fs::path& folder) {
     const YAML::Node spec = YAML::LoadFile(folder / "task.json");
     tables.family = spec["family"].as<std::string>();
     tables.columns = spec["columns"].as<std::vector<std::string>>();
+    if (spec["on"]) {
+      const auto on = spec["on"].as<std::string>();
+      for (const absl::string_view pair : absl::StrSplit(on, ',')) {
+        tables.reference_columns.emplace_back(pair.substr(pair.find('=') + 1));
+      }
+    }
     if (spec["kind"].as<std::string>() == "lookup") tables.reference.emplace();
   } catch (const YAML::Exception& error) {
     return Invalid("{}/task.json: {}", folder.string(), error.what());
@@ -162,12 +175,13 @@ absl::Status TaskTables::Write(const fs::path& folder) const {
 }
 
 absl::StatusOr<Task> Task::Of(const TaskTables& tables) {
-  const auto& [family, columns, input, reference, truth] = tables;
+  const auto& [family, columns, reference_columns, input, reference, truth] = tables;
   Task task{.family = family, .is_lookup = reference.has_value()};
-  AKIN_ASSIGN_OR_RETURN(task.index, IndexOf(reference ? *reference : input, columns));
+  AKIN_ASSIGN_OR_RETURN(task.index,
+                        IndexOf(reference ? *reference : input,
+                                reference_columns.empty() ? columns : reference_columns));
   try {
-    AKIN_RETURN_IF_ERROR(reference ? ReadLookup(input, *reference, truth, task)
-                                   : ReadGrouping(input, truth, task));
+    AKIN_RETURN_IF_ERROR(reference ? ReadLookup(tables, task) : ReadGrouping(input, truth, task));
   } catch (const std::out_of_range&) {
     return Invalid("truth.csv names a row that is not there.");
   }
@@ -185,6 +199,8 @@ absl::StatusOr<Task> Task::Load(const fs::path& folder) {
 bool Task::CanBeRecast() const {
   constexpr size_t kMostRows = 6000;  // It keeps the fit quick.
   if (!is_lookup) return true;
+  if (!std::ranges::all_of(ComparedColumns(index->definition()), &ColumnExpression::is_one_column))
+    return false;
   std::set<uint32_t> answers;
   size_t matchable = 0;
   for (const std::vector<uint32_t>& rows : right_rows) {
@@ -206,6 +222,23 @@ absl::StatusOr<Task> Task::Recast() const {
   for (const Column& column : definition.columns) definition.header.push_back(column.name);
   Rows rows = is_lookup ? PoolTables(*this, task) : SplitGroups(*this, task);
   AKIN_ASSIGN_OR_RETURN(task.index, Index::Build(std::move(definition), std::move(rows)));
+  return task;
+}
+
+absl::StatusOr<Task> Task::SomeGroups(size_t stride) const {
+  Task task{.name = name + "-",
+            .family = family,
+            .line = line + "-",
+            .is_lookup = false,
+            .is_public = false,
+            .importance = importance};
+  Rows rows;
+  for (size_t row = 0; row < index->size(); ++row) {
+    if (clusters[row] % stride != 0) continue;
+    rows.Add(index->row(row));
+    task.clusters.push_back(clusters[row]);
+  }
+  AKIN_ASSIGN_OR_RETURN(task.index, Index::Build(index->definition(), std::move(rows)));
   return task;
 }
 

@@ -1,0 +1,25 @@
+// Detects what a table's compared columns hold.
+
+#ifndef AKIN_INDEX_TOKENS_PROFILE_H_
+#define AKIN_INDEX_TOKENS_PROFILE_H_
+
+#include <vector>
+
+#include "base/rows.h"
+#include "index/tokens/definition.h"
+#include "matcher/align/fuzzy_column.h"
+
+namespace akin {
+
+// Whether Definition::profiles is missing, or rests on so few values that more should be looked at.
+bool NeedsProfiles(const Definition& definition);
+
+// Definition::profiles for these rows, whatever their order. `definition` is valid.
+std::vector<ColumnProfile> ProfileColumns(const Definition& definition, const Rows& rows);
+
+// The fuzzy columns of a definition that has its profiles, with weights whose mean is 1.
+std::vector<FuzzyColumn> FuzzyColumnsOf(const Definition& definition);
+
+}  // namespace akin
+
+#endif  // AKIN_INDEX_TOKENS_PROFILE_H_

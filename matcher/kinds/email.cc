@@ -1,0 +1,80 @@
+// E-mail addresses: a mailbox without its +tag, and a domain.
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <string>
+
+#include "base/edit_distance.h"
+#include "matcher/kinds/identifier.h"
+#include "matcher/kinds/kind.h"
+
+namespace akin {
+namespace {
+
+// Where the one @ of an address is, or 0.
+size_t FindAtSign(std::u16string_view text) {
+  const size_t at = text.find(u'@');
+  const bool is_address = at != std::u16string_view::npos && at == text.rfind(u'@') &&
+                          at + 1 < text.size() && text.find(u' ') == std::u16string_view::npos;
+  return is_address ? at : 0;
+}
+
+bool IsFillerMailbox(std::u16string mailbox) {
+  static constexpr auto kFillers = std::to_array<std::u16string_view>(
+      {u"asdf",        u"declined", u"donotreply", u"dummy",  u"email",   u"fake",  u"na",
+       u"no",          u"nobody",   u"noemail",    u"nomail", u"none",    u"noone", u"noreply",
+       u"notprovided", u"null",     u"refused",    u"test",   u"unknown", u"x",     u"xxx"});
+  std::erase_if(mailbox, [](char16_t c) { return c == u'.' || c == u'-' || c == u'_'; });
+  return std::ranges::count(kFillers, mailbox) > 0;
+}
+
+class Email : public Kind {
+ public:
+  bool Recognises(Tokenizer& value) const override { return FindAtSign(value.text().symbols) > 0; }
+
+  bool Read(Tokenizer& value, const ColumnProfile& /*profile*/, WordWriter& out) const override {
+    const std::u16string_view text = value.text().symbols;
+    const auto at = static_cast<uint32_t>(FindAtSign(text));
+    if (at == 0) return false;
+    const std::u16string_view domain = text.substr(at + 1);
+    std::u16string mailbox(text.substr(0, std::min<size_t>(at, text.find(u'+', 1))));
+    if (IsFillerMailbox(mailbox)) return true;
+    const bool is_gmail = domain == u"gmail.com" || domain == u"googlemail.com";
+    if (is_gmail) std::erase(mailbox, u'.');  // Gmail ignores them.
+    out.Add(mailbox, Script::kAlphabet, {0, at}, Part::kMailbox);
+    out.Add(is_gmail ? u"gmail.com" : domain, Script::kAlphabet, {at + 1, WholeOf(value).end},
+            Part::kDomain);
+    return true;
+  }
+
+  std::optional<WordMatch> Relate(const Word& a, const Word& b) const override {
+    constexpr size_t kShortestWithTwoSlips = 10;
+    if (a.part == Part::kNone || b.part == Part::kNone) return std::nullopt;
+    if (a.part != b.part) return WordMatch();
+    if (const WordMatch slip = RelateIdentifiers(a, b)) return slip;
+    const bool is_near =
+        a.spelling.length >= kShortestWithTwoSlips && EditDistance(a.text(), b.text()) == 2;
+    return is_near ? WordMatch{Relation::kTypo, 0.75F, 0.35F} : WordMatch();
+  }
+
+  void Judge(const ValuePair& values, Findings& findings) const override {
+    std::optional<Agreement> agreement = values.CompareFirst(Part::kMailbox);
+    if (!agreement || agreement == Agreement::kOneSided) return;
+    if (agreement == Agreement::kSame && values.CompareFirst(Part::kDomain) != Agreement::kSame) {
+      agreement = Agreement::kNear;
+    }
+    findings.Add(values.AboutAll(
+        Part::kMailbox, *agreement,
+        agreement == Agreement::kSame ? Severity::kNone : Severity::kUnlessConfirmed));
+  }
+};
+
+}  // namespace
+
+const Kind& EmailKind() {
+  static const Email kind;
+  return kind;
+}
+
+}  // namespace akin

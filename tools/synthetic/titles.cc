@@ -1,0 +1,109 @@
+// Invented products and papers, with their sibling models and their yearly columns.
+
+#include <algorithm>
+
+#include "absl/strings/str_replace.h"
+#include "fmt/core.h"
+#include "tools/synthetic/generator.h"
+
+namespace akin {
+namespace {
+
+// A product is its brand, range, model code, size and colour. A listing has a description after
+// those.
+class Titles : public Generator {
+ public:
+  using Generator::Generator;
+
+  Cells Columns() const override {
+    if (shape_ == Shape::kPapers) return {"title", "authors", "year"};
+    return {shape_ == Shape::kProducts ? "product" : "title"};
+  }
+
+  Cells Fresh() override {
+    if (shape_ == Shape::kPapers)
+      return {Terms(3 + random_.Below(6), 8'000), Authors(),
+              std::to_string(1990 + random_.Below(30))};
+    const size_t range = random_.Rank(3'000);
+    const std::string letters = random_.Capitals(2);
+    Cells words = {
+        InventedName(NameList::kBrand, Mix(range) % 60), InventedName(NameList::kStreet, range),
+        fmt::format("{}-{}", letters, random_.Digits(shape_ == Shape::kListings ? 4 : 3)), Size(),
+        Colour()};
+    if (shape_ == Shape::kListings) words.push_back(Terms(2 + random_.Below(5), 300));
+    return {Joined(words)};
+  }
+
+  Cells Relative(const Cells& row) override {
+    Cells words = WordsOf(row[0]);
+    if (shape_ == Shape::kPapers) {
+      const std::string later = std::to_string(std::stoi(row[2]) + 1 + random_.Below(3));
+      if (random_.Chance(0.4)) return {row[0], row[1], later};  // A column that comes each year.
+      return {Joined({words.begin(), words.begin() + 2}) + " " + Terms(3, 8'000), row[1],
+              random_.Chance(0.5) ? row[2] : later};
+    }
+    // A listing's code says which size and colour it is, so its siblings have other codes.
+    const size_t sort = random_.Below(4);
+    if (sort == 0) words[3] = Size();
+    if (sort == 1) words[4] = Colour();
+    if (sort == 2 && shape_ == Shape::kProducts) {
+      words.insert(words.end(), random_.OneOf({"Pro", "Max", "Mini", "XT"}));
+    } else if (sort >= 2 || shape_ == Shape::kListings) {
+      words[2][words[2].size() - 1 - random_.Below(3)] = static_cast<char>('0' + random_.Below(10));
+      words[2][random_.Below(2)] = random_.Chance(0.3) ? random_.Capitals(1)[0] : words[2][0];
+    }
+    return {Joined(words)};
+  }
+
+ private:
+  std::string Size() { return random_.OneOf({"16GB", "32GB", "64GB", "128GB", "256GB"}); }
+  std::string Colour() { return random_.OneOf({"Black", "White", "Red", "Silver", "Blue"}); }
+
+  std::string Terms(size_t count, size_t vocabulary) {
+    Cells terms;
+    while (terms.size() < count)
+      terms.push_back(InventedName(NameList::kTerm, random_.Rank(vocabulary)));
+    return Joined(terms);
+  }
+
+  std::string Authors() {
+    Cells authors;
+    for (size_t count = 1 + random_.Below(3); count > 0; --count) {
+      const std::string initial = random_.Capitals(1);
+      authors.push_back(initial + ". " + InventedName(NameList::kSurname, random_.Rank(9'000)));
+    }
+    return Joined(authors, ", ");
+  }
+
+  Cells Rewrite(Cells row) override {
+    if (shape_ == Shape::kPapers) {
+      if (random_.Chance(0.3))
+        row[1] = random_.Chance(0.5) ? row[1].substr(0, row[1].find(',')) : random_.Mistype(row[1]);
+      if (random_.Chance(0.1)) row[2].clear();
+      row[0] = random_.Chance(0.2) ? row[0] + " (Extended Abstract)" : random_.Mistype(row[0]);
+      return row;
+    }
+    Cells words = WordsOf(row[0]);
+    if (random_.Chance(0.4)) std::erase(words[2], '-');
+    if (random_.Chance(0.3)) absl::StrReplaceAll({{"GB", " GB"}}, &words[3]);
+    if (shape_ == Shape::kListings) {
+      for (size_t i = 0; i < words.size(); ++i) {
+        if (i != 2 && random_.Chance(i < 5 ? 0.2 : 0.5)) words[i].clear();
+      }
+      if (random_.Chance(0.4)) std::swap(words[2], words.back());
+      words.push_back(Terms(random_.Below(7), 300));
+      if (random_.Chance(0.5))
+        words.push_back("| " + InventedName(NameList::kCity, random_.Below(12)) +
+                        " Online Store Best Price");
+    }
+    return {random_.Chance(0.4) ? random_.Mistype(Joined(words)) : Joined(words)};
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Generator> TitleGenerator(Shape shape, uint64_t seed, bool local) {
+  return std::make_unique<Titles>(shape, seed, local);
+}
+
+}  // namespace akin
