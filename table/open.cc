@@ -184,6 +184,22 @@ bool Overlap(const std::string& a, const std::string& b) {
   return first.ok() && second.ok() && sql::AreOneTable(*first, *second);
 }
 
+absl::Status CheckNotBehind(const std::string& output, const std::vector<std::string>& inputs) {
+  const absl::StatusOr<sql::Address> destination = sql::ParseAddress(output);
+  if (!destination.ok()) return absl::OkStatus();
+  for (const std::string& input : inputs) {
+    const absl::StatusOr<sql::Address> source = sql::ParseAddress(input);
+    if (!source.ok()) continue;
+    AKIN_ASSIGN_OR_RETURN(const bool reads, sql::ReadsFrom(*source, *destination));
+    if (!reads) continue;
+    return Invalid(
+        "{} holds the rows behind {}, which is an input. Give another name, or --overwrite to "
+        "replace it.",
+        destination->Label(), source->query.empty() ? source->Label() : "a query");
+  }
+  return absl::OkStatus();
+}
+
 absl::StatusOr<std::unique_ptr<TableReader>> OpenReader(const std::string& table,
                                                         ReadOptions options) {
   if (sql::IsAddress(table)) {

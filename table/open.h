@@ -34,7 +34,7 @@ using sql::WithoutPassword;
 // The file that holds a table. Empty for one on a database server.
 std::string FileOf(const std::string& table);
 
-// One name for a database and a query, for Overlap(). Gives `table` if there is no query.
+// One name for a database and a query, for CheckNotBehind(). Gives `table` if there is no query.
 std::string WithQuery(const std::string& table, const std::string& query);
 
 // For an address of a database server that has none yet.
@@ -50,6 +50,10 @@ std::string Pinned(const std::string& table);
 // Whether writing to one would change the other, under any name or link. Two tables of one database
 // do not overlap. Either may be yet to be made. It may connect to find out.
 bool Overlap(const std::string& a, const std::string& b);
+
+// Fails if replacing the rows of `output` would change a table behind one of `inputs`, which may be
+// queries or views. It may connect to find out.
+absl::Status CheckNotBehind(const std::string& output, const std::vector<std::string>& inputs);
 
 struct Table {
   std::vector<std::string> header;

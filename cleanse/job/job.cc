@@ -152,6 +152,14 @@ absl::Status Job::Claim(const std::string& table, bool written, int line) {
   return absl::OkStatus();
 }
 
+std::vector<std::string> Job::Inputs() const {
+  std::vector<std::string> inputs;
+  for (const Use& use : uses_) {
+    if (!use.written) inputs.push_back(use.table);
+  }
+  return inputs;
+}
+
 absl::Status Job::CheckSourceIsWhole(const std::string& place, uint64_t old_rows,
                                      uint64_t rows) const {
   if (forced() || !IsDrasticShrinking(old_rows, rows)) return absl::OkStatus();

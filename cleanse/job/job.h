@@ -72,6 +72,8 @@ class Job {
   absl::StatusOr<std::string> Output(const Node& name);
   // The same for a table that is ready to open, and is named on `line`.
   absl::Status Claim(const std::string& table, bool written, int line);
+  // The tables and queries that the steps so far read.
+  std::vector<std::string> Inputs() const;
 
  private:
   friend class Step;

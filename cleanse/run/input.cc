@@ -76,8 +76,8 @@ absl::StatusOr<std::unique_ptr<TableReader>> TableFlags::OpenWith(const std::str
     options.excluded = session_.excluded;
   }
   options.on_note = [&session = session_](const std::string& note) { session.notes += note; };
-  AKIN_ASSIGN_OR_RETURN(auto reader, OpenReader(table, std::move(options)));
-  session_.AddInput(table);
+  AKIN_ASSIGN_OR_RETURN(auto reader, OpenReader(table, options));
+  session_.AddInput(WithQuery(table, options.query));
   session_.from_excel |= !reader->origin().plain_utf8;
   session_.notes += reader->origin().notes;
   return reader;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "cleanse/job/job.h"
 #include "cleanse/job/settings.h"
@@ -38,8 +39,17 @@ class Write final : public Step {
     AKIN_ASSIGN_OR_RETURN(table_, job().Output(name));
     set_label(WithoutPassword(*name.Text()));
     if (table_ == "-") job().session().progress.Stop();  // It would mix with the rows.
+    AKIN_RETURN_IF_ERROR(CheckInputsSurvive());
     AKIN_ASSIGN_OR_RETURN(writer_, OpenWriter(table_, input().names, options_));
     return absl::OkStatus();
+  }
+
+  // Checks the inputs that the job has opened since the last call.
+  absl::Status CheckInputsSurvive() {
+    if (options_.append || options_.overwrite) return absl::OkStatus();
+    const std::vector<std::string> inputs = job().Inputs();
+    const size_t first = std::exchange(checked_inputs_, inputs.size());
+    return CheckNotBehind(table_, {inputs.begin() + first, inputs.end()});
   }
 
   absl::Status Push(Cells row) override {
@@ -50,6 +60,7 @@ class Write final : public Step {
   // A branch may rightly get few rows, or none, so it is the source that is judged. That of
   // `changes` gives only what is new, and makes its own check.
   absl::Status Finish() override {
+    AKIN_RETURN_IF_ERROR(settings_->Translate(CheckInputsSurvive()));
     const Step& source = *job().main_branch().steps.front();
     if (options_.append || job().peeking() || job().forced() || source.node().key() == "changes") {
       return absl::OkStatus();
@@ -63,6 +74,7 @@ class Write final : public Step {
 
   std::optional<Settings> settings_;
   std::string table_;
+  size_t checked_inputs_ = 0;
   WriteOptions options_;
   std::unique_ptr<TableWriter> writer_;
 };

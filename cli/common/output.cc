@@ -40,7 +40,7 @@ absl::Status TableOutput::CheckDestinations() const {
     return Invalid("the table already goes to {}. Give --report another name.",
                    WithoutPassword(report));
   }
-  return absl::OkStatus();
+  return overwrite_ ? absl::OkStatus() : CheckNotBehind(table, session_.files_read);
 }
 
 absl::Status TableOutput::OpenTable(const std::vector<std::string>& header,

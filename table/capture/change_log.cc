@@ -18,10 +18,10 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr size_t kBatchBytes = 16 << 20;
-// In one transaction, for which SQLite's other writers wait.
+// Rows to delete in one transaction. SQLite's other writers wait for it.
 constexpr int kPrunedAtOnce = 20000;
 // For how long to keep trying for a lock on a busy table.
-constexpr auto kLockPatience = 8s;
+constexpr auto kLockTimeout = 8s;
 
 absl::StatusOr<Position> QueryPosition(sql::Connection& database, const std::string& query) {
   AKIN_ASSIGN_OR_RETURN(const auto rows, database.Fetch(query));
@@ -70,7 +70,7 @@ absl::Status ChangeLog::CheckTable() {
 }
 
 absl::Status ChangeLog::Subscribe(const std::string& name, const Watch& watch,
-                                  std::optional<std::chrono::seconds> patience) {
+                                  std::optional<std::chrono::seconds> retention) {
   AKIN_RETURN_IF_ERROR(CheckTable());
   return Transact([&]() -> absl::Status {
     AKIN_RETURN_IF_ERROR(Install(watch));
@@ -79,7 +79,7 @@ absl::Status ChangeLog::Subscribe(const std::string& name, const Watch& watch,
             INSERT INTO {} VALUES ($1, (SELECT coalesce(max(number), 1) FROM {}), {}, {})
             ON CONFLICT (name) DO UPDATE SET seen = excluded.seen, patience = excluded.patience)",
                     triggers_->Quoted("subscribers"), triggers_->Quoted("changes"),
-                    triggers_->Now(), patience ? std::to_string(*patience / 1ms) : "NULL"),
+                    triggers_->Now(), retention ? std::to_string(*retention / 1ms) : "NULL"),
         {name});
   });
 }
@@ -88,8 +88,8 @@ absl::Status ChangeLog::Unsubscribe(const std::string& name) {
   return Transact([&]() -> absl::Status {
     AKIN_ASSIGN_OR_RETURN(const bool exists, Exists());
     if (!exists) return absl::OkStatus();
-    // Whoever has been silent for so long may be dead, and then nobody would be left to prune. One
-    // that is only idle finds that it must read the table again.
+    // Subscribers that are past their retention do not keep the log: they may be dead, and then
+    // nobody would prune it. One that was only idle will read the table again.
     const std::string subscribers = triggers_->Quoted("subscribers");
     AKIN_ASSIGN_OR_RETURN(
         const auto others,
@@ -130,9 +130,10 @@ absl::StatusOr<Batch> ChangeLog::Preview(const std::string& name, Position after
 absl::StatusOr<Batch> ChangeLog::Select(const std::string& name, Position after, size_t limit,
                                         const std::string& condition) {
   AKIN_ASSIGN_OR_RETURN(const bool exists, Exists());
-  if (!exists) return Lost();
+  if (!exists) return HistoryLostError();
   Batch batch;
   AKIN_ASSIGN_OR_RETURN(batch.columns, triggers_->Columns());
+  if (batch.columns.empty()) return HistoryLostError();
   // The first row is the change at `after`, which proves in the same read that none was pruned.
   AKIN_ASSIGN_OR_RETURN(
       const auto cursor,
@@ -146,7 +147,7 @@ absl::StatusOr<Batch> ChangeLog::Select(const std::string& name, Position after,
   const auto made = [&] { return std::stoll(std::string(cursor->row()[1])); };
   AKIN_ASSIGN_OR_RETURN(const bool found, cursor->Next());
   if (!found || cursor->row()[0] != std::to_string(after.number) || made() != after.made) {
-    return Lost();
+    return HistoryLostError();
   }
   for (size_t bytes = 0; bytes < kBatchBytes;) {
     AKIN_ASSIGN_OR_RETURN(const bool has_row, cursor->Next());
@@ -215,7 +216,7 @@ absl::StatusOr<bool> ChangeLog::Exists() {
 }
 
 absl::Status ChangeLog::Transact(const std::function<absl::Status()>& action) {
-  const auto deadline = std::chrono::steady_clock::now() + kLockPatience;
+  const auto deadline = std::chrono::steady_clock::now() + kLockTimeout;
   while (true) {
     absl::Status status = triggers_->Begin();
     if (status.ok()) status = action();
@@ -236,6 +237,7 @@ absl::Status ChangeLog::Install(const Watch& watch) {
                                                         triggers_->Quoted("subscribers"),
                                                         triggers_->Quoted("columns"))));
   }
+  AKIN_RETURN_IF_ERROR(triggers_->ExcludeFromReplication());
   AKIN_ASSIGN_OR_RETURN(const bool intact, triggers_->Intact());
   AKIN_ASSIGN_OR_RETURN(const bool match, triggers_->Match(watch));
   if (exists && intact && match) return absl::OkStatus();
@@ -288,7 +290,7 @@ absl::Status ChangeLog::Prune() {
   }
 }
 
-absl::Status ChangeLog::Lost() const {
+absl::Status ChangeLog::HistoryLostError() const {
   return Error(absl::StatusCode::kOutOfRange,
                "the changes of {} are no longer all known, so it has to be read again.",
                database_->address().Label());

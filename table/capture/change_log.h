@@ -76,9 +76,9 @@ class ChangeLog {
   // are no longer wanted, and get NULL in new ones. If the triggers were not Intact(), it records a
   // gap. A new subscriber starts at the end, and a known one stays where it is.
   //
-  // With a `patience`, a subscriber that leaves a change untaken for so long is forgotten.
+  // With a `retention`, a subscriber that leaves a change unread for that long is forgotten.
   absl::Status Subscribe(const std::string& name, const Watch& watch,
-                         std::optional<std::chrono::seconds> patience);
+                         std::optional<std::chrono::seconds> retention);
   // The last to leave removes all that was installed. An unknown name is no error.
   absl::Status Unsubscribe(const std::string& name);
 
@@ -93,11 +93,11 @@ class ChangeLog {
   // subscribed, or the log does not have that position.
   absl::StatusOr<Batch> Read(const std::string& name, Position after, size_t limit);
   // The same with those that are still to be numbered, for a caller that may not write. Their
-  // positions are good only for show.
+  // positions are provisional.
   absl::StatusOr<Batch> Preview(const std::string& name, Position after, size_t limit);
   absl::StatusOr<bool> HasGap(Position after);
 
-  // Gives up the changes before `position`, and prunes those that every subscriber has given up.
+  // Marks the changes before `position` as read, and prunes those that every subscriber has read.
   absl::Status Acknowledge(const std::string& name, Position position);
 
   // These read a copy: see copy.h. While a snapshot is being copied, other readers of this log
@@ -119,7 +119,7 @@ class ChangeLog {
   absl::Status Install(const Watch& watch);
   absl::Status Rearrange(const std::vector<std::string>& from, const std::vector<std::string>& to);
   absl::Status Prune();
-  absl::Status Lost() const;
+  absl::Status HistoryLostError() const;
   std::string LastChange() const;
 
   const std::unique_ptr<sql::Connection> database_;

@@ -15,15 +15,24 @@ constexpr std::string_view kCellText = "CASE WHEN num_nulls({0}) = 0 THEN format
 // each row, and if even that fails, a gap is recorded: the user's write goes through regardless.
 // Rows are recorded outside the blocks that catch errors, since a write in one costs a transaction
 // id.
+//
+// This runs at the end of a statement, by when a user's trigger may have changed the row again.
+// That nested change is recorded first, and says which version of the row it `replaced`. The change
+// that made that version then takes an id just below. The setting akin.nested tells the versions of
+// one transaction from others, and spares a transaction without nested changes the search.
 constexpr std::string_view kFunction = R"(
 -- Made for {origin}.
 DECLARE
   was text[];
   became text[];
   image text;
+  nested text := current_setting('akin.nested', true);
+  old_version text;
+  successor bigint;
 BEGIN
   IF to_regclass({log_text}) IS NULL THEN RETURN NULL; END IF;
   IF TG_OP = 'TRUNCATE' THEN
+    PERFORM set_config('akin.nested', '', true);
     BEGIN
       EXECUTE format('INSERT INTO %s (operation, {cells}) SELECT ''D'', %s FROM ONLY %s r',
                      {log_text}, ({present_image}), TG_RELID::regclass);
@@ -47,12 +56,30 @@ BEGIN
       RETURN NULL;
     END;
   END;
+  IF TG_OP != 'INSERT' AND pg_trigger_depth() > 1 THEN
+    IF coalesce(nested, '') = '' THEN
+      nested := set_config('akin.nested', date_part('epoch', clock_timestamp())::text, true);
+    END IF;
+    old_version := concat_ws(' ', txid_current(), nested, pg_relation_filenode(TG_RELID), OLD.ctid);
+  END IF;
+  IF TG_OP != 'DELETE' AND nested != '' THEN
+    UPDATE {log} SET replaced = NULL
+    WHERE replaced = concat_ws(' ', txid_current(), nested, pg_relation_filenode(TG_RELID), NEW.ctid)
+    RETURNING id INTO successor;
+  END IF;
   IF TG_OP = 'UPDATE' AND {same_key} THEN
-    INSERT INTO {log} (operation, {cells}) VALUES ('U', {new_cells});
+    INSERT INTO {log} (id, replaced, operation, {cells}) OVERRIDING SYSTEM VALUE
+    VALUES (coalesce(successor - 1, {next_id}), old_version, 'U', {new_cells});
     RETURN NULL;
   END IF;
-  IF TG_OP != 'INSERT' THEN INSERT INTO {log} (operation, {cells}) VALUES ('D', {old_cells}); END IF;
-  IF TG_OP != 'DELETE' THEN INSERT INTO {log} (operation, {cells}) VALUES ('I', {new_cells}); END IF;
+  IF TG_OP != 'INSERT' THEN
+    INSERT INTO {log} (id, replaced, operation, {cells}) OVERRIDING SYSTEM VALUE
+    VALUES (coalesce(successor - 2, {next_id}), old_version, 'D', {old_cells});
+  END IF;
+  IF TG_OP != 'DELETE' THEN
+    INSERT INTO {log} (id, operation, {cells}) OVERRIDING SYSTEM VALUE
+    VALUES (coalesce(successor - 1, {next_id}), 'I', {new_cells});
+  END IF;
   RETURN NULL;
 END
 )";
@@ -73,7 +100,8 @@ std::string PresentColumns(const Triggers& triggers, std::string_view relation) 
 }
 
 std::string RecordingFunction(const sql::Connection& database, const Triggers& triggers,
-                              const Watch& watch, const std::string& origin) {
+                              const Watch& watch, const std::string& origin,
+                              const std::string& sequence) {
   const size_t width = watch.columns.size();
   const auto image = [&](std::string_view row) {
     return Join(width, [&](size_t i) {
@@ -94,6 +122,7 @@ std::string RecordingFunction(const sql::Connection& database, const Triggers& t
       },
       " AND ");
   return fmt::format(kFunction, fmt::arg("origin", origin),
+                     fmt::arg("next_id", fmt::format("nextval({})", Literal(sequence))),
                      fmt::arg("log", triggers.Quoted("changes")),
                      fmt::arg("log_text", Literal(triggers.Quoted("changes"))),
                      fmt::arg("cells", Join(width, CellName)), fmt::arg("old_image", image("OLD")),

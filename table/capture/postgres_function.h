@@ -18,9 +18,10 @@ std::string Literal(const std::string& text);
 // `relation`, or NULL if the column was dropped.
 std::string PresentColumns(const Triggers& triggers, std::string_view relation);
 
-// The body of the function. `origin` only goes in a comment.
+// The body of the function. `origin` only goes in a comment. `sequence` gives the ids of the log.
 std::string RecordingFunction(const sql::Connection& database, const Triggers& triggers,
-                              const Watch& watch, const std::string& origin);
+                              const Watch& watch, const std::string& origin,
+                              const std::string& sequence);
 
 }  // namespace akin::capture
 

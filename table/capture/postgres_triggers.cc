@@ -1,6 +1,6 @@
-// Transactions of PostgreSQL commit in any order, so a number that a trigger drew could appear
-// behind a reader. Instead a change is recorded with no number, and readers, one at a time, number
-// those that they can see. An open transaction so holds back nothing but its own changes.
+// PostgreSQL's transactions commit in any order. If a trigger numbered each change, a low number
+// could appear after a reader had passed it. So a change is recorded with no number, and readers,
+// one at a time, number those that they can see. An open transaction delays only its own changes.
 
 #include <cstddef>
 #include <memory>
@@ -18,7 +18,9 @@ namespace akin::capture {
 namespace {
 
 // Writers queue behind a lock that we wait for, so we never wait long.
-constexpr std::string_view kGiveWay = "SET LOCAL lock_timeout = '300ms';";
+constexpr std::string_view kShortLockTimeout = "SET LOCAL lock_timeout = '300ms';";
+
+constexpr std::string_view kLogTables[] = {"changes", "subscribers", "columns"};
 
 // The table $1 and its partitions, as `member`.
 constexpr std::string_view kMembers = R"(
@@ -32,21 +34,21 @@ class Postgres final : public Triggers {
   using Triggers::Triggers;
 
   absl::Status CheckTable() override {
-    AKIN_ASSIGN_OR_RETURN(const std::string flaw, One(fmt::format(R"(
+    AKIN_ASSIGN_OR_RETURN(const std::string reason, TableProperty(fmt::format(R"(
         SELECT max(CASE WHEN relkind IN ('v', 'm') THEN 'is a view'
                         WHEN relkind NOT IN ('r', 'p') THEN 'keeps its rows elsewhere'
                         WHEN relpersistence != 'p' THEN 'is unlogged'
                         WHEN relkind = 'r' AND oid IN (SELECT inhparent FROM pg_inherits)
                           THEN 'is inherited from' END) FROM {})",
-                                                                  kMembers)));
+                                                                              kMembers)));
     const std::string label = database_.address().Label();
-    if (!flaw.empty()) {
+    if (!reason.empty()) {
       return Invalid(
           "{} {}, so its changes cannot be captured. Name an ordinary or a partitioned "
           "table.",
-          label, flaw);
+          label, reason);
     }
-    AKIN_ASSIGN_OR_RETURN(const std::string owner, One(R"(
+    AKIN_ASSIGN_OR_RETURN(const std::string owner, TableProperty(R"(
         SELECT max(relowner::regrole::text) FROM pg_class
         WHERE oid = to_regclass($1) AND NOT pg_has_role(relowner, 'USAGE'))"));
     if (owner.empty()) return absl::OkStatus();
@@ -57,8 +59,11 @@ class Postgres final : public Triggers {
   }
 
   absl::StatusOr<std::string> Shape() override {
-    return One(R"(SELECT string_agg(attnum || ':' || xmin::text, ' ' ORDER BY attnum)
-                  FROM pg_attribute WHERE attrelid = to_regclass($1) AND attnum > 0)");
+    return TableProperty(R"(
+        SELECT string_agg(attnum || ':' || xmin::text || coalesce(
+          (SELECT string_agg(':' || enumlabel, '' ORDER BY enumsortorder) FROM pg_enum
+           WHERE enumtypid = atttypid), ''), ' ' ORDER BY attnum)
+        FROM pg_attribute WHERE attrelid = to_regclass($1) AND attnum > 0)");
   }
 
   absl::Status Begin() override {
@@ -77,10 +82,32 @@ class Postgres final : public Triggers {
                                          Quoted("changes"), Now()));
   }
 
+  // A publication of all tables, or of a schema, takes in every logged table. Its subscribers would
+  // stop at the first change of a table that they lack.
+  absl::Status ExcludeFromReplication() override {
+    for (const std::string_view part : kLogTables) {
+      AKIN_ASSIGN_OR_RETURN(const auto published,
+                            database_.Fetch(R"(
+          SELECT 1 FROM pg_publication_tables WHERE schemaname = $1 AND tablename = $2
+            AND to_regclass($3) NOT IN (SELECT prrelid FROM pg_publication_rel))",
+                                            {table_.schema, Part(part).name, Quoted(part)}));
+      if (published.empty()) continue;
+      AKIN_RETURN_IF_ERROR(database_.Execute(
+          fmt::format("{} ALTER TABLE {} SET UNLOGGED", kShortLockTimeout, Quoted(part))));
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status Create(const Watch& watch) override {
     AKIN_RETURN_IF_ERROR(database_.Execute(
-        fmt::format("{} LOCK {} IN SHARE ROW EXCLUSIVE MODE", kGiveWay, table())));
+        fmt::format("{} LOCK {} IN SHARE ROW EXCLUSIVE MODE", kShortLockTimeout, table())));
     AKIN_RETURN_IF_ERROR(Drop());
+    // The ids leave room for a change to be put before another. See postgres_function.cc.
+    AKIN_RETURN_IF_ERROR(
+        database_.Execute(fmt::format(R"(
+        ALTER TABLE {0} ADD COLUMN IF NOT EXISTS replaced text, ALTER id SET INCREMENT BY 65536;
+        CREATE INDEX IF NOT EXISTS {1} ON {0} (replaced) WHERE replaced IS NOT NULL)",
+                                      Quoted("changes"), database_.Quote(Part("replaced").name))));
     for (size_t slot = 0; slot < watch.columns.size(); ++slot) {
       AKIN_RETURN_IF_ERROR(database_.Execute(fmt::format(R"(
           INSERT INTO {} SELECT {}, attname, attrelid || '.' || attnum FROM pg_attribute
@@ -98,25 +125,29 @@ class Postgres final : public Triggers {
     for (const auto& leaf : leaves) {
       AKIN_RETURN_IF_ERROR(CreateTrigger("truncate", "BEFORE TRUNCATE", leaf[0], "STATEMENT"));
     }
-    AKIN_ASSIGN_OR_RETURN(const std::string coverage, Coverage());
+    AKIN_ASSIGN_OR_RETURN(const std::string checksum, TriggerChecksum());
     return database_.Execute(
-        fmt::format("COMMENT ON FUNCTION {}() IS {}", Quoted("record"), Literal(coverage)));
+        fmt::format("COMMENT ON FUNCTION {}() IS {}", Quoted("record"), Literal(checksum)));
   }
 
   absl::Status Drop() override {
-    return database_.Execute(
-        fmt::format("{} DROP FUNCTION IF EXISTS {}() CASCADE", kGiveWay, Quoted("record")));
+    return database_.Execute(fmt::format("{} DROP FUNCTION IF EXISTS {}() CASCADE",
+                                         kShortLockTimeout, Quoted("record")));
   }
 
   absl::StatusOr<bool> Intact() override {
     AKIN_ASSIGN_OR_RETURN(const std::string installed,
-                          OfFunction("obj_description(oid, 'pg_proc')"));
-    AKIN_ASSIGN_OR_RETURN(const std::string coverage, Coverage());
-    return !installed.empty() && installed == coverage;
+                          FunctionProperty("obj_description(oid, 'pg_proc')"));
+    AKIN_ASSIGN_OR_RETURN(const std::string checksum, TriggerChecksum());
+    if (installed.empty() || installed != checksum) return false;
+    // A crash empties unlogged tables.
+    AKIN_ASSIGN_OR_RETURN(const auto columns, database_.Fetch(fmt::format(
+                                                  "SELECT 1 FROM {} LIMIT 1", Quoted("columns"))));
+    return !columns.empty();
   }
 
   absl::StatusOr<bool> Match(const Watch& watch) override {
-    AKIN_ASSIGN_OR_RETURN(const std::string installed, OfFunction("prosrc"));
+    AKIN_ASSIGN_OR_RETURN(const std::string installed, FunctionProperty("prosrc"));
     AKIN_ASSIGN_OR_RETURN(const std::string body, FunctionBody(watch));
     return installed == body;
   }
@@ -154,12 +185,12 @@ class Postgres final : public Triggers {
 
  private:
   // The one value that a query about the table $1 gives.
-  absl::StatusOr<std::string> One(const std::string& query) {
+  absl::StatusOr<std::string> TableProperty(const std::string& query) {
     AKIN_ASSIGN_OR_RETURN(const auto rows, database_.Fetch(query, {table()}));
     return rows.empty() ? "" : rows[0][0];
   }
 
-  absl::StatusOr<std::string> OfFunction(std::string_view value) {
+  absl::StatusOr<std::string> FunctionProperty(std::string_view value) {
     AKIN_ASSIGN_OR_RETURN(
         const auto rows,
         database_.Fetch(
@@ -181,23 +212,26 @@ class Postgres final : public Triggers {
 
   // Differs once a trigger has gone or been disabled (ENABLE does not bring back ALWAYS), or a
   // partition has come or gone, with whatever rows it had.
-  absl::StatusOr<std::string> Coverage() {
-    return One(fmt::format(R"(
+  absl::StatusOr<std::string> TriggerChecksum() {
+    return TableProperty(fmt::format(R"(
         SELECT md5(string_agg(entry, ' ' ORDER BY entry)) FROM (
           SELECT concat(tgtype, tgenabled, CASE WHEN NOT root THEN t.oid END,
                         relkind = 'r' AND EXISTS (SELECT FROM pg_inherits
                                                   WHERE inhparent = member.oid), relpersistence)
           FROM {} LEFT JOIN pg_trigger t ON tgrelid = member.oid AND tgfoid = to_regproc({})
         ) entries (entry))",
-                           kMembers, Literal(Quoted("record"))));
+                                     kMembers, Literal(Quoted("record"))));
   }
 
   absl::StatusOr<std::string> FunctionBody(const Watch& watch) {
     // With this in the text, Match() fails once the recorded origins are out of date.
-    AKIN_ASSIGN_OR_RETURN(const std::string origin, One(R"(
+    AKIN_ASSIGN_OR_RETURN(const std::string origin, TableProperty(R"(
         SELECT attrelid || '.' || max(attnum) FROM pg_attribute WHERE attrelid = to_regclass($1)
         GROUP BY attrelid)"));
-    return RecordingFunction(database_, *this, watch, origin);
+    AKIN_ASSIGN_OR_RETURN(
+        const auto sequence,
+        database_.List("SELECT pg_get_serial_sequence($1, 'id')", {Quoted("changes")}));
+    return RecordingFunction(database_, *this, watch, origin, sequence[0]);
   }
 
   // It runs as the table's owner, so that a writer needs no rights on the log, and with this
@@ -206,7 +240,7 @@ class Postgres final : public Triggers {
     AKIN_ASSIGN_OR_RETURN(const std::string body, FunctionBody(watch));
     AKIN_ASSIGN_OR_RETURN(
         const std::string owner,
-        One("SELECT relowner::regrole FROM pg_class WHERE oid = to_regclass($1)"));
+        TableProperty("SELECT relowner::regrole FROM pg_class WHERE oid = to_regclass($1)"));
     std::string script = fmt::format(R"(
         CREATE FUNCTION {0}() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER
         SET search_path = pg_catalog, pg_temp SET row_security = off
@@ -216,20 +250,21 @@ class Postgres final : public Triggers {
         REVOKE ALL ON FUNCTION {0}() FROM PUBLIC;
         ALTER FUNCTION {0}() OWNER TO {2};)",
                                      Quoted("record"), Literal(body), owner);
-    for (const std::string_view part : {"changes", "subscribers", "columns"}) {
+    for (const std::string_view part : kLogTables) {
       script += fmt::format("ALTER TABLE {} OWNER TO {};", Quoted(part), owner);
     }
     return database_.Execute(script);
   }
 
-  // ALWAYS makes it fire for rows that arrive by replication too.
+  // ALWAYS makes it fire for rows that arrive by replication too. Triggers fire in the order of
+  // their names, and the ! puts this one before the user's.
   absl::Status CreateTrigger(std::string_view name, std::string_view event,
                              const std::string& table, std::string_view level) {
     return database_.Execute(fmt::format(R"(
         CREATE TRIGGER {0} {1} ON {2} FOR EACH {3} EXECUTE FUNCTION {4}();
         ALTER TABLE {2} ENABLE ALWAYS TRIGGER {0})",
-                                         database_.Quote(Part(name).name), event, table, level,
-                                         Quoted("record")));
+                                         database_.Quote('!' + Part(name).name), event, table,
+                                         level, Quoted("record")));
   }
 };
 

@@ -10,32 +10,16 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "base/status.h"
+#include "table/sql/tokens.h"
 
 namespace akin::capture {
 namespace {
 
 using Tokens = std::vector<std::string>;
 
-bool IsWordByte(char byte) {
-  return absl::ascii_isalnum(byte) || byte == '_' || byte == '$' || (byte & 0x80) != 0;
-}
+using sql::IsWordByte;
 
-size_t TokenLength(std::string_view sql) {
-  const auto through = [&](std::string_view end, size_t from) {
-    return std::min(sql.find(end, from), sql.size() - end.size()) + end.size();
-  };
-  if (sql.starts_with("--")) return through("\n", 2);
-  if (sql.starts_with("/*")) return through("*/", 2);
-  if (sql[0] == '[') return through("]", 1);
-  if (sql[0] == '"' || sql[0] == '\'' || sql[0] == '`') {
-    size_t length = through(sql.substr(0, 1), 1);
-    while (length < sql.size() && sql[length] == sql[0]) {
-      length = through(sql.substr(0, 1), length + 1);
-    }
-    return length;
-  }
-  return std::max<size_t>(1, std::ranges::find_if_not(sql, IsWordByte) - sql.begin());
-}
+size_t TokenLength(std::string_view text) { return sql::TokenLength(text, sql::Vendor::kSqlite); }
 
 // SQLite shows an index's expressions and its WHERE only in the text that created it.
 struct IndexText {

@@ -1,6 +1,9 @@
 // SQLite has one writer at a time, so a change gets its number as it is made. The difficulty is
 // REPLACE: before each write, the rows that it collides with are set aside in a table, and after
 // it, those that are gone are recorded as deleted.
+//
+// The newest trigger fires first. So a trigger that the user adds later may change a row again
+// before the first change is recorded. Then the nested changes are moved behind it.
 
 #include <algorithm>
 #include <cstddef>
@@ -179,9 +182,15 @@ class Sqlite final : public Triggers {
                          Quoted("changes"), Join(width, CellName), operation, rest);
     };
     const std::string old_row = Join(width, [&](size_t i) { return MarkedCell(column(i), i); });
-    // Not NEW, which is out of date if another trigger has changed the row again.
-    const std::string new_row =
-        fmt::format("{} FROM {} WHERE {}", Join(width, column), source, same(own, of("NEW", keys)));
+    const std::string log = Quoted("changes");
+    const std::string stored = fmt::format("FROM {} WHERE {}", source, same(own, of("NEW", keys)));
+    const auto record_new = [&](const std::string& operation) {
+      const std::string nested = fmt::format("EXISTS (SELECT 1 FROM {} WHERE number < 0)", log);
+      const auto new_cell = [&](size_t i) { return fmt::format("NEW.{}", column(i)); };
+      return record(operation,
+                    fmt::format("{} {} AND NOT {}", Join(width, column), stored, nested)) +
+             record(operation, fmt::format("{} WHERE {}", Join(width, new_cell), nested));
+    };
     const auto forget = [&](const std::string& which) {
       return fmt::format("  DELETE FROM {} WHERE {};\n", colliding, which);
     };
@@ -204,6 +213,39 @@ class Sqlite final : public Triggers {
                                        same(aside, of("NEW", keys)), source, same(own, aside))) +
              forget(which);
     };
+    // Before a write, notes where the log ends.
+    const auto mark_end = [&](char cause, const std::string& condition) {
+      return forget(fmt::format("cause = '{}' AND ({})", cause, condition)) +
+             fmt::format(
+                 "  INSERT INTO {} (cause, c1)\n    SELECT '{}', (SELECT max(number) FROM {}) "
+                 "WHERE {};\n",
+                 colliding, cause, log, condition);
+    };
+    const auto has_new_key = [&](auto cell) {
+      return Join(
+          watch.key.size(),
+          [&](size_t i) {
+            return fmt::format("{} IS NEW.{}", cell(watch.key[i]), column(watch.key[i]));
+          },
+          " AND ");
+    };
+    // Gives negative numbers to the changes from the first nested one on. While the row is there, a
+    // delete of its key was of an earlier row, by a trigger that ran before the write.
+    const auto lift_nested = [&](char cause, const std::string& condition) {
+      return fmt::format(R"(  UPDATE {0} SET number = -number WHERE number >= (
+    SELECT min(number) FROM {0} AS akin_first
+    WHERE ({1}) AND number > (SELECT c1 FROM {2} WHERE cause = '{3}') AND operation != 'I' AND {4}
+      AND NOT (EXISTS (SELECT 1 {5} AND {6}) AND EXISTS (
+        SELECT 1 FROM {0} WHERE number >= akin_first.number AND operation = 'D' AND {4})));
+)",
+                         log, condition, colliding, cause, has_new_key(CellName), stored,
+                         has_new_key(column));
+    };
+    const std::string append_nested = fmt::format(R"(  UPDATE {0} SET number = (
+    SELECT max(number) + 1 + (SELECT max(number) FROM {0} WHERE number < 0) FROM {0}) - number
+    WHERE number < 0;
+)",
+                                                  log);
     const auto trigger = [&](size_t which, std::string_view event, const std::string& body,
                              const std::string& when = "") {
       return fmt::format("CREATE TRIGGER {} {} ON {}{} BEGIN\n{}END", Quoted(kTriggers[which]),
@@ -211,17 +253,23 @@ class Sqlite final : public Triggers {
     };
 
     return {
-        trigger(0, "BEFORE INSERT", set_aside('I', "")),
+        trigger(0, "BEFORE INSERT", set_aside('I', "") + mark_end('i', "1")),
         trigger(1, "BEFORE UPDATE",
-                set_aside('U', fmt::format(" AND NOT ({})", same(own, of("OLD", keys)))),
-                fmt::format(" WHEN {}", moved)),
+                set_aside('U', fmt::format(" AND NOT ({})", same(own, of("OLD", keys)))) +
+                    mark_end('u', rekeyed),
+                fmt::format(" WHEN {} OR {}", moved, rekeyed)),
         // With recursive triggers on, REPLACE does fire this.
         trigger(2, "AFTER DELETE", forget(same(aside, of("OLD", keys))) + record("'D'", old_row)),
-        trigger(3, "AFTER INSERT", record_replaced("cause = 'I'") + record("'I'", new_row)),
+        trigger(3, "AFTER INSERT",
+                lift_nested('i', "1") + record_replaced("cause = 'I'") + record_new("'I'") +
+                    append_nested),
+        // An update that keeps the key records the row as it now is, which needs no reordering.
         trigger(4, "AFTER UPDATE",
-                record_replaced(fmt::format("cause = 'U' AND ({})", moved)) +
+                lift_nested('u', rekeyed) +
+                    record_replaced(fmt::format("cause = 'U' AND ({})", moved)) +
                     record("'D'", fmt::format("{} WHERE {}", old_row, rekeyed)) +
-                    record(fmt::format("CASE WHEN {} THEN 'I' ELSE 'U' END", rekeyed), new_row)),
+                    record_new(fmt::format("CASE WHEN {} THEN 'I' ELSE 'U' END", rekeyed)) +
+                    append_nested),
     };
   }
 };

@@ -25,7 +25,7 @@ using capture::ChangeLog;
 
 // A position in the log, and the shape of the table there: ALTER TABLE fires no trigger.
 struct Bookmark {
-  // Text that is no bookmark gives one that no log has.
+  // Malformed text gives a position that no log has.
   static Bookmark Parse(const std::string& text) {
     Bookmark mark;
     std::istringstream(text) >> mark.position.number >> mark.position.made >> mark.shape;
@@ -57,10 +57,10 @@ absl::Status Outdated(ChangeLog& log, std::string_view why) {
                log.database().address().Label(), why);
 }
 
-class Schema {
+class TableSchema {
  public:
-  static absl::StatusOr<Schema> Of(sql::Connection& database) {
-    Schema schema;
+  static absl::StatusOr<TableSchema> Of(sql::Connection& database) {
+    TableSchema schema;
     schema.label_ = database.address().Label();
     AKIN_ASSIGN_OR_RETURN(schema.columns_, database.ExistingColumns(database.address().table));
     for (const sql::Column& column : schema.columns_) schema.names_.push_back(column.name);
@@ -84,7 +84,7 @@ class Schema {
 absl::Status ReadTouched(ChangeLog& log, const capture::Batch& batch, const std::string& key_name,
                          const std::vector<std::string>& names, TableDifference& difference) {
   sql::Connection& database = log.database();
-  AKIN_ASSIGN_OR_RETURN(const Schema schema, Schema::Of(database));
+  AKIN_ASSIGN_OR_RETURN(const TableSchema schema, TableSchema::Of(database));
   AKIN_ASSIGN_OR_RETURN(const sql::Column key, schema.Find(key_name));
   if (batch.columns[0] != key.name) return Outdated(log, "another column was captured as its key");
   std::vector<sql::Column> columns;
@@ -120,7 +120,7 @@ absl::Status ReadTouched(ChangeLog& log, const capture::Batch& batch, const std:
   while (true) {
     AKIN_ASSIGN_OR_RETURN(const bool has_row, cursor->Next());
     if (!has_row) break;
-    // The database may take more for equal than the same text: "a" and "A", or 1.0 and 1.00.
+    // The database may call keys equal whose text differs: "a" and "A", or 1.0 and 1.00.
     const std::string found(cursor->row()[key_cell]);
     if (!touched.contains(found)) continue;
     missing.erase(found);
@@ -134,8 +134,11 @@ absl::Status ReadTouched(ChangeLog& log, const capture::Batch& batch, const std:
 }  // namespace
 
 Subscription::Subscription(std::string table, std::string key, std::string name,
-                           std::chrono::seconds patience)
-    : table_(std::move(table)), key_(std::move(key)), name_(std::move(name)), patience_(patience) {}
+                           std::chrono::seconds retention)
+    : table_(std::move(table)),
+      key_(std::move(key)),
+      name_(std::move(name)),
+      retention_(retention) {}
 
 Subscription::~Subscription() = default;
 
@@ -159,9 +162,9 @@ absl::StatusOr<TableSnapshot> Subscription::Start() {
   return WithLog([&](ChangeLog& log) -> absl::StatusOr<TableSnapshot> {
     Bookmark mark;
     AKIN_ASSIGN_OR_RETURN(mark.shape, ShapeOf(log));
-    AKIN_ASSIGN_OR_RETURN(const Schema schema, Schema::Of(log.database()));
+    AKIN_ASSIGN_OR_RETURN(const TableSchema schema, TableSchema::Of(log.database()));
     AKIN_ASSIGN_OR_RETURN(const sql::Column key, schema.Find(key_));
-    AKIN_RETURN_IF_ERROR(log.Subscribe(name_, {.columns = {key.name}, .key = {0}}, patience_));
+    AKIN_RETURN_IF_ERROR(log.Subscribe(name_, {.columns = {key.name}, .key = {0}}, retention_));
     // The copy may be ahead of the position, which does no harm and keeps no other reader waiting.
     AKIN_ASSIGN_OR_RETURN(mark.position, log.End());
     AKIN_ASSIGN_OR_RETURN(auto rows, log.Copy(schema.names()));

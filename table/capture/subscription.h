@@ -4,7 +4,7 @@
 //   Subscription source(table, key, name);
 //   snapshot = source.Start();                    // Store its rows and its position.
 //   difference = source.Poll(position, columns);  // Store these and the new position...
-//   source.Acknowledge(difference.position);      // ...and only then say so.
+//   source.Acknowledge(difference.position);      // ...and only then acknowledge it.
 
 #ifndef AKIN_TABLE_CAPTURE_SUBSCRIPTION_H_
 #define AKIN_TABLE_CAPTURE_SUBSCRIPTION_H_
@@ -55,10 +55,10 @@ struct TableDifference {
 // simply be tried again. It holds no lock between calls.
 class Subscription {
  public:
-  // `name` is this copy's own: no other server or index may use it. If it leaves a change untaken
-  // for longer than `patience`, the other subscribers stop keeping changes for it.
+  // `name` is this copy's own: no other server or index may use it. If it leaves a change unread
+  // for longer than `retention`, the other subscribers stop keeping changes for it.
   Subscription(std::string table, std::string key, std::string name,
-               std::chrono::seconds patience = std::chrono::hours(24));
+               std::chrono::seconds retention = std::chrono::hours(24));
   ~Subscription();
 
   // Subscribes, installs or repairs the triggers where needed, and reads all of the table. Call it
@@ -74,8 +74,8 @@ class Subscription {
                                        const std::vector<std::string>& columns,
                                        size_t limit = 5000);
 
-  // Gives up all positions before this one, and prunes what no subscriber needs. It writes, so
-  // call it only when the position has moved. Leaving a call out loses nothing.
+  // Marks the changes up to this position as read, and prunes what no subscriber needs. It writes,
+  // so call it only when the position has moved. Leaving a call out loses nothing.
   absl::Status Acknowledge(const std::string& position);
 
   // The last subscriber to leave removes all that was installed. Leaving twice is harmless.
@@ -88,7 +88,7 @@ class Subscription {
   const std::string table_;
   const std::string key_;
   const std::string name_;
-  const std::chrono::seconds patience_;
+  const std::chrono::seconds retention_;
   std::unique_ptr<capture::ChangeLog> log_;
   uint64_t inode_ = 0;
 };

@@ -30,7 +30,8 @@ struct Watch {
 //   _subscribers  name, number, seen, patience
 //   _columns      slot, name, origin
 //
-// Times are in milliseconds. The connection must outlive this.
+// `made` is the time of a change, `seen` that of a subscriber's last read, and `patience` how long
+// changes are kept for it. All are in milliseconds. The connection must outlive this.
 class Triggers {
  public:
   Triggers(sql::Connection& database, sql::TableName table, std::string prefix)
@@ -48,11 +49,12 @@ class Triggers {
   // Changes with any ALTER TABLE that may change what a row reads as.
   virtual absl::StatusOr<std::string> Shape() = 0;
 
-  // Starts a transaction that shuts out any other that was started so.
+  // Starts a transaction that excludes any other that this method has started.
   virtual absl::Status Begin() = 0;
   // Within Begin(). Create() holds off the table's writers until the transaction ends. It and
   // Drop() are UNAVAILABLE if they would keep them waiting.
   virtual absl::Status CreateLog() = 0;
+  virtual absl::Status ExcludeFromReplication() { return absl::OkStatus(); }
   virtual absl::Status Create(const Watch& watch) = 0;
   virtual absl::Status Drop() = 0;
 

@@ -16,7 +16,7 @@
 namespace akin::sql {
 namespace {
 
-constexpr size_t kNowhere = std::string_view::npos;
+constexpr size_t kNoPosition = std::string_view::npos;
 
 // A target, taken apart.
 struct Parts {
@@ -41,10 +41,10 @@ std::string PercentDecoded(const std::string& text) {
   return plain;
 }
 
-// What is not a number there may be a password whose @host was forgotten.
-bool HasSoundPort(const std::string& host) {
+// A port that is not a number may be a password whose @host was forgotten.
+bool HasValidPort(const std::string& host) {
   const size_t colon = host.find_last_of(":]");
-  return colon == kNowhere || host.find_first_not_of("0123456789", colon + 1) == kNowhere;
+  return colon == kNoPosition || host.find_first_not_of("0123456789", colon + 1) == kNoPosition;
 }
 
 // scheme://[user[:password]@][host[:port],...][/database][?key=value&...]
@@ -52,7 +52,7 @@ std::optional<Parts> SplitUrl(const std::string& url) {
   const size_t start = url.find("://") + 3;
   Parts parts{url.substr(0, start)};
   std::string rest = url.substr(start);
-  if (const size_t at = rest.find_first_of("@/?"); at != kNowhere && rest[at] == '@') {
+  if (const size_t at = rest.find_first_of("@/?"); at != kNoPosition && rest[at] == '@') {
     const size_t colon = std::min(rest.find(':'), at);
     parts.shown += rest.substr(0, colon) + '@';
     if (colon < at) parts.secrets.push_back(PercentDecoded(rest.substr(colon + 1, at - colon - 1)));
@@ -60,20 +60,21 @@ std::optional<Parts> SplitUrl(const std::string& url) {
   }
   const std::vector<std::string> hosts =
       absl::StrSplit(rest.substr(0, rest.find_first_of("/?")), ',');
-  if (rest.find('@') != kNowhere || !std::ranges::all_of(hosts, HasSoundPort)) return std::nullopt;
+  if (rest.find('@') != kNoPosition || !std::ranges::all_of(hosts, HasValidPort))
+    return std::nullopt;
 
   const auto [path, query] =
       std::pair<std::string, std::string>(absl::StrSplit(rest, absl::MaxSplits('?', 1)));
-  if (path.find('=') != kNowhere) return std::nullopt;
+  if (path.find('=') != kNoPosition) return std::nullopt;
   parts.shown += path;
-  char joint = '?';
+  char separator = '?';
   for (const absl::string_view setting : absl::StrSplit(query, '&', absl::SkipEmpty())) {
     const std::vector<std::string> sides = absl::StrSplit(setting, '=');
     if (sides.size() != 2) return std::nullopt;
     if (PercentDecoded(sides[0]).ends_with("password")) {
       parts.secrets.push_back(PercentDecoded(sides[1]));
     } else {
-      parts.shown += fmt::format("{}{}={}", std::exchange(joint, '&'), sides[0], sides[1]);
+      parts.shown += fmt::format("{}{}={}", std::exchange(separator, '&'), sides[0], sides[1]);
     }
   }
   return parts;
@@ -81,23 +82,23 @@ std::optional<Parts> SplitUrl(const std::string& url) {
 
 // A DSN, or key=value;key={value};... Within braces, }} stands for }.
 std::optional<Parts> SplitConnectionString(const std::string& text) {
-  if (text.find('=') == kNowhere) {
-    return text.find_first_of("@;") == kNowhere ? std::optional(Parts{text}) : std::nullopt;
+  if (text.find('=') == kNoPosition) {
+    return text.find_first_of("@;") == kNoPosition ? std::optional(Parts{text}) : std::nullopt;
   }
   Parts parts;
   std::vector<std::string> shown;
-  for (size_t start = 0; (start = text.find_first_not_of("; ", start)) != kNowhere;) {
+  for (size_t start = 0; (start = text.find_first_not_of("; ", start)) != kNoPosition;) {
     const size_t equals = text.find_first_of("=;", start);
-    if (equals == kNowhere || text[equals] != '=') return std::nullopt;
+    if (equals == kNoPosition || text[equals] != '=') return std::nullopt;
     size_t end = std::min(text.find(';', equals), text.size());
     std::string value = text.substr(equals + 1, end - equals - 1);
     if (value.starts_with('{')) {
       end = text.find('}', equals);
-      while (end != kNowhere && text[end + 1] == '}') end = text.find('}', end + 2);
-      if (end == kNowhere || (++end < text.size() && text[end] != ';')) return std::nullopt;
+      while (end != kNoPosition && text[end + 1] == '}') end = text.find('}', end + 2);
+      if (end == kNoPosition || (++end < text.size() && text[end] != ';')) return std::nullopt;
       value = absl::StrReplaceAll(text.substr(equals + 2, end - equals - 3), {{"}}", "}"}});
     }
-    // A value may hold settings of its own, or have swallowed the next for want of a semicolon.
+    // A value may hold settings of its own, or the next setting if a semicolon is missing.
     const size_t last_equals = text.rfind('=', end);
     const size_t key_end = last_equals < end ? last_equals : equals;
     if (IsSecret(text.substr(start, key_end - start))) {
@@ -119,29 +120,36 @@ std::optional<Parts> Split(const Address& address) {
   return Parts{address.target};
 }
 
-// name or schema.name, each of which may be in double quotes.
+// name, schema.name or catalog.schema.name. Each part may be in double quotes.
 std::optional<TableName> ParseTableName(std::string_view text, Dialect dialect) {
   const bool on_server = dialect != Dialect::kSqlite;
+  const bool is_odbc = dialect == Dialect::kOdbc;
   std::vector<std::string> names(1);
-  bool quoted = false;
+  char closer = 0;  // What ends the quotes that are open.
   for (size_t i = 0; i < text.size(); ++i) {
-    if (text[i] == '"' && !(quoted && text.substr(i).starts_with("\"\""))) {
-      quoted = !quoted;
-    } else if (on_server && !quoted && text[i] == '.') {
+    const char c = text[i];
+    if (closer != 0) {
+      const bool doubled = c == closer && i + 1 < text.size() && text[i + 1] == closer;
+      if (c != closer || doubled) names.back() += c;
+      if (c == closer && !doubled) closer = 0;
+      i += doubled;
+    } else if (c == '"' || (is_odbc && c == '[' && names.back().empty())) {
+      closer = c == '[' ? ']' : c;
+    } else if (on_server && c == '.') {
       names.emplace_back();
-    } else if (on_server && !quoted && std::string_view("@;=&}").find(text[i]) != kNowhere) {
+    } else if (on_server && std::string_view("@;=&}").find(c) != kNoPosition) {
       return std::nullopt;  // The # was in a password.
     } else {
-      names.back() += text[i];
-      if (text[i] == '"') ++i;
+      names.back() += c;
     }
   }
-  if (quoted || names.size() > 2) return std::nullopt;
-  return TableName{names.size() == 2 ? names[0] : "", names.back()};
+  if (closer != 0 || names.size() > (is_odbc ? 3 : 2)) return std::nullopt;
+  names.insert(names.begin(), 3 - names.size(), "");
+  return TableName{.schema = names[1], .name = names[2], .catalog = names[0]};
 }
 
-std::string Spelled(const std::string& name) {
-  if (name.find_first_of("\".#(@;=&}") == kNowhere) return name;
+std::string QuotedIfNeeded(const std::string& name) {
+  if (name.find_first_of("\".#(@;=&}") == kNoPosition && !name.starts_with('[')) return name;
   return fmt::format("\"{}\"", absl::StrReplaceAll(name, {{"\"", "\"\""}}));
 }
 
@@ -171,7 +179,9 @@ absl::Status Malformed(Dialect dialect) {
 }  // namespace
 
 std::string TableName::Label() const {
-  return schema.empty() ? Spelled(name) : fmt::format("{}.{}", Spelled(schema), Spelled(name));
+  std::string label = catalog.empty() ? "" : QuotedIfNeeded(catalog) + '.';
+  if (!label.empty() || !schema.empty()) label += QuotedIfNeeded(schema) + '.';
+  return label + QuotedIfNeeded(name);
 }
 
 std::string Address::DatabaseLabel() const {
@@ -203,18 +213,18 @@ std::string Address::ConnectionString() const {
 
 std::string Address::Censor(std::string_view message) const {
   const Parts parts = Split(*this).value_or(Parts());
-  std::vector<std::pair<std::string, std::string>> blots;
-  blots.reserve(parts.secrets.size());
-  for (const std::string& secret : parts.secrets) blots.emplace_back(secret, "***");
-  return absl::StrReplaceAll(std::string(message), blots);
+  std::vector<std::pair<std::string, std::string>> replacements;
+  replacements.reserve(parts.secrets.size());
+  for (const std::string& secret : parts.secrets) replacements.emplace_back(secret, "***");
+  return absl::StrReplaceAll(std::string(message), replacements);
 }
 
 bool IsAddress(std::string_view table) {
   const std::string lower = absl::AsciiStrToLower(std::string(table));
   // Mistyped ones count too: as the name of a missing file, a password would be shown.
   const size_t colon = lower.find(':');
-  const bool is_url = colon != kNowhere && lower.find('/') > colon &&
-                      (lower.find("://") != kNowhere || lower.find('@', colon) != kNowhere);
+  const bool is_url = colon != kNoPosition && lower.find('/') > colon &&
+                      (lower.find("://") != kNoPosition || lower.find('@', colon) != kNoPosition);
   return DialectOf(lower) || is_url || lower.starts_with("postgresql:") ||
          absl::StrContains(lower, "password=") || absl::StrContains(lower, "pwd=");
 }
@@ -228,13 +238,13 @@ absl::StatusOr<Address> ParseAddress(std::string_view table) {
         "postgresql://HOST/DATABASE#TABLE or, for any other database, odbc:DSN#TABLE.");
   }
   Address address{*dialect};
-  size_t mark = text.ends_with(')') ? text.find("#(") : kNowhere;
-  if (mark != kNowhere) {
+  size_t mark = text.ends_with(')') ? text.find("#(") : kNoPosition;
+  if (mark != kNoPosition) {
     address.query = text.substr(mark + 2, text.size() - mark - 3);
   } else {
-    mark = text.ends_with('"') ? text.find("#\"") : kNowhere;
-    if (mark == kNowhere) mark = text.rfind('#');
-    const auto name = ParseTableName(mark == kNowhere ? "" : table.substr(mark + 1), *dialect);
+    mark = text.ends_with('"') ? text.find("#\"") : kNoPosition;
+    if (mark == kNoPosition) mark = text.rfind('#');
+    const auto name = ParseTableName(mark == kNoPosition ? "" : table.substr(mark + 1), *dialect);
     if (!name) return Malformed(*dialect);
     address.table = *name;
   }

@@ -4,6 +4,7 @@
 //   postgresql://user@host/database#schema.table
 //   odbc:DSN#schema.table, or odbc:Driver=...;Server=...#schema.table
 //
+// Through ODBC a name may also be as SQL Server writes it: [database].[schema].[table].
 // A query in parentheses may stand for the table: sqlite:file.db#(SELECT ...)
 
 #ifndef AKIN_TABLE_SQL_ADDRESS_H_
@@ -27,6 +28,8 @@ struct TableName {
   // Empty for the default one.
   std::string schema;
   std::string name;
+  // SQL Server's database, if it is not the connection's.
+  std::string catalog;
 };
 
 struct Address {
@@ -40,7 +43,7 @@ struct Address {
   std::string ConnectionString() const;
   void AddPassword(std::string_view password);
 
-  // A driver's own message, with any password of this address blotted out.
+  // A driver's own message, with any password of this address replaced by ***.
   std::string Censor(std::string_view message) const;
 
   Dialect dialect = Dialect::kSqlite;

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -16,6 +17,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "table/sql/address.h"
+#include "table/sql/product.h"
 
 namespace akin::sql {
 
@@ -34,12 +36,25 @@ enum class Kind : uint8_t {
 
 struct Column {
   std::string name;
-  // As CREATE TABLE would take it, such as "numeric(10,2)". Empty for a column of a query.
+  // From Columns() of SQLite or PostgreSQL, as CREATE TABLE would take it: "numeric(10,2)".
   std::string type;
   Kind kind = Kind::kText;
+
+  // Only DetailedColumns() sets the rest. It gives `type` without its sizes.
+
+  // In characters.
+  std::optional<int64_t> length;
+  // The decimals of a number, or of seconds.
+  std::optional<int64_t> scale;
+  // Whether the database fills it when a row leaves it out.
+  bool has_default = false;
+  // SQL Server's IDENTITY, and the code page of its text that is not Unicode.
+  bool is_identity = false;
+  int64_t code_page = 0;
 };
 
 using Row = std::span<const std::string_view>;
+using TextRows = std::vector<std::vector<std::string>>;
 // The values of $1, $2 and so on, or through ODBC of each ?. They are bound as text, so in SQLite
 // one that meets no typed column needs a CAST to be a number.
 using Parameters = std::vector<std::string_view>;
@@ -76,6 +91,7 @@ class Connection {
 
   const Address& address() const { return address_; }
   Dialect dialect() const { return address_.dialect; }
+  virtual const Product& product() const = 0;
 
   // An identifier, to put in a statement.
   virtual std::string Quote(std::string_view name) const;
@@ -89,12 +105,19 @@ class Connection {
 
   virtual absl::StatusOr<std::unique_ptr<Cursor>> Query(const std::string& sql,
                                                         const Parameters& parameters) = 0;
+  // For the one query of a connection that reads a user's table, which may be of any size.
+  virtual absl::StatusOr<std::unique_ptr<Cursor>> Stream(const std::string& sql) {
+    return Query(sql, {});
+  }
   // The whole of a small result, with NULL as empty text.
-  absl::StatusOr<std::vector<std::vector<std::string>>> Fetch(const std::string& sql,
-                                                              const Parameters& parameters = {});
+  absl::StatusOr<TextRows> Fetch(const std::string& sql, const Parameters& parameters = {});
   // The first column of Fetch().
   absl::StatusOr<std::vector<std::string>> List(const std::string& sql,
                                                 const Parameters& parameters = {});
+  // Runs one of product()'s queries, and gives no rows for an empty one. {table} stands for the
+  // quoted name, and {catalog}, {schema} and {name} for its parts, all as parameters. {catalog.} is
+  // a prefix for the name of a system table.
+  absl::StatusOr<TextRows> Inspect(std::string_view query, const TableName& table);
 
   // Inserts rows in bulk, within a transaction. In a column that is not for text, an empty cell is
   // NULL. `rows` must not use this connection.
@@ -104,7 +127,7 @@ class Connection {
   // Starts a transaction that will write. SQLite takes its one write lock at once.
   virtual absl::Status Begin() = 0;
   // Does whatever part of Commit() can be done beforehand, so that little is left to fail.
-  virtual absl::Status Prepare() { return absl::OkStatus(); }
+  virtual absl::Status Prepare();
   virtual absl::Status Commit() { return Execute("COMMIT"); }
   virtual absl::Status Rollback() { return Execute("ROLLBACK"); }
 
@@ -114,20 +137,21 @@ class Connection {
   virtual absl::StatusOr<std::vector<std::string>> Tables() = 0;
   // Like Columns(), but a missing table is NOT_FOUND, with the names of those that there are.
   absl::StatusOr<std::vector<Column>> ExistingColumns(const TableName& table);
+  // Like Columns(), with all that the catalog says of what they can hold.
+  absl::StatusOr<std::vector<Column>> DetailedColumns(const TableName& table);
 
   // The type to give a new column.
-  virtual std::string TypeFor(Kind kind) const = 0;
-  // Within a transaction, whose rollback removes the table again.
-  virtual absl::Status Create(const TableName& table, std::span<const Column> columns);
-  // Whether a table is known to be only columns and rows, with no key, index, trigger or grant.
-  virtual absl::StatusOr<bool> IsBare(const TableName& table) = 0;
+  std::string TypeFor(Kind kind) const;
+  // Within a transaction, whose rollback removes the table again. The comment has no quotes.
+  virtual absl::Status Create(const TableName& table, std::span<const Column> columns,
+                              std::string_view comment);
   // Keeps other writers, but not readers, from a table until the transaction ends, if it can.
-  virtual absl::Status Lock(const TableName& /*table*/) { return absl::OkStatus(); }
+  absl::Status Lock(const TableName& table);
   // The tables whose rows a foreign key would change if rows of this one were deleted.
-  virtual absl::StatusOr<std::vector<std::string>> Dependents(const TableName& table) = 0;
+  virtual absl::StatusOr<std::vector<TableName>> Dependents(const TableName& table);
 
   // The same for two connections that reach one table, however their addresses are spelled.
-  virtual absl::StatusOr<std::string> Identify(const TableName& table) = 0;
+  virtual absl::StatusOr<std::string> Identify(const TableName& table);
 
  private:
   const Address address_;

@@ -12,18 +12,18 @@
 namespace akin::sql {
 namespace {
 
-struct Meaning {
+struct ErrorClass {
   // The start of a SQLSTATE.
   std::string_view state;
   absl::StatusCode code;
-  // Empty where the driver's own words are known to quote no row.
-  std::string_view words;
+  // Empty where the driver's own message is known to quote no row.
+  std::string_view message;
 };
 
 using enum absl::StatusCode;
 
 // The first that fits applies.
-constexpr auto kMeanings = std::to_array<Meaning>({
+constexpr auto kErrorClasses = std::to_array<ErrorClass>({
     {"08", kUnavailable},
     {"0A", kUnimplemented},
     {"22001", kInvalidArgument, "a value is too long for its column"},
@@ -68,10 +68,11 @@ absl::Status Failure(const Address& address, absl::StatusCode code, std::string_
 }
 
 absl::Status Failure(const Address& address, std::string_view state, std::string_view message) {
-  const Meaning& meaning = *std::ranges::find_if(
-      kMeanings, [&](const Meaning& known) { return state.starts_with(known.state); });
-  if (meaning.words.empty()) return Failure(address, meaning.code, message);
-  return Failure(address, meaning.code, fmt::format("{} (SQLSTATE {})", meaning.words, state));
+  const ErrorClass& error_class = *std::ranges::find_if(
+      kErrorClasses, [&](const ErrorClass& known) { return state.starts_with(known.state); });
+  if (error_class.message.empty()) return Failure(address, error_class.code, message);
+  return Failure(address, error_class.code,
+                 fmt::format("{} (SQLSTATE {})", error_class.message, state));
 }
 
 std::string InsertStatement(const Connection& connection, const TableName& table,

@@ -15,7 +15,7 @@
 namespace akin::sql {
 
 // To connect, or for a lock.
-inline constexpr int kPatienceSeconds = 10;
+inline constexpr int kTimeoutSeconds = 10;
 
 absl::StatusOr<std::unique_ptr<Connection>> ConnectSqlite(const Address& address, Access access);
 absl::StatusOr<std::unique_ptr<Connection>> ConnectPostgres(const Address& address);
@@ -25,16 +25,19 @@ absl::StatusOr<std::unique_ptr<Connection>> ConnectOdbc(const Address& address, 
 // would take those from the environment: "&port=5432&dbname=crm".
 std::string ImpliedPostgresSettings(const Address& address);
 
-// Connection::Identify() for those that ODBC reaches too. `mark` stands for the query's one
-// parameter, which is the quoted name of the table.
-std::string PostgresIdentityQuery(std::string_view mark);
-std::string SqliteIdentity(const std::string& path, const TableName& table);
+// By SQLite's rules of affinity, from a column's declared type.
+Kind SqliteKind(const std::string& declared);
+
+// For a MariaDB driver that would hold the whole result in memory. The server copies the rows to a
+// temporary table, from which they are fetched in pages. Null if it cannot, as for a CALL.
+absl::StatusOr<std::unique_ptr<Cursor>> QueryInPages(Connection& connection,
+                                                     const std::string& sql);
 
 // A driver's message as one sentence, after the database's label.
 absl::Status Failure(const Address& address, absl::StatusCode code, std::string_view message);
 
-// The same for an error with a SQLSTATE. A kind of message that may quote a row is replaced with
-// words of ours.
+// The same for an error with a SQLSTATE. A message that may quote a row is replaced with a general
+// one.
 absl::Status Failure(const Address& address, std::string_view state, std::string_view message);
 
 // With a ? for each column.

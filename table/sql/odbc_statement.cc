@@ -35,6 +35,35 @@ std::string UpToZero(std::span<const SQLWCHAR> text) {
   return Narrow({text.begin(), std::ranges::find(text, 0)});
 }
 
+// The SQLSTATE that says what an error is. MariaDB and SQL Server give many errors one general
+// state, or that of a warning.
+std::string_view SpecificState(const Diagnosis& error, Vendor vendor) {
+  const auto is = [&](auto... numbers) { return ((error.number == numbers) || ...); };
+  if (vendor == Vendor::kMariaDb) {
+    if (is(1265)) return "22000";
+    if (is(1364)) return "23502";
+    if (is(1205)) return "55P03";
+    if (is(1142, 1143)) return "42501";
+    if (is(1644)) return "P0001";  // SIGNAL, which may claim any state.
+  } else if (vendor == Vendor::kSqlServer) {
+    constexpr int kFirstUserError = 50000;
+    if (is(2628, 8152)) return "22001";
+    if (is(229, 230, 262, 1088)) return "42501";
+    if (error.number >= kFirstUserError) return "P0001";
+    // These are about the text of a statement. Any other may quote a row.
+    const bool is_about_sql = (error.number > 100 && error.number < 210) ||
+                              is(911, 1033, 2705, 2714, 2760, 2812, 3952, 4104, 4121, 4145, 8120);
+    if (error.state.starts_with("42") && !is_about_sql) return "HY000";
+  }
+  return error.state;
+}
+
+// Microsoft's driver writes 0.50 as .50.
+void AddLeadingZero(std::string& number) {
+  const size_t start = number.starts_with('-') ? 1 : 0;
+  if (number[start] == '.') number.insert(start, 1, '0');
+}
+
 }  // namespace
 
 WideText Widen(std::string_view text) {
@@ -59,7 +88,7 @@ Diagnosis Diagnose(SQLSMALLINT type, SQLHANDLE handle) {
        SQL_SUCCEEDED(SQLGetDiagRecW(type, handle, record, state.data(), &native, message.data(),
                                     message.size() - 1, &length));
        ++record) {
-    diagnosis = {UpToZero(state), UpToZero(message)};
+    diagnosis = {UpToZero(state), UpToZero(message), native};
     if (!diagnosis.state.starts_with("01")) break;
   }
   return diagnosis;
@@ -96,8 +125,8 @@ bool OdbcBatch::Add(Row row) {
   return true;
 }
 
-OdbcStatement::OdbcStatement(const Address& address, SQLHDBC connection)
-    : address_(address), buffer_(kFirstPieceUnits) {
+OdbcStatement::OdbcStatement(const Address& address, SQLHDBC connection, OdbcDriver driver)
+    : address_(address), driver_(driver), buffer_(kFirstPieceUnits) {
   SQLAllocHandle(SQL_HANDLE_STMT, connection, &handle_);  // If not, the first call fails.
 }
 
@@ -105,15 +134,29 @@ OdbcStatement::~OdbcStatement() { SQLFreeHandle(SQL_HANDLE_STMT, handle_); }
 
 absl::Status OdbcStatement::Check(SQLRETURN result, bool has_rows) const {
   if (SQL_SUCCEEDED(result) || result == SQL_NO_DATA) return absl::OkStatus();
-  const auto [state, whole] = Diagnose(SQL_HANDLE_STMT, handle_);
-  const std::string message = whole.substr(0, whole.find('\n'));  // Details may quote a row.
+  const Diagnosis error = Diagnose(SQL_HANDLE_STMT, handle_);
+  // The lines after the first may quote a row.
+  const std::string message = error.message.substr(0, error.message.find('\n'));
   // SQLite's driver has one state for everything.
-  if (absl::StrContains(message, "[SQLite]no such table"))
+  if (absl::StrContains(message, "[SQLite]no such table")) {
     return Failure(address_, "42S02", message);
-  if (state == "HY000" && (!has_rows || absl::StrContains(message, "[SQLite]"))) {
+  }
+  if (error.state == "HY000" && (!has_rows || absl::StrContains(message, "[SQLite]"))) {
     return Failure(address_, absl::StatusCode::kFailedPrecondition, message);
   }
-  return Failure(address_, state, message);
+  absl::Status status = Failure(address_, SpecificState(error, driver_.vendor), message);
+  if (!absl::IsUnknown(status) || error.number <= 0) return status;
+  return Error(status.code(), "{} Its number is {}.", std::string(status.message()), error.number);
+}
+
+absl::Status OdbcStatement::CheckExecution(SQLRETURN result) const {
+  if (result != SQL_SUCCESS_WITH_INFO) return Check(result);
+  const Diagnosis info = Diagnose(SQL_HANDLE_STMT, handle_);
+  if (info.state == "01004" || info.state == "01S07") return Failure(address_, "22000", "");
+  const bool failed = driver_.vendor == Vendor::kMariaDb
+                          ? info.number != 0
+                          : info.state.starts_with('2') || info.state.starts_with('4');
+  return Check(failed ? SQL_ERROR : result);
 }
 
 absl::Status OdbcStatement::Prepare(const std::string& sql) {
@@ -133,7 +176,11 @@ absl::Status OdbcStatement::Bind(size_t position, OdbcBatch::Values& values) {
     return Check(SQLBindParameter(handle_, position, SQL_PARAM_INPUT, from, to, units, 0,
                                   values.array.data(), stride, values.lengths.data()));
   };
-  if (values.column->kind == Kind::kBytes) {
+  const bool binary = values.column->kind == Kind::kBytes;
+  if (is_long && driver_.bind_long_values_unsized) {
+    return binary ? bind(SQL_C_BINARY, SQL_VARBINARY, 0) : bind(SQL_C_WCHAR, SQL_WVARCHAR, 0);
+  }
+  if (binary) {
     return bind(SQL_C_BINARY, is_long ? SQL_LONGVARBINARY : SQL_VARBINARY, size);
   }
   return bind(SQL_C_WCHAR, is_long ? SQL_WLONGVARCHAR : SQL_WVARCHAR, size / sizeof(SQLWCHAR));
@@ -150,20 +197,51 @@ absl::Status OdbcStatement::Execute(OdbcBatch& batch) {
       Check(SQLSetStmtAttrW(handle_, SQL_ATTR_PARAM_STATUS_PTR, outcomes_.data(), 0)));
   const SQLRETURN result = SQLExecute(handle_);
   // A batch of which only some rows failed counts as a success.
-  return Check(std::ranges::count(outcomes_, SQL_PARAM_ERROR) > 0 ? SQL_ERROR : result);
+  const bool some_failed = std::ranges::any_of(outcomes_, [&](SQLUSMALLINT outcome) {
+    return outcome == SQL_PARAM_ERROR ||
+           (outcome == SQL_PARAM_DIAG_UNAVAILABLE && result != SQL_SUCCESS);
+  });
+  return CheckExecution(some_failed ? SQL_ERROR : result);
+}
+
+absl::Status OdbcStatement::ExecuteDirectly(const std::string& sql) {
+  return CheckExecution(SQLExecDirectW(handle_, Widen(sql).data(), SQL_NTS));
+}
+
+absl::StatusOr<bool> OdbcStatement::NextResult() {
+  const SQLRETURN result = SQLMoreResults(handle_);
+  AKIN_RETURN_IF_ERROR(CheckExecution(result));
+  return result != SQL_NO_DATA;
+}
+
+absl::Status OdbcStatement::Finish() {
+  while (true) {
+    AKIN_ASSIGN_OR_RETURN(const bool more, NextResult());
+    if (!more) return absl::OkStatus();
+  }
 }
 
 absl::Status OdbcStatement::Describe(SQLRETURN result) {
   AKIN_RETURN_IF_ERROR(Check(result, /*has_rows=*/false));
   SQLSMALLINT count = 0;
-  AKIN_RETURN_IF_ERROR(Check(SQLNumResultCols(handle_, &count)));
+  while (true) {  // A procedure may count the rows that it changes before it gives any.
+    AKIN_RETURN_IF_ERROR(Check(SQLNumResultCols(handle_, &count)));
+    if (count > 0) break;
+    AKIN_ASSIGN_OR_RETURN(const bool more, NextResult());
+    if (!more) break;
+  }
+  finished_ = count == 0;
   for (SQLSMALLINT i = 1; i <= count; ++i) {
     std::array<SQLWCHAR, 1024> name{};
     SQLSMALLINT length = 0;
     SQLSMALLINT type = 0;
     AKIN_RETURN_IF_ERROR(Check(SQLDescribeColW(handle_, i, name.data(), name.size() - 1, &length,
                                                &type, nullptr, nullptr, nullptr)));
-    columns_.push_back({.name = UpToZero(name), .kind = KindOf(type)});
+    std::array<SQLWCHAR, 128> type_name{};
+    SQLColAttributeW(handle_, i, SQL_DESC_TYPE_NAME, type_name.data(),
+                     sizeof type_name - sizeof(SQLWCHAR), &length, nullptr);
+    columns_.push_back({UpToZero(name), UpToZero(type_name), KindOf(type)});
+    types_.push_back(type);
   }
   texts_.resize(count);
   cells_.resize(count);
@@ -172,18 +250,52 @@ absl::Status OdbcStatement::Describe(SQLRETURN result) {
 }
 
 absl::StatusOr<bool> OdbcStatement::Next() {
-  if (columns_.empty()) return false;
+  if (finished_) return false;
   const SQLRETURN result = SQLFetch(handle_);
   AKIN_RETURN_IF_ERROR(Check(result));
-  if (result == SQL_NO_DATA) return false;
+  if (result == SQL_NO_DATA) {
+    finished_ = true;
+    AKIN_RETURN_IF_ERROR(Finish());
+    return false;
+  }
   for (size_t i = 0; i < row_.size(); ++i) {
     AKIN_ASSIGN_OR_RETURN(cells_[i], Cell(i));
   }
   return true;
 }
 
+template <typename Real>
+absl::StatusOr<std::string_view> OdbcStatement::RealCell(size_t column, SQLSMALLINT type) {
+  Real real = 0;
+  SQLLEN size = 0;
+  AKIN_RETURN_IF_ERROR(Check(SQLGetData(handle_, column + 1, type, &real, sizeof real, &size)));
+  if (size == SQL_NULL_DATA) return kNull;
+  return texts_[column] = fmt::format("{}", real);
+}
+
 absl::StatusOr<std::string_view> OdbcStatement::Cell(size_t column) {
-  const bool binary = columns_[column].kind == Kind::kBytes;
+  const Kind kind = columns_[column].kind;
+  // The text that these drivers make of a real has too many digits, or too few.
+  if (kind == Kind::kReal &&
+      (driver_.vendor == Vendor::kSqlServer || driver_.vendor == Vendor::kMariaDb)) {
+    return types_[column] == SQL_REAL ? RealCell<float>(column, SQL_C_FLOAT)
+                                      : RealCell<double>(column, SQL_C_DOUBLE);
+  }
+  const bool is_bit = types_[column] == SQL_BIT && driver_.vendor == Vendor::kMariaDb;
+  const bool binary =
+      kind == Kind::kBytes || is_bit || (kind == Kind::kText && driver_.fetch_text_as_bytes);
+  AKIN_ASSIGN_OR_RETURN(const std::optional<size_t> size, FetchCell(column, binary));
+  if (!size) return kNull;
+  const std::string_view bytes(reinterpret_cast<const char*>(buffer_.data()), *size);
+  if (is_bit) return bytes == "\1" || bytes == "1" ? "1" : "0";
+  std::string& text = texts_[column];
+  if (binary) return text = kind == Kind::kBytes ? FormatBytes(bytes) : std::string(bytes);
+  text = Narrow({buffer_.data(), *size / sizeof(SQLWCHAR)});
+  if (kind == Kind::kNumber) AddLeadingZero(text);
+  return text;
+}
+
+absl::StatusOr<std::optional<size_t>> OdbcStatement::FetchCell(size_t column, bool binary) {
   const size_t terminator = binary ? 0 : sizeof(SQLWCHAR);
   size_t bytes = 0;
   while (true) {  // A long value comes in pieces, and its length may be unknown until the last.
@@ -193,15 +305,13 @@ absl::StatusOr<std::string_view> OdbcStatement::Cell(size_t column) {
                                         &buffer_[bytes / sizeof(SQLWCHAR)], room, &left);
     AKIN_RETURN_IF_ERROR(Check(result));
     if (result == SQL_NO_DATA) break;
-    if (left == SQL_NULL_DATA) return kNull;
+    if (left == SQL_NULL_DATA) return std::nullopt;
     const bool whole = left != SQL_NO_TOTAL && left + terminator <= room;
     bytes += whole ? left : room - terminator;
     if (whole) break;
     buffer_.resize(2 * buffer_.size());
   }
-  return texts_[column] = binary
-                              ? FormatBytes({reinterpret_cast<const char*>(buffer_.data()), bytes})
-                              : Narrow({buffer_.data(), bytes / sizeof(SQLWCHAR)});
+  return bytes;
 }
 
 }  // namespace akin::sql

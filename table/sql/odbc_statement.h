@@ -8,6 +8,7 @@
 #include <sqlext.h>
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -32,6 +33,18 @@ inline SQLPOINTER Attribute(uintptr_t value) {
 struct Diagnosis {
   std::string state;
   std::string message;
+  // The database's own number for the error.
+  SQLINTEGER number = 0;
+};
+
+// What a statement must know of its driver.
+struct OdbcDriver {
+  Vendor vendor = Vendor::kOther;
+  // MariaDB's ends text at a zero byte, unless it is fetched as bytes, which are then UTF-8.
+  bool fetch_text_as_bytes = false;
+  // Microsoft's sends long text as ntext, which UTF-8 collations refuse, and takes a size of 0 for
+  // (max). FreeTDS would cut such a value short.
+  bool bind_long_values_unsized = false;
 };
 
 // Of the last call on a handle.
@@ -65,7 +78,7 @@ class OdbcBatch {
 
 class OdbcStatement final : public Cursor {
  public:
-  OdbcStatement(const Address& address, SQLHDBC connection);
+  OdbcStatement(const Address& address, SQLHDBC connection, OdbcDriver driver);
   OdbcStatement(const OdbcStatement&) = delete;
   OdbcStatement& operator=(const OdbcStatement&) = delete;
   ~OdbcStatement() override;
@@ -75,19 +88,33 @@ class OdbcStatement final : public Cursor {
   absl::Status Prepare(const std::string& sql);
   // Runs what was prepared, once for each row of `batch`.
   absl::Status Execute(OdbcBatch& batch);
-  // Takes what a call on handle() gave, and makes this the cursor of its rows.
+  absl::Status ExecuteDirectly(const std::string& sql);
+  // Takes what a call on handle() gave, and makes this the cursor of the first result with columns.
   absl::Status Describe(SQLRETURN result = SQL_SUCCESS);
+  // Skips the results that are left. An error, such as a trigger's, may come after any of them.
+  absl::Status Finish();
 
   absl::StatusOr<bool> Next() override;
 
  private:
   // `has_rows` says that a message may quote one.
   absl::Status Check(SQLRETURN result, bool has_rows = true) const;
+  // Also fails for an error or a loss of data that the driver reports as a warning.
+  absl::Status CheckExecution(SQLRETURN result) const;
+  absl::StatusOr<bool> NextResult();
   absl::Status Bind(size_t position, OdbcBatch::Values& values);
   absl::StatusOr<std::string_view> Cell(size_t column);
+  template <typename Real>
+  absl::StatusOr<std::string_view> RealCell(size_t column, SQLSMALLINT type);
+  // Fetches a cell into `buffer_`, and gives its size. Nothing for NULL.
+  absl::StatusOr<std::optional<size_t>> FetchCell(size_t column, bool binary);
 
   const Address& address_;
+  const OdbcDriver driver_;
   SQLHSTMT handle_ = nullptr;
+  // ODBC's type of each column.
+  std::vector<SQLSMALLINT> types_;
+  bool finished_ = false;
   std::vector<SQLUSMALLINT> outcomes_;
   WideText buffer_;
   std::vector<std::string> texts_;

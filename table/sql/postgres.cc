@@ -56,6 +56,8 @@ class PostgresConnection final : public Connection {
 
   ~PostgresConnection() override { PQfinish(session_); }
 
+  const Product& product() const override { return ProductOf(Vendor::kPostgres); }
+
   absl::Status Open() {
     // Why libpq cannot parse a URL is not shown, as it quotes the URL.
     PQconninfoOption* parsed = PQconninfoParse(address().target.c_str(), nullptr);
@@ -63,13 +65,13 @@ class PostgresConnection final : public Connection {
       return Invalid("a PostgreSQL address has an unknown setting, or a % that should be %25.");
     }
     PQconninfoFree(parsed);
-    const std::string patience = std::to_string(kPatienceSeconds);
+    const std::string timeout = std::to_string(kTimeoutSeconds);
     // The URL overrides what comes before it.
     const auto keys = std::to_array<const char*>(
         {"connect_timeout", "keepalives_idle", "keepalives_interval", "keepalives_count",
          "fallback_application_name", "dbname", "client_encoding", nullptr});
     const auto values = std::to_array<const char*>(
-        {patience.c_str(), "30", "10", "3", "akin", address().target.c_str(), "UTF8", nullptr});
+        {timeout.c_str(), "30", "10", "3", "akin", address().target.c_str(), "UTF8", nullptr});
     session_ = PQconnectdbParams(keys.data(), values.data(), /*expand_dbname=*/1);
     if (PQstatus(session_) != CONNECTION_OK) {
       const std::string message = PQerrorMessage(session_);
@@ -120,10 +122,8 @@ class PostgresConnection final : public Connection {
   }
 
   absl::Status Begin() override {
-    return Execute(fmt::format("BEGIN; SET LOCAL lock_timeout = '{}s'", kPatienceSeconds));
+    return Execute(fmt::format("BEGIN; SET LOCAL lock_timeout = '{}s'", kTimeoutSeconds));
   }
-
-  absl::Status Prepare() override { return Execute("SET CONSTRAINTS ALL IMMEDIATE"); }
 
   absl::Status Commit() override {
     // The server would answer COMMIT by rolling back, with no error.
@@ -155,41 +155,6 @@ class PostgresConnection final : public Connection {
         ORDER BY 1)");
   }
 
-  std::string TypeFor(Kind kind) const override {
-    if (kind == Kind::kInteger) return "bigint";
-    if (kind == Kind::kReal) return "double precision";
-    if (kind == Kind::kNumber) return "numeric";
-    return kind == Kind::kBytes ? "bytea" : "text";
-  }
-
-  absl::StatusOr<bool> IsBare(const TableName& table) override {
-    AKIN_ASSIGN_OR_RETURN(const auto bare, List(R"(
-        SELECT 1 FROM pg_class
-        WHERE oid = to_regclass($1) AND relkind = 'r' AND relacl IS NULL AND relchecks = 0
-          AND NOT (relhasindex OR relhastriggers OR relhasrules OR relrowsecurity OR relispartition)
-          AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = pg_class.oid AND attnum > 0
-                            AND (attnotnull OR atthasdef OR attacl IS NOT NULL)))",
-                                                {QuoteTable(table)}));
-    return !bare.empty();
-  }
-
-  absl::Status Lock(const TableName& table) override {
-    return Execute(fmt::format("LOCK TABLE {} IN SHARE ROW EXCLUSIVE MODE", QuoteTable(table)));
-  }
-
-  absl::StatusOr<std::vector<std::string>> Dependents(const TableName& table) override {
-    return List(R"(
-        SELECT DISTINCT conrelid::regclass FROM pg_constraint
-        WHERE confrelid = to_regclass($1) AND conrelid <> confrelid AND confdeltype IN ('c', 'n', 'd'))",
-                {QuoteTable(table)});
-  }
-
-  absl::StatusOr<std::string> Identify(const TableName& table) override {
-    AKIN_ASSIGN_OR_RETURN(const auto identity,
-                          List(PostgresIdentityQuery("$1"), {QuoteTable(table)}));
-    return identity[0];
-  }
-
  private:
   absl::Status Send(std::span<const Column> columns, const RowFeed& rows) {
     std::string text;
@@ -208,14 +173,6 @@ class PostgresConnection final : public Connection {
 };
 
 }  // namespace
-
-std::string PostgresIdentityQuery(std::string_view mark) {
-  return fmt::format(R"(
-      SELECT concat_ws(' ', extract(epoch FROM pg_postmaster_start_time()), current_database(),
-                       coalesce(to_regclass(name)::oid::text, name))
-      FROM (SELECT CAST({} AS text)) AS given (name))",
-                     mark);
-}
 
 std::string ImpliedPostgresSettings(const Address& address) {
   using Options = std::unique_ptr<PQconninfoOption, decltype(&PQconninfoFree)>;

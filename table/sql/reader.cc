@@ -19,15 +19,14 @@ class Reader final : public TableReader {
     AKIN_ASSIGN_OR_RETURN(const auto all, connection_->ExistingColumns(table));
     AKIN_ASSIGN_OR_RETURN(const auto columns, Choose(all, excluded));
     std::iota(kept_.begin(), kept_.end(), 0);
-    AKIN_ASSIGN_OR_RETURN(cursor_, connection_->Query(fmt::format("SELECT {} FROM {}",
-                                                                  connection_->QuoteNames(columns),
-                                                                  connection_->QuoteTable(table)),
-                                                      {}));
+    AKIN_ASSIGN_OR_RETURN(cursor_, connection_->Stream(fmt::format(
+                                       "SELECT {} FROM {}", connection_->QuoteNames(columns),
+                                       connection_->QuoteTable(table))));
     return absl::OkStatus();
   }
 
   absl::Status OpenQuery(const std::string& query, const std::vector<std::string>& excluded) {
-    AKIN_ASSIGN_OR_RETURN(cursor_, connection_->Query(query, {}));
+    AKIN_ASSIGN_OR_RETURN(cursor_, connection_->Stream(query));
     if (cursor_->columns().empty()) return Invalid("{} gives no columns. Write a SELECT.", name());
     return Choose(cursor_->columns(), excluded).status();
   }
@@ -35,7 +34,7 @@ class Reader final : public TableReader {
   absl::StatusOr<bool> Next() override {
     if (cursor_ == nullptr) return false;
     AKIN_ASSIGN_OR_RETURN(const bool more, cursor_->Next());
-    if (!more) {  // Lets go of the locks, for which a writer may be about to wait.
+    if (!more) {  // Releases the locks, which a writer of the same run may need.
       cursor_.reset();
       connection_.reset();
       return false;
@@ -95,6 +94,30 @@ class Reader final : public TableReader {
   uint64_t rows_ = 0;
 };
 
+absl::StatusOr<std::unique_ptr<TableReader>> ReadOn(std::unique_ptr<Connection> connection,
+                                                    const Address& address,
+                                                    const ReadOptions& options) {
+  const std::string& query = options.query.empty() ? address.query : options.query;
+  if (!query.empty()) {
+    return ReadQuery(std::move(connection), query,
+                     fmt::format("the query on {}", address.DatabaseLabel()), options.excluded);
+  }
+  auto reader = std::make_unique<Reader>(address.Label(), std::move(connection));
+  AKIN_RETURN_IF_ERROR(reader->OpenTable(address.table, options.excluded));
+  return reader;
+}
+
+absl::StatusOr<std::unique_ptr<TableReader>> ReadSqliteDirectly(Connection& odbc,
+                                                                const ReadOptions& options) {
+  AKIN_ASSIGN_OR_RETURN(const auto files,
+                        odbc.List("SELECT file FROM pragma_database_list ORDER BY seq"));
+  Address file = odbc.address();
+  file.dialect = Dialect::kSqlite;
+  file.target = files[0];
+  AKIN_ASSIGN_OR_RETURN(auto connection, Connect(file, Access::kRead));
+  return ReadOn(std::move(connection), odbc.address(), options);
+}
+
 }  // namespace
 
 std::optional<CellType> TypeOf(Kind kind) {
@@ -121,18 +144,16 @@ absl::StatusOr<std::unique_ptr<TableReader>> OpenReader(const Address& address,
         "{0} is a database. Leave out {1}encoding, {1}separator, {1}skip-rows and {1}no-header.",
         address.DatabaseLabel(), options.flag_prefix);
   }
-  const std::string& query = options.query.empty() ? address.query : options.query;
   AKIN_ASSIGN_OR_RETURN(auto connection, Connect(address, Access::kRead));
   if (address.dialect == Dialect::kPostgres) {
     AKIN_RETURN_IF_ERROR(connection->Execute("BEGIN READ ONLY"));
   }
-  if (!query.empty()) {
-    return ReadQuery(std::move(connection), query,
-                     fmt::format("the query on {}", address.DatabaseLabel()), options.excluded);
+  // SQLite's ODBC driver cuts a real to 15 digits. It is only used for what needs its extensions.
+  if (address.dialect == Dialect::kOdbc && connection->product().vendor == Vendor::kSqlite) {
+    auto reader = ReadSqliteDirectly(*connection, options);
+    if (reader.ok()) return reader;
   }
-  auto reader = std::make_unique<Reader>(address.Label(), std::move(connection));
-  AKIN_RETURN_IF_ERROR(reader->OpenTable(address.table, options.excluded));
-  return reader;
+  return ReadOn(std::move(connection), address, options);
 }
 
 }  // namespace akin::sql

@@ -38,18 +38,6 @@ absl::Status LastError(const Address& address, sqlite3* database) {
   }
 }
 
-// By SQLite's rules of affinity.
-Kind KindOf(const std::string& declared) {
-  const std::string type = absl::AsciiStrToUpper(declared);
-  const auto has = [&](auto... words) { return (absl::StrContains(type, words) || ...); };
-  if (has("INT")) return Kind::kInteger;
-  if (has("CHAR", "CLOB", "TEXT")) return Kind::kText;
-  if (has("BLOB")) return Kind::kBytes;
-  if (has("REAL", "FLOA", "DOUB")) return Kind::kReal;
-  if (has("NUM", "DEC")) return Kind::kNumber;
-  return type.empty() || type == "ANY" ? Kind::kAny : Kind::kOther;
-}
-
 // Whether SQLite, in a column of any type but text, would round off more than a long fraction.
 bool IsTooLong(std::string_view cell) {
   constexpr double kLeastThatLosesCents = 1e13;
@@ -80,7 +68,7 @@ class SqliteCursor final : public Cursor {
     }
     for (const std::string& name : statement_.ColumnNames()) {
       const char* declared = sqlite3_column_decltype(handle, columns_.size());
-      columns_.push_back({.name = name, .kind = KindOf(declared == nullptr ? "" : declared)});
+      columns_.push_back({.name = name, .kind = SqliteKind(declared == nullptr ? "" : declared)});
     }
   }
 
@@ -107,6 +95,8 @@ class SqliteConnection final : public Connection {
     std::error_code gone;
     if (created_ && fs::file_size(path_, gone) == 0) fs::remove(path_, gone);
   }
+
+  const Product& product() const override { return ProductOf(Vendor::kSqlite); }
 
   absl::Status Open(Access access) {
     std::error_code error;
@@ -162,7 +152,7 @@ class SqliteConnection final : public Connection {
         Fetch("SELECT name, type FROM pragma_table_xinfo($1) WHERE hidden <> 1", {table.name}));
     std::vector<Column> columns;
     columns.reserve(rows.size());
-    for (const auto& row : rows) columns.push_back({row[0], row[1], KindOf(row[1])});
+    for (const auto& row : rows) columns.push_back({row[0], row[1], SqliteKind(row[1])});
     return columns;
   }
 
@@ -170,33 +160,6 @@ class SqliteConnection final : public Connection {
     return List(R"(
         SELECT name FROM sqlite_schema WHERE type IN ('table', 'view')
           AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'akin_capture_*' ORDER BY name)");
-  }
-
-  std::string TypeFor(Kind kind) const override {
-    if (kind == Kind::kInteger) return "INTEGER";
-    if (kind == Kind::kReal) return "REAL";
-    if (kind == Kind::kNumber) return "NUMERIC";
-    return kind == Kind::kBytes ? "BLOB" : "TEXT";
-  }
-
-  absl::StatusOr<bool> IsBare(const TableName& table) override {
-    AKIN_ASSIGN_OR_RETURN(const auto extras, List(R"(
-        SELECT 1 FROM sqlite_schema WHERE tbl_name = $1 COLLATE NOCASE AND
-          (type <> 'table' OR sql LIKE '% CHECK(%' OR sql LIKE '% CHECK (%' OR rootpage = 0)
-        UNION SELECT 1 FROM pragma_foreign_key_list($1)
-        UNION SELECT 1 FROM pragma_table_xinfo($1)
-          WHERE pk OR "notnull" OR hidden OR dflt_value IS NOT NULL)",
-                                                  {table.name}));
-    return extras.empty();
-  }
-
-  // SQLite acts on foreign keys only for a connection that asks it to.
-  absl::StatusOr<std::vector<std::string>> Dependents(const TableName& /*table*/) override {
-    return std::vector<std::string>();
-  }
-
-  absl::StatusOr<std::string> Identify(const TableName& table) override {
-    return SqliteIdentity(path_, table);
   }
 
  private:
@@ -226,10 +189,15 @@ class SqliteConnection final : public Connection {
 
 }  // namespace
 
-std::string SqliteIdentity(const std::string& path, const TableName& table) {
-  std::error_code gone;
-  return fmt::format("{}#{}", fs::weakly_canonical(path, gone).string(),
-                     absl::AsciiStrToLower(table.name));
+Kind SqliteKind(const std::string& declared) {
+  const std::string type = absl::AsciiStrToUpper(declared);
+  const auto has = [&](auto... words) { return (absl::StrContains(type, words) || ...); };
+  if (has("INT")) return Kind::kInteger;
+  if (has("CHAR", "CLOB", "TEXT")) return Kind::kText;
+  if (has("BLOB")) return Kind::kBytes;
+  if (has("REAL", "FLOA", "DOUB")) return Kind::kReal;
+  if (has("NUM", "DEC")) return Kind::kNumber;
+  return type.empty() || type == "ANY" ? Kind::kAny : Kind::kOther;
 }
 
 absl::StatusOr<std::unique_ptr<Connection>> ConnectSqlite(const Address& address, Access access) {

@@ -1,8 +1,9 @@
-// A database's tables behind the reader and the writer of every table.
+// TableReader and TableWriter for a database.
 
 #ifndef AKIN_TABLE_SQL_TABLES_H_
 #define AKIN_TABLE_SQL_TABLES_H_
 
+#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -42,6 +43,16 @@ std::optional<CellType> TypeOf(Kind kind);
 
 // However they are spelled. It connects only if the tables have one name.
 bool AreOneTable(const Address& a, const Address& b);
+
+// The keys are from Connection::Identify().
+using TablesByIdentity = std::map<std::string, TableName>;
+
+// The table itself, its partitions and, if it is a view, all that the view reads.
+absl::StatusOr<TablesByIdentity> TablesBehind(Connection& connection, const TableName& table);
+
+// Whether replacing the rows of `destination` would change a table behind `source`, which may be a
+// query or a view. It cannot see into SQL that is built at run time, or hidden from this user.
+absl::StatusOr<bool> ReadsFrom(const Address& source, const Address& destination);
 
 }  // namespace akin::sql
 

@@ -21,6 +21,20 @@ TEST(Address, NamesATableOrAQuery) {
   EXPECT_EQ(ParseAddress("sqlite:a.db#(SELECT '#(@')")->query, "SELECT '#(@'");
 }
 
+TEST(Address, TakesTheNamesOfSqlServer) {
+  const auto parts = [](const std::string& name) {
+    const TableName table = ParseAddress("odbc:shop#" + name).value().table;
+    EXPECT_EQ(ParseAddress("odbc:shop#" + table.Label())->table.Label(), table.Label());
+    return table.catalog + "|" + table.schema + "|" + table.name;
+  };
+  EXPECT_EQ(parts("[orders]"), "||orders");
+  EXPECT_EQ(parts("[dbo].[a.b]]c]"), "|dbo|a.b]c");
+  EXPECT_EQ(parts("db.dbo.t"), "db|dbo|t");
+  EXPECT_EQ(parts("db..t"), "db||t");
+  EXPECT_EQ(parts("\"[t]\""), "||[t]");
+  EXPECT_EQ(ParseAddress("sqlite:a.db#[t]")->table.name, "[t]");
+}
+
 TEST(Address, IsShownWithoutItsPassword) {
   for (const auto& [given, shown] : std::vector<std::pair<std::string, std::string>>{
            {"postgresql://me:s3cret@db/shop#t", "postgresql://me@db/shop#t"},

@@ -51,6 +51,41 @@ TEST_F(DatabaseCommand, LooksUpFromOneDatabaseInAnother) {
   }
 }
 
+TEST_F(DatabaseCommand, KeepsTheTablesBehindItsInputs) {
+  const std::string shop = fmt::format("sqlite:{}", folder_.Path("shop.db"));
+  Sql(shop,
+      "CREATE TABLE firms (id text, name text); CREATE VIEW some AS SELECT * FROM firms LIMIT 1;"
+      "INSERT INTO firms VALUES ('1', 'Tern Freight'), ('2', 'Heron Tools')");
+  folder_.Write("in.csv", "id,name\n9,Tern Fraight\n");
+  ASSERT_EQ(
+      Try("index create i --reference sqlite:shop.db#some --key id --on name --data-dir d").code,
+      0);
+  const auto job = [&](const std::string& name, const std::string& source,
+                       const std::string& steps) {
+    return "cleanse " + folder_.Write(name, fmt::format("read: {}\nsteps:\n{}", source, steps));
+  };
+  const std::string query = "{table: 'sqlite:shop.db', query: 'SELECT * FROM firms LIMIT 1'}";
+  const std::string write = "  - write: 'sqlite:shop.db#firms'\n";
+  const std::string output = " --select id,name -o sqlite:shop.db#firms";
+  for (const std::string& command :
+       {"group sqlite:shop.db#some --on name" + output,
+        "lookup in.csv --reference 'sqlite:shop.db#(SELECT * FROM firms)' --on name" + output,
+        "lookup in.csv --index i --data-dir d" + output, job("a.yaml", query, write),
+        job("b.yaml", "in.csv",
+            write + "  - lookup: {reference: 'sqlite:shop.db#some', columns: [name]}\n  - write: "
+                    "out.csv\n")}) {
+    EXPECT_THAT(Refusal(command), HasSubstr("holds the rows behind")) << command;
+  }
+  EXPECT_EQ(ReadTable(shop + "#firms")->rows.size(), 2);
+
+  EXPECT_EQ(
+      Try(job("c.yaml", query, "  - write: {table: 'sqlite:shop.db#firms', append: true}\n")).code,
+      0);
+  EXPECT_EQ(ReadTable(shop + "#firms")->rows.size(), 3);
+  EXPECT_EQ(Try("group sqlite:shop.db#some --on name --overwrite" + output).code, 0);
+  EXPECT_EQ(ReadTable(shop + "#firms")->rows.size(), 1);
+}
+
 TEST_F(DatabaseCommand, ThatFailsLeavesNoDatabase) {
   folder_.Write("bad.csv", "name\nTern\n\"open\n");
   const auto before = folder_.List();

@@ -1,10 +1,6 @@
 #include "tests/table/sql/postgres_server.h"
 
-#include <fcntl.h>
-#include <grp.h>
 #include <libpq-fe.h>
-#include <pwd.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -17,32 +13,14 @@
 
 #include "fmt/core.h"
 #include "table/sql/connection.h"
+#include "tests/table/sql/spawn.h"
 
 namespace akin {
 namespace {
 
-// Runs one of PostgreSQL's programs in `folder`, with its output in the file "log" there.
 pid_t Spawn(const Scratch& folder, const std::string& program, std::vector<const char*> arguments) {
-  const std::string path = fmt::format("{}/{}", AKIN_POSTGRES_PROGRAMS, program);
-  const std::string home = folder.Path();
-  arguments.insert(arguments.begin(), path.c_str());
-  arguments.push_back(nullptr);
-  const passwd* user = geteuid() == 0 ? getpwnam("nobody") : nullptr;  // It will not run as root.
-  const pid_t pid = fork();
-  if (pid != 0) return pid;
-  if (user != nullptr &&
-      (chown(home.c_str(), user->pw_uid, user->pw_gid) != 0 || setgroups(0, nullptr) != 0 ||
-       setgid(user->pw_gid) != 0 || setuid(user->pw_uid) != 0)) {
-    _exit(1);
-  }
-  prctl(PR_SET_PDEATHSIG, SIGQUIT);  // A change of user would clear it.
-  if (chdir(home.c_str()) != 0) _exit(1);
-  const int log = open("log", O_WRONLY | O_CREAT | O_APPEND, 0644);
-  dup2(log, STDOUT_FILENO);
-  dup2(log, STDERR_FILENO);
-  closefrom(STDERR_FILENO + 1);
-  execv(path.c_str(), const_cast<char**>(arguments.data()));
-  _exit(1);
+  return SpawnServer(folder, fmt::format("{}/{}", AKIN_POSTGRES_PROGRAMS, program),
+                     std::move(arguments), SIGQUIT);
 }
 
 }  // namespace
@@ -79,9 +57,9 @@ void PostgresServer::Start() {
   }
 }
 
-void PostgresServer::Stop() {
+void PostgresServer::Stop(int signal) {
   if (pid_ == 0) return;
-  kill(pid_, SIGINT);
+  kill(pid_, signal);
   waitpid(std::exchange(pid_, 0), nullptr, 0);
 }
 

@@ -5,6 +5,7 @@
 
 #include <sys/types.h>
 
+#include <csignal>
 #include <string>
 
 #include "tests/support.h"
@@ -31,8 +32,8 @@ class PostgresServer {
   std::string Url(const std::string& database, const std::string& user = "akin") const;
   std::string Odbc(const std::string& database, const std::string& user = "akin") const;
 
-  // Cuts off its clients. The data and the addresses stay.
-  void Stop();
+  // Cuts off its clients. The data and the addresses stay. SIGQUIT is like a crash.
+  void Stop(int signal = SIGINT);
   void Start();
 
  private:

@@ -1,95 +1,13 @@
-#include <fmt/core.h>
-
-#include <algorithm>
-
-#include "base/null.h"
-#include "base/status.h"
-#include "table/open.h"
-#include "table/sql/connection.h"
 #include "table/sql/transactions.h"
-#include "tests/table/sql/postgres_server.h"
+#include "tests/table/sql/fixture.h"
 
 namespace akin::sql {
 namespace {
 
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::IsEmpty;
-using testing::Not;
-using enum absl::StatusCode;
-
-// The text "NULL" stands for NULL.
-using Rows = std::vector<std::vector<std::string>>;
-
-absl::StatusOr<Rows> Read(const std::string& table, const ReadOptions& options = {}) {
-  AKIN_ASSIGN_OR_RETURN(const auto reader, OpenReader(table, options));
-  Rows rows = {reader->header()};
-  AKIN_RETURN_IF_ERROR(ForEachRow(*reader, [&](Row row) {
-    rows.emplace_back();
-    for (const std::string_view cell : row) rows.back().emplace_back(IsNull(cell) ? "NULL" : cell);
-    return absl::OkStatus();
-  }));
-  return rows;
-}
-
-absl::StatusOr<std::unique_ptr<TableWriter>> Prepared(const std::string& table, const Rows& rows,
-                                                      const WriteOptions& options = {}) {
-  AKIN_ASSIGN_OR_RETURN(auto writer, OpenWriter(table, rows[0], options));
-  for (const auto& row : std::span(rows).subspan(1)) {
-    Parameters cells(row.begin(), row.end());
-    std::ranges::replace(cells, std::string_view("NULL"), kNull);
-    AKIN_RETURN_IF_ERROR(writer->Write(cells));
-  }
-  AKIN_RETURN_IF_ERROR(writer->Prepare());
-  return writer;
-}
-
-absl::Status Write(const std::string& table, const Rows& rows, const WriteOptions& options = {}) {
-  AKIN_ASSIGN_OR_RETURN(const auto writer, Prepared(table, rows, options));
-  return writer->Commit();
-}
-
-class DatabaseTest : public testing::Test {
- protected:
-  explicit DatabaseTest(const std::string& road)
-      : on_postgres_(road.ends_with("Postgres")), through_odbc_(road.starts_with("Odbc")) {
-    if (on_postgres_) {
-      name_ = PostgresServer::Shared().NewDatabase();
-      native_ = PostgresServer::Shared().Url(name_);
-      database_ = through_odbc_ ? PostgresServer::Shared().Odbc(name_) : native_;
-    } else {
-      native_ = fmt::format("sqlite:{}", folder_.Path("가.db"));
-      database_ = through_odbc_
-                      ? fmt::format("odbc:Driver=SQLite3;Database={}", folder_.Path("가.db"))
-                      : native_;
-    }
-  }
-
-  std::string At(const std::string& table) const { return fmt::format("{}#{}", database_, table); }
-  std::string Native(const std::string& table) const {
-    return fmt::format("{}#{}", native_, table);
-  }
-
-  void Sql(const std::string& sql) const {
-    ASSERT_THAT(Connect(*ParseAddress(native_), Access::kCreate).value()->Execute(sql), IsOk());
-  }
-
-  const bool on_postgres_;
-  const bool through_odbc_;
-  Scratch folder_;
-  std::string name_;
-  std::string native_;
-  std::string database_;
-};
-
-class AnyDatabase : public testing::WithParamInterface<std::string>, public DatabaseTest {
- protected:
-  AnyDatabase() : DatabaseTest(GetParam()) {}
-};
-
 INSTANTIATE_TEST_SUITE_P(, AnyDatabase,
-                         testing::Values("Sqlite", "Postgres", "OdbcSqlite", "OdbcPostgres"),
-                         [](const auto& road) { return road.param; });
+                         testing::Values("Sqlite", "Postgres", "OdbcSqlite", "OdbcPostgres",
+                                         "OdbcMariaDb"),
+                         [](const auto& driver) { return driver.param; });
 
 TEST_P(AnyDatabase, KeepsEveryNameAndText) {
   Rows rows = {{"주소", "a\"; DROP TABLE t; --", "select ?"},
@@ -130,7 +48,7 @@ TEST_P(AnyDatabase, GivesNumbersNumericColumns) {
 }
 
 TEST_P(AnyDatabase, ReadsViewsAndQueriesLessExcludedColumns) {
-  Sql("CREATE TABLE t (a text, pin text); INSERT INTO t VALUES ('x', '1');"
+  Sql("CREATE TABLE t (a text, pin text); INSERT INTO t VALUES ('x', '1'); "
       "CREATE VIEW v AS SELECT * FROM t");
   const Rows narrow = {{"a"}, {"x"}};
   EXPECT_EQ(Read(At("v"), {.excluded = {"PIN"}}).value(), narrow);
@@ -150,7 +68,7 @@ TEST_P(AnyDatabase, IsNotChangedByReading) {
 }
 
 TEST_P(AnyDatabase, ReplacesRowsButKeepsTheTable) {
-  Sql("CREATE TABLE t (id integer PRIMARY KEY, a text, b text DEFAULT 'new');"
+  Sql("CREATE TABLE t (id integer PRIMARY KEY, a text, b text DEFAULT 'new'); "
       "INSERT INTO t VALUES (1, 'old', 'old')");
   ASSERT_THAT(Write(At("t"), {{"A", "id"}, {"x", "2"}}), IsOk());
   ASSERT_THAT(Write(At("t"), {{"id"}, {"3"}}, {.append = true}), IsOk());
@@ -159,20 +77,21 @@ TEST_P(AnyDatabase, ReplacesRowsButKeepsTheTable) {
 
   EXPECT_THAT(Write(At("t"), {{"id", "c"}}), Fails(kInvalidArgument, "no column \"c\""));
   for (const Rows& bad : {Rows{{"id"}, {"4417"}, {"4417"}}, Rows{{"id"}, {"1"}, {"x4417"}}}) {
-    const absl::Status status = Write(At("t"), bad);
-    EXPECT_THAT(status.ToString(),
-                HasSubstr(through_odbc_ && on_postgres_ ? "rows 1 to 2" : "row 2"));
+    const absl::Status status = Write(At("t"), bad, {.overwrite = true});
+    EXPECT_THAT(
+        status.ToString(),
+        HasSubstr(through_odbc_ && (on_postgres_ || on_mariadb_) ? "rows 1 to 2" : "row 2"));
     EXPECT_THAT(status.ToString(), Not(HasSubstr("4417")));
   }
-  EXPECT_THAT(Prepared(At("t"), {{"id"}, {"9"}}), IsOk());
+  EXPECT_THAT(Prepared(At("t"), {{"id"}, {"9"}}, {.overwrite = true}), IsOk());
   EXPECT_EQ(Read(At("t")).value(), rows);
 }
 
 TEST_P(AnyDatabase, RemakesABareTableWithOtherColumns) {
   ASSERT_THAT(Write(At("t"), {{"a"}, {"1"}}), IsOk());
   EXPECT_THAT(Write(At("t"), {{"b"}}, {.append = true}), Fails(kInvalidArgument, "no column"));
-  EXPECT_EQ(Write(At("t"), {{"b"}, {"2"}}).ok(), !through_odbc_);
-  EXPECT_EQ(Read(At("t")).value(), through_odbc_ ? (Rows{{"a"}, {"1"}}) : (Rows{{"b"}, {"2"}}));
+  EXPECT_EQ(Write(At("t"), {{"b"}, {"2"}}).ok(), !on_mariadb_);
+  EXPECT_EQ(Read(At("t")).value(), on_mariadb_ ? (Rows{{"a"}, {"1"}}) : (Rows{{"b"}, {"2"}}));
 }
 
 TEST_P(AnyDatabase, CommitsSeveralTablesTogether) {
@@ -192,22 +111,87 @@ TEST_P(AnyDatabase, CommitsSeveralTablesTogether) {
 }
 
 TEST_P(AnyDatabase, CopiesOneTableToAnother) {
-  Sql("CREATE TABLE t (a text); INSERT INTO t WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL "
-      "SELECT i + 1 FROM n WHERE i < 5000) SELECT i || '" +
-      std::string(1000, 'x') + "' FROM n");
+  Rows rows = {{"a"}};
+  for (int i = 0; i < 5000; ++i) rows.push_back({fmt::format("{:x<1000}", i)});
+  ASSERT_THAT(Write(At("t"), rows), IsOk());
   EXPECT_THAT(OpenReader(At("t")).value()->Next(), IsOk());  // One that is left unfinished.
   const auto reader = OpenReader(At("t")).value();
   const auto writer = OpenWriter(At("u"), reader->header()).value();
   ASSERT_THAT(ForEachRow(*reader, [&](Row row) { return writer->Write(row); }), IsOk());
   ASSERT_THAT(writer->Commit(), IsOk());
-  EXPECT_TRUE(Read(At("u")).value() == Read(At("t")).value());
+  EXPECT_TRUE(Read(At("u")).value() == rows);
 }
 
 TEST_P(AnyDatabase, KnowsATableUnderAnotherName) {
   Sql("CREATE TABLE t (a text)");
-  EXPECT_TRUE(Overlap(At("t"), Native(on_postgres_ ? "public.t" : "T")));
+  EXPECT_TRUE(Overlap(At("t"), Native(on_postgres_  ? "public.t"
+                                      : on_mariadb_ ? name_ + ".t"
+                                                    : "T")));
   EXPECT_FALSE(Overlap(At("t"), Native("u")));
   EXPECT_FALSE(Overlap(At("t"), fmt::format("sqlite:{}#t", folder_.Path("other.db"))));
+}
+
+TEST_P(AnyDatabase, KeepsAnUnrelatedTableUnlessToldToOverwrite) {
+  Sql("CREATE TABLE t (a text, b text); INSERT INTO t VALUES ('1', '2')");
+  const Rows fewer = {{"a"}, {"x"}};
+  const Rows other = {{"c"}, {"x"}};
+  EXPECT_THAT(Write(At("t"), fewer), Fails(kInvalidArgument, "values of b would be lost"));
+  EXPECT_THAT(Write(At("t"), other),
+              Fails(kInvalidArgument, on_mariadb_ ? "no column" : "--overwrite"));
+  EXPECT_EQ(Read(At("t")).value(), (Rows{{"a", "b"}, {"1", "2"}}));
+  EXPECT_THAT(Write(At("t"), fewer, {.overwrite = true}), IsOk());
+  EXPECT_THAT(Write(At("t"), fewer), IsOk());
+  EXPECT_EQ(Write(At("t"), other, {.overwrite = true}).ok(), !on_mariadb_);
+}
+
+TEST_P(AnyDatabase, ReplacesItsOwnTableUntilAUserAddsToIt) {
+  const Rows both = {{"a", "b"}, {"1", "2"}};
+  ASSERT_THAT(Write(At("t"), both), IsOk());
+  EXPECT_THAT(Write(At("t"), {{"a"}, {"1"}}), IsOk());
+  Sql("ALTER TABLE t ADD note text; UPDATE t SET note = 'checked'");
+  EXPECT_THAT(Write(At("t"), both), Fails(kInvalidArgument, "values of note would be lost"));
+  Sql("CREATE TABLE u (a text, _Verdict text); INSERT INTO u VALUES ('1', 'none')");
+  if (on_postgres_) Sql(R"(ALTER TABLE u RENAME _verdict TO "_Verdict")");
+  EXPECT_THAT(Write(At("u"), {{"a"}, {"1"}}), IsOk());
+}
+
+TEST_P(AnyDatabase, KnowsTheTablesBehindAQueryOrAView) {
+  Sql("CREATE TABLE t (a text); CREATE TABLE u (t text); CREATE VIEW v AS SELECT a FROM t; "
+      "CREATE VIEW w AS SELECT * FROM u JOIN v ON a = u.t");
+  for (const char* input :
+       {"v", "w", "(SELECT a FROM t WHERE a = '1')", "(SELECT * FROM u, w x)",
+        "(SELECT 1 FROM u WHERE t IN (SELECT a /* ' */ FROM (SELECT * FROM v) s))",
+        "(WITH c AS (SELECT a FROM t) SELECT * FROM c)"}) {
+    EXPECT_THAT(CheckNotBehind(At("t"), {Native(input)}), Fails(kInvalidArgument, "--overwrite"))
+        << input;
+  }
+  EXPECT_THAT(CheckNotBehind(At("v"), {At("t")}), Not(IsOk()));
+  for (const char* input : {"u", "(SELECT 'FROM t', t, 1 AS v FROM u t ORDER BY 1, t)"}) {
+    EXPECT_THAT(CheckNotBehind(At("t"), {At(input)}), IsOk()) << input;
+  }
+  EXPECT_THAT(CheckNotBehind(At("missing"), {At("w")}), IsOk());
+  EXPECT_THAT(CheckNotBehind(At("t"), {"sqlite::memory:#(SELECT * FROM t)", "t.csv"}), IsOk());
+}
+
+TEST_P(AnyDatabase, GivesNewColumnsRoomForEveryDigit) {
+  using enum CellType;
+  const Rows rows = {{"money", "unsigned", "long", "real"},
+                     {"12345678901234567.8901", "18446744073709551615", "0." + std::string(40, '3'),
+                      "0.30000000000000004"},
+                     {"-0.0700", "0", "1", "2.5"}};
+  ASSERT_THAT(Write(At("t"), rows, {.types = {kNumber, kCount, kNumber, kNumber}}), IsOk());
+  EXPECT_EQ(Read(At("t")).value(), rows);
+}
+
+TEST_P(AnyDatabase, RefusesToRoundANumber) {
+  Sql("CREATE TABLE t (n decimal(30, 2), r double precision)");
+  EXPECT_THAT(Write(At("t"), {{"n"}, {"1.50"}, {"0.12345678901234567891"}}),
+              Fails(kInvalidArgument, "\"n\" of row 2"));
+  EXPECT_THAT(Write(At("t"), {{"r"}, {"9007199254740993"}}), Fails(kInvalidArgument, "round"));
+  EXPECT_THAT(Write(At("t"), {{"n", "r"}, {"1.500", "0.070000000000000007"}}), IsOk());
+  EXPECT_THAT(Write(At("t"), {{"n", "r"}, {"0.9512", "1"}},
+                    {.types = {CellType::kScore, CellType::kScore}}),
+              IsOk());
 }
 
 class Sqlite : public DatabaseTest {
@@ -237,10 +221,15 @@ TEST_F(Sqlite, IsNotMistakenForText) {
 
 TEST_F(Sqlite, LosesNoDigitAndPassesNoBadText) {
   EXPECT_EQ(Read("sqlite::memory:#(SELECT 0.1 + 0.2 AS a)").value()[1][0], "0.30000000000000004");
+  Sql("CREATE TABLE r (a real); INSERT INTO r VALUES (0.1 + 0.2)");
+  EXPECT_EQ(
+      Read(fmt::format("odbc:Driver=SQLite3;Database={}#r", folder_.Path("가.db"))).value()[1][0],
+      "0.30000000000000004");
   Sql("CREATE TABLE t (n integer, a text); INSERT INTO t VALUES (1, CAST(x'b0a1' AS text))");
   EXPECT_THAT(Read(At("t")), Fails(kInvalidArgument, "row 1: \"a\" is not UTF-8"));
   EXPECT_THAT(Read(At("t"), {.excluded = {"a"}}), IsOk());
-  EXPECT_THAT(Write(At("t"), {{"n"}, {"9223372036854775808"}}), Fails(kInvalidArgument, "round"));
+  EXPECT_THAT(Write(At("t"), {{"n", "a"}, {"9223372036854775808", ""}}),
+              Fails(kInvalidArgument, "round"));
   EXPECT_THAT(Read(At("(SELECT zeroblob(600000))")), Fails(kInvalidArgument, "more than 1 MiB"));
 }
 
@@ -297,6 +286,53 @@ TEST_F(Postgres, RefusesWhatItWouldDamage) {
     EXPECT_THAT(Write(database + "#v", {{std::string(64, 'a')}}),
                 Fails(kInvalidArgument, "shorter"));
   }
+}
+
+TEST_F(Postgres, EmptiesNoOtherTable) {
+  Sql(R"(CREATE TABLE p (a int PRIMARY KEY, up int REFERENCES p ON DELETE CASCADE) PARTITION BY RANGE (a);
+         CREATE TABLE middle PARTITION OF p DEFAULT PARTITION BY RANGE (a);
+         CREATE TABLE leaf PARTITION OF middle DEFAULT;
+         CREATE VIEW v AS SELECT * FROM p;
+         CREATE TABLE parent (a int); CREATE TABLE child () INHERITS (parent);
+         INSERT INTO child VALUES (7))");
+  const Rows rows = {{"a", "up"}, {"1", "1"}};
+  ASSERT_THAT(Write(At("p"), rows), IsOk());
+  Sql("CREATE TABLE u (a int REFERENCES leaf ON DELETE CASCADE); INSERT INTO u VALUES (1)");
+  for (const std::string& database : {native_, server_.Odbc(name_)}) {
+    EXPECT_THAT(Write(database + "#p", rows), Fails(kInvalidArgument, "change public.u"));
+    EXPECT_THAT(Write(database + "#v", rows), Fails(kInvalidArgument, "change public.u"));
+    EXPECT_THAT(Write(database + "#parent", {{"a"}}),
+                Fails(kInvalidArgument, "inherited by child"));
+  }
+  EXPECT_EQ(Read(At("u")).value(), (Rows{{"a"}, {"1"}}));
+  EXPECT_EQ(Read(At("child")).value(), (Rows{{"a"}, {"7"}}));
+}
+
+TEST_F(Postgres, KnowsTheTablesBehindAPartitionOrAFunction) {
+  Sql(R"(CREATE TABLE p (a int) PARTITION BY LIST (a);
+         CREATE TABLE one PARTITION OF p FOR VALUES IN (1); CREATE TABLE rest PARTITION OF p DEFAULT;
+         CREATE FUNCTION f() RETURNS SETOF int LANGUAGE sql AS 'SELECT a FROM ONE')");
+  EXPECT_THAT(CheckNotBehind(At("one"), {At("p")}), Not(IsOk()));
+  EXPECT_THAT(CheckNotBehind(At("p"), {At("(SELECT f())")}), Not(IsOk()));
+  EXPECT_THAT(CheckNotBehind(At("rest"), {At("(SELECT f())")}), IsOk());
+}
+
+TEST_F(Postgres, MovesASequencePastTheNumbersThatItWrites) {
+  Sql("CREATE TABLE t (a serial UNIQUE, b int GENERATED BY DEFAULT AS IDENTITY UNIQUE)");
+  const auto next = [&] {
+    Sql("INSERT INTO t DEFAULT VALUES");
+    return Read(At("(SELECT max(a) AS a, max(b) AS b FROM t)")).value()[1];
+  };
+  ASSERT_THAT(Write(At("t"), {{"a", "b"}, {"1", "1"}, {"2", "5"}}), IsOk());
+  EXPECT_THAT(next(), ElementsAre("3", "6"));
+  ASSERT_THAT(Write(server_.Odbc(name_) + "#t", {{"a", "b"}, {"9", "1"}}), IsOk());
+  EXPECT_THAT(next(), ElementsAre("10", "7"));
+}
+
+TEST_F(Postgres, KeepsATimeZoneThroughOdbc) {
+  const std::string query = "#(SELECT 1 AS n, timestamptz '2024-03-09 14:30:00+09' AS t;)";
+  EXPECT_THAT(Read(server_.Odbc(name_) + query).value()[1],
+              ElementsAre("1", "2024-03-09 05:30:00+00"));
 }
 
 // A reader that held the whole result would meet the error before it gave a row.
