@@ -121,6 +121,54 @@ TEST_F(PostgresCaptureTest, SeesReplicatedRowsAndTriggersThatWereOff) {
   EXPECT_THAT(replica.Poll(), Fails(kOutOfRange, "triggers"));
 }
 
+TEST_F(PostgresCaptureTest, RecordsAChangeBeforeWhatTheUsersOwnTriggersDoToIt) {
+  Run(R"(CREATE FUNCTION stamp() RETURNS trigger LANGUAGE plpgsql AS
+           $$BEGIN UPDATE t SET name = 'x' WHERE name IS NULL; RETURN NEW; END$$;
+         CREATE FUNCTION restore() RETURNS trigger LANGUAGE plpgsql AS
+           $$BEGIN INSERT INTO t VALUES (OLD.id, 'back'); RETURN NULL; END$$;
+         CREATE TRIGGER a AFTER INSERT OR UPDATE OF id ON t FOR EACH ROW EXECUTE FUNCTION stamp();
+         CREATE TRIGGER a2 AFTER DELETE ON t FOR EACH ROW EXECUTE FUNCTION restore())");
+  Historian history(Table(), {"id", "name"});
+  Run("INSERT INTO t VALUES (1)");
+  EXPECT_THAT(history.Take(), ElementsAre("I 1|NULL", "U 1|x"));
+  // The trigger of the first row changes the second, whose own triggers are still to run.
+  Run("INSERT INTO t VALUES (2), (3)");
+  EXPECT_THAT(history.Take(), ElementsAre("I 2|NULL", "U 2|x", "I 3|NULL", "U 3|x"));
+  Run("UPDATE t SET id = id + 10, name = NULL WHERE id > 1");
+  EXPECT_THAT(history.Take(),
+              ElementsAre("D 2|x", "I 12|NULL", "U 12|x", "D 3|x", "I 13|NULL", "U 13|x"));
+  Run("DELETE FROM t WHERE id = 1");
+  EXPECT_THAT(history.Take(), ElementsAre("D 1|x", "I 1|back"));
+  Run("DROP TRIGGER a ON t; CREATE TRIGGER z BEFORE INSERT ON t FOR EACH ROW EXECUTE FUNCTION "
+      "stamp(); INSERT INTO t VALUES (4), (5)");
+  EXPECT_THAT(history.Take(), ElementsAre("I 4|NULL", "U 4|x", "I 5|NULL"));
+}
+
+TEST_F(PostgresCaptureTest, KeepsItsLogOutOfAPublication) {
+  const auto published = [&] {
+    return Must(user_->List("SELECT tablename FROM pg_publication_tables"));
+  };
+  for (const char* scope : {"ALL TABLES", "TABLES IN SCHEMA public"}) {
+    Historian earlier(Table(), {"id"}, "earlier", "earlier");
+    Run(fmt::format("INSERT INTO t VALUES (1); CREATE PUBLICATION p FOR {}", scope));
+    earlier.Subscribe({"id"});
+    Historian later(Table(), {"id"}, "later", "later");
+    EXPECT_THAT(published(), ElementsAre("t"));
+    Run("DELETE FROM t; DROP PUBLICATION p");
+    EXPECT_THAT(earlier.Take(), ElementsAre("I 1", "D 1"));
+    EXPECT_THAT(later.Take(), ElementsAre("D 1"));
+    Must(earlier.log->Unsubscribe("earlier"));
+    Must(later.log->Unsubscribe("later"));
+  }
+}
+
+TEST_F(PostgresCaptureTest, NoticesThatALabelOfAnEnumWasRenamed) {
+  Run("CREATE TYPE size AS ENUM ('s'); CREATE TABLE u (id int, size size)");
+  Replica replica(Table("u"));
+  Run("ALTER TYPE size RENAME VALUE 's' TO 'small'");
+  EXPECT_THAT(replica.Poll(), Fails(kOutOfRange, "altered"));
+}
+
 TEST_F(PostgresCaptureTest, RefusesTablesWhoseRowsChangeUnseen) {
   Run("CREATE UNLOGGED TABLE u (id int); CREATE TABLE child () INHERITS (t)");
   EXPECT_THAT(Subscription(Table("u"), "id", "x").Start(), Fails(kInvalidArgument, "unlogged"));
@@ -140,6 +188,26 @@ TEST_F(PostgresCaptureTest, LetsWritersPassWhileItWaitsToInstall) {
   }
   EXPECT_THAT(user_->Execute("SET lock_timeout = '5s'; INSERT INTO t VALUES (2)"), IsOk());
   EXPECT_THAT(slow->Commit(), IsOk());
+}
+
+TEST(PostgresOutageTest, NoticesThatACrashEmptiedAnUnloggedLog) {
+  PostgresServer server;
+  const std::string database = server.Url(server.NewDatabase());
+  const auto run = [&](const std::string& statement) {
+    Must(Must(sql::Connect(Must(sql::ParseAddress(database)), sql::Access::kWrite))
+             ->Execute(statement));
+  };
+  run("CREATE TABLE t (id int PRIMARY KEY); CREATE PUBLICATION p FOR ALL TABLES");
+  Replica replica(fmt::format("{}#t", database));
+  run("INSERT INTO t VALUES (1)");
+  server.Stop(SIGQUIT);
+  server.Start();
+  run("INSERT INTO t VALUES (2)");
+  EXPECT_THAT(replica.Poll(), Fails(kUnavailable, ""));
+  EXPECT_THAT(replica.Poll(), Fails(kOutOfRange, "read again"));
+  replica.Start();
+  run("INSERT INTO t VALUES (3)");
+  EXPECT_THAT(replica.CatchUp(), ElementsAre("1", "2", "3"));
 }
 
 TEST(PostgresOutageTest, LosesNothingWhileTheDatabaseIsDown) {

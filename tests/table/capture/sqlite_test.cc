@@ -71,16 +71,32 @@ TEST_F(SqliteCaptureTest, RecordsAGapForAUniqueIndexThatItDidNotKnow) {
   EXPECT_THAT(history.Take(), IsEmpty());
 }
 
-TEST_F(SqliteCaptureTest, EndsWithTheRowThatTheUsersOwnTriggerLeft) {
+TEST_F(SqliteCaptureTest, RecordsAnInsertBeforeWhatTheUsersOwnTriggerDoesToIt) {
   Run("CREATE TABLE t (id INTEGER PRIMARY KEY, stamp)");
   Historian history(Table(), {"id", "stamp"});
   Run("CREATE TRIGGER stamp AFTER INSERT ON t BEGIN UPDATE t SET stamp = 'x' WHERE id = NEW.id; "
       "END;"
       "INSERT INTO t (id) VALUES (1)");
-  EXPECT_EQ(history.Take().back(), "I 1|x");
+  EXPECT_THAT(history.Take(), ElementsAre("I 1|NULL", "U 1|x"));
   history.Subscribe({"id", "stamp"});
   Run("INSERT INTO t (id) VALUES (2)");
   EXPECT_THAT(history.Take(), ElementsAre("I 2|NULL", "U 2|x"));
+}
+
+TEST_F(SqliteCaptureTest, KeepsTheOrderWhenANewerTriggerChangesAKeyOrDeletes) {
+  Run("CREATE TABLE t (id TEXT UNIQUE, n);"
+      "CREATE TRIGGER make_room BEFORE INSERT ON t BEGIN DELETE FROM t WHERE id = NEW.id; END");
+  Historian history(Table(), {"id", "n"});
+  Run(R"(CREATE TRIGGER tidy AFTER INSERT ON t BEGIN
+           UPDATE t SET id = upper(id) WHERE id = NEW.id AND n = 1;
+           DELETE FROM t WHERE n = 2;
+         END;
+         CREATE TRIGGER count AFTER UPDATE OF id ON t BEGIN
+           UPDATE t SET n = 9 WHERE id = NEW.id;
+         END;
+         INSERT INTO t VALUES ('a', 1), ('b', 2), ('c', 3), ('c', 3))");
+  EXPECT_THAT(history.Take(), ElementsAre("I a|1", "D a|1", "I A|1", "U A|9", "I b|2", "D b|2",
+                                          "I c|3", "D c|3", "I c|3"));
 }
 
 TEST_F(SqliteCaptureTest, KeepsValuesAsAReadGivesThem) {
