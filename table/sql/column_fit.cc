@@ -152,8 +152,8 @@ Column NumberProfile::Fit(Column column, const Product& product) const {
   }
   const bool is_fixed =
       column.kind == Kind::kInteger || (max_scale_ >= kFixedScale && min_scale_ == max_scale_);
-  const Column number{column.name, std::string(product.number_type), Kind::kNumber};
-  const Column text{column.name, std::string(product.text_type), Kind::kText};
+  Column number{column.name, std::string(product.number_type), Kind::kNumber};
+  Column text{column.name, std::string(product.text_type), Kind::kText};
   if (product.vendor == Vendor::kSqlite) return all_doubles_or_integers_ ? number : text;
   if (product.max_precision == 0 || (all_doubles_ && !is_fixed)) return number;
   if (max_scale_ > product.max_scale || integer_digits_ + max_scale_ > product.max_precision) {

@@ -189,8 +189,10 @@ TEST_F(JobSteps, SqliteIsNotLeftToRoundALongAmount) {
   Cleanse(job);
   const std::string append =
       "read: pay.csv\nsteps:\n- write: {table: 'sqlite:pay.db#pay', append: true}";
-  folder_.Write("pay.csv", "pay\n0.33333333333333333333\n12345678901234.50\n");
+  folder_.Write("pay.csv", "pay\n0.3333333333333333\n12345678901234.50\n");
   Cleanse(append);
+  folder_.Write("pay.csv", "pay\n0.33333333333333333333\n");
+  EXPECT_THAT(Failure(append), HasSubstr("would round"));
   folder_.Write("pay.csv", "pay\n12345678901234567.89\n");
   EXPECT_THAT(Failure(append), HasSubstr("would round"));
 }
