@@ -1,6 +1,9 @@
 #include "index/store/definition_json.h"
 
+#include <algorithm>
+
 #include "base/status.h"
+#include "index/store/old_calibration.h"
 #include "nlohmann/json.hpp"
 
 namespace akin {
@@ -12,6 +15,32 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Numerals, {{Numerals::kUnset, nullptr},
                                         {Numerals::kLeading, "leading"},
                                         {Numerals::kTrailing, "trailing"},
                                         {Numerals::kBoth, "both"}})
+
+// The parts that a whole column can hold. One that this release does not know is read as none.
+NLOHMANN_JSON_SERIALIZE_ENUM(Part, {{Part::kNone, nullptr},
+                                    {Part::kGiven, "given"},
+                                    {Part::kMiddle, "middle"},
+                                    {Part::kFamily, "family"},
+                                    {Part::kYear, "year"},
+                                    {Part::kMonth, "month"},
+                                    {Part::kDay, "day"},
+                                    {Part::kProvince, "province"},
+                                    {Part::kDistrict, "district"},
+                                    {Part::kTown, "town"},
+                                    {Part::kRoad, "road"},
+                                    {Part::kHouse, "house"},
+                                    {Part::kUnit, "unit"},
+                                    {Part::kPostcode, "postcode"}})
+
+// NOLINTBEGIN(readability-identifier-naming,misc-use-internal-linkage): the library finds these.
+void to_json(Json& json, ColumnKind kind) { json = kKindNames[static_cast<size_t>(kind)]; }
+
+// A kind that this release does not know is read as text.
+void from_json(const Json& json, ColumnKind& kind) {
+  const size_t known = std::ranges::find(kKindNames, json.get<std::string>()) - kKindNames.begin();
+  kind = known < kKindNames.size() ? static_cast<ColumnKind>(known) : ColumnKind::kText;
+}
+// NOLINTEND(readability-identifier-naming,misc-use-internal-linkage)
 
 namespace {
 
@@ -28,11 +57,21 @@ void VisitColumn(auto& column, const auto& visit) {
   visit("distinguish_kana", column.text.distinguish.kana);
 }
 
+void VisitProfile(auto& profile, const auto& visit) {
+  // A new field stops this from compiling. It must be optional in the JSON.
+  auto& [kind, role, subject, korean, provisional, placeholders] = profile;
+  visit("kind", kind);
+  visit("role", role);
+  visit("subject", subject);
+  visit("korean", korean);
+  visit("provisional", provisional);
+  visit("placeholders", placeholders);
+}
+
 void VisitDefinition(auto& definition, const auto& visit) {
   visit("header", definition.header);
   visit("key", definition.key);
   visit("synonyms", definition.synonyms);
-  visit("calibration", definition.calibration);
 }
 
 auto Into(Json& json) {
@@ -41,6 +80,22 @@ auto Into(Json& json) {
 
 auto From(const Json& json) {
   return [&json](const char* name, auto& value) { json.at(name).get_to(value); };
+}
+
+Json ProfilesToTree(const std::vector<ColumnProfile>& profiles) {
+  Json json = Json::array();
+  for (const ColumnProfile& profile : profiles) VisitProfile(profile, Into(json.emplace_back()));
+  return json;
+}
+
+std::vector<ColumnProfile> ProfilesFromTree(const Json& json) {
+  std::vector<ColumnProfile> profiles;
+  for (const Json& entry : json) VisitProfile(profiles.emplace_back(), From(entry));
+  return profiles;
+}
+
+std::string Dump(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace
@@ -52,8 +107,23 @@ std::string ToJson(const Definition& definition) {
     Json& entry = json["columns"].emplace_back();
     VisitColumn(column, Into(entry));
     if (column.text.delimiters) entry["delimiters"] = *column.text.delimiters;
+    if (column.kind) entry["kind"] = *column.kind;
   }
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+  json["profiles"] = ProfilesToTree(definition.profiles);
+  json["offsets"] = definition.calibration;
+  // Release 0.1 needs this, and would take offsets in it for whole weights.
+  json["calibration"] = Json::object();
+  return Dump(json);
+}
+
+std::string ToJson(const std::vector<ColumnProfile>& profiles) {
+  return Dump(ProfilesToTree(profiles));
+}
+
+absl::StatusOr<std::vector<ColumnProfile>> ProfilesFromJson(std::string_view json) try {
+  return ProfilesFromTree(Json::parse(json));
+} catch (const Json::exception& error) {
+  return Invalid("{}", error.what());
 }
 
 absl::StatusOr<Definition> DefinitionFromJson(std::string_view json) try {
@@ -64,7 +134,12 @@ absl::StatusOr<Definition> DefinitionFromJson(std::string_view json) try {
     Column& column = definition.columns.emplace_back();
     VisitColumn(column, From(entry));
     if (entry.contains("delimiters")) From(entry)("delimiters", column.text.delimiters.emplace());
+    if (entry.contains("kind")) From(entry)("kind", column.kind.emplace());
   }
+  if (parsed.contains("profiles")) definition.profiles = ProfilesFromTree(parsed["profiles"]);
+  definition.calibration = parsed.contains("offsets")
+                               ? parsed["offsets"].get<Calibration>()
+                               : OffsetsFromWeights(parsed.at("calibration").get<Calibration>());
   AKIN_RETURN_IF_ERROR(Validate(definition));
   return definition;
 } catch (const Json::exception& error) {

@@ -5,6 +5,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "index/tokens/definition.h"
@@ -15,6 +16,10 @@ namespace akin {
 std::string ToJson(const Definition& definition);
 
 absl::StatusOr<Definition> DefinitionFromJson(std::string_view json);
+
+// Definition::profiles alone.
+std::string ToJson(const std::vector<ColumnProfile>& profiles);
+absl::StatusOr<std::vector<ColumnProfile>> ProfilesFromJson(std::string_view json);
 
 }  // namespace akin
 

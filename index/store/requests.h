@@ -55,10 +55,10 @@ struct IndexBackup {
 };
 
 // The steps of a build, in their order. kReading is left out if the caller gives the rows.
-enum class Stage : uint8_t { kReading, kStoring, kIndexing, kPublishing };
+enum class BuildStage : uint8_t { kReading, kStoring, kIndexing, kPublishing };
 
 // Called as each step begins, on the caller's thread.
-using OnStage = std::function<void(Stage)>;
+using OnStage = std::function<void(BuildStage)>;
 
 // What a rebuild replaces. Whatever is not given stays.
 struct RebuildPlan {

@@ -87,8 +87,15 @@ StoredIndex::State StoredIndex::state() const {
 }
 
 void StoredIndex::Publish(const Manifest& manifest, IndexPointer index) {
-  auto shared = std::make_shared<const Manifest>(manifest);
+  auto copy = std::make_shared<Manifest>(manifest);
+  std::shared_ptr<const Manifest> shared = copy;
   const std::scoped_lock lock(mutex_);
+  // A file of release 0.1 has no kinds until its next change. Those of its loaded index stand in.
+  const bool is_loaded = state_.version.number == manifest.version;
+  const Index* const loaded = index || !is_loaded ? index.get() : state_.version.index.get();
+  if (loaded != nullptr && manifest.definition.profiles.empty()) {
+    copy->definition.profiles = loaded->definition().profiles;
+  }
   state_.manifest.swap(shared);
   if (index == nullptr) return;
   if (manifest.version != state_.version.number) state_.changed = Clock::now();
@@ -138,7 +145,7 @@ absl::StatusOr<StoredIndex::IndexPointer> StoredIndex::Replay(RowFile& file,
   AKIN_ASSIGN_OR_RETURN(TokenFile tokens, OpenTokenFile(tokens_, file.manifest().definition,
                                                         access_ == StoreAccess::kServe));
   AKIN_ASSIGN_OR_RETURN(const Delta delta, file.ChangesAfter(tokens.last_change, tokens.tally));
-  return Changed(std::move(tokens.index), delta, work);
+  return CaughtUp(std::move(tokens.index), delta, file.manifest(), work);
 }
 
 absl::StatusOr<RowTally> StoredIndex::DraftTokens(AtomicFile& draft, const Index& index,

@@ -123,6 +123,10 @@ class StoredIndex {
                                       const Work& work);
   static absl::StatusOr<IndexPointer> Changed(IndexPointer index, const Delta& delta,
                                               const Work& work);
+  // For changes that `manifest` already holds. An index with provisional kinds detects them at each
+  // change, and may find others when several are made as one. The manifest's then win.
+  static absl::StatusOr<IndexPointer> CaughtUp(IndexPointer index, const Delta& delta,
+                                               const Manifest& manifest, const Work& work);
   static absl::Status CheckShrinking(const Manifest& manifest, const Rows& table, bool force);
 
   // New files are written beside the index's folder, which may not exist yet.
@@ -149,7 +153,8 @@ class StoredIndex {
   absl::Status ReplaceTokens(const Index& index, uint64_t last_change) const;
   absl::StatusOr<Proposal> Propose(RowFile& file, const Batch& batch, const Work& work);
   // Stores the step and serves it. Even after a failure, what serves follows the file if it can.
-  absl::Status Commit(RowFile file, const Step& step, const Manifest& next);
+  // `next` gets the kinds of the step's index.
+  absl::Status Commit(RowFile file, const Step& step, Manifest& next);
   absl::Status Install(Drafts& drafts);
 
   const std::filesystem::path folder_;

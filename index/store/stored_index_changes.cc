@@ -4,6 +4,7 @@
 #include "base/shrinking.h"
 #include "base/status.h"
 #include "index/store/stored_index.h"
+#include "index/tokens/layers.h"
 
 namespace akin {
 
@@ -77,7 +78,8 @@ absl::StatusOr<StoredIndex::Proposal> StoredIndex::Propose(RowFile& file, const 
   return Proposal{std::move(edits), *std::move(step), std::move(applied)};
 }
 
-absl::Status StoredIndex::Commit(RowFile file, const Step& step, const Manifest& next) {
+absl::Status StoredIndex::Commit(RowFile file, const Step& step, Manifest& next) {
+  next.definition.profiles = step.index->definition().profiles;
   if (next.version == file.manifest().version && next.source == file.manifest().source) {
     return Sync(folder_);  // This may be the retry of a commit that failed only to do that.
   }
@@ -110,6 +112,17 @@ absl::StatusOr<StoredIndex::IndexPointer> StoredIndex::Changed(IndexPointer inde
                                                                const Work& work) {
   if (delta.removed.empty() && delta.added.empty()) return index;
   return index->Change(delta.removed, delta.added, work);
+}
+
+absl::StatusOr<StoredIndex::IndexPointer> StoredIndex::CaughtUp(IndexPointer index,
+                                                                const Delta& delta,
+                                                                const Manifest& manifest,
+                                                                const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(index, Changed(std::move(index), delta, work));
+  const std::vector<ColumnProfile>& stored = manifest.definition.profiles;
+  if (stored.empty() || stored == index->definition().profiles) return index;
+  AKIN_ASSIGN_OR_RETURN(Rows rows, index->layers().AllRows());
+  return Index::Build(manifest.definition, std::move(rows), work);
 }
 
 absl::Status StoredIndex::CheckShrinking(const Manifest& manifest, const Rows& table, bool force) {

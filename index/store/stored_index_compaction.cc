@@ -85,8 +85,9 @@ absl::StatusOr<IndexVersion> StoredIndex::CompactOnce(const Work& work, uint64_t
   const Manifest& now = file.manifest();
   if (now.compacted > start.last_change) return absl::AbortedError("the log was trimmed.");
   AKIN_ASSIGN_OR_RETURN(const Delta delta, file.ChangesAfter(start.last_change, *tally));
-  AKIN_ASSIGN_OR_RETURN(const IndexPointer index,
-                        Changed(compact.index->With(now.definition.calibration), delta, work));
+  AKIN_ASSIGN_OR_RETURN(
+      const IndexPointer index,
+      CaughtUp(compact.index->With(now.definition.calibration), delta, now, work));
   Publish(now, index);
   AKIN_RETURN_IF_ERROR(tokens.Replace(tokens_));
   AKIN_RETURN_IF_ERROR(file.TrimLog(start.last_change));

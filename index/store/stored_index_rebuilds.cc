@@ -6,13 +6,14 @@
 #include "base/cancellation.h"
 #include "base/status.h"
 #include "index/store/stored_index.h"
+#include "index/tokens/profile.h"
 
 namespace akin {
 namespace {
 
 using absl::StatusCode;
 
-void Announce(const OnStage& on_stage, Stage stage) {
+void Announce(const OnStage& on_stage, BuildStage stage) {
   if (on_stage) on_stage(stage);
 }
 
@@ -78,12 +79,13 @@ absl::StatusOr<Manifest> StoredIndex::RebuildWithin(RebuildPlan plan, const Work
   const Manifest& start = rebuilding_->start;
   Drafts drafts;
   drafts.manifest.definition = plan.definition.value_or(start.definition);
+  drafts.manifest.definition.profiles.clear();
   if (plan.rows) {
     AKIN_RETURN_IF_ERROR(CheckShrinking(start, *plan.rows, plan.force));
   } else if (drafts.manifest.definition.header != start.definition.header) {
     return Invalid("header: it can change only together with the rows.");
   } else {
-    Announce(plan.on_stage, Stage::kReading);
+    Announce(plan.on_stage, BuildStage::kReading);
     AKIN_ASSIGN_OR_RETURN(plan.rows, RecoverRows(work));
   }
   AKIN_RETURN_IF_ERROR(Build(drafts, *std::move(plan.rows), plan.on_stage, work));
@@ -95,6 +97,7 @@ absl::StatusOr<Manifest> StoredIndex::RebuildWithin(RebuildPlan plan, const Work
                           Translate(pending, start.definition, drafts.manifest.definition));
     AKIN_ASSIGN_OR_RETURN(RowFile file, RowFile::Open(drafts.rows.path()));
     AKIN_ASSIGN_OR_RETURN(const Step step, Prepare(file, drafts.index, edits, work));
+    drafts.manifest.definition.profiles = step.index->definition().profiles;
     finish(drafts.manifest);
     AKIN_RETURN_IF_ERROR(file.Commit(step.changes, drafts.manifest));
     drafts.manifest = file.manifest();
@@ -156,17 +159,19 @@ absl::StatusOr<IndexBackup> StoredIndex::Backup(const Work& work) {
 
 absl::Status StoredIndex::Build(Drafts& drafts, Rows rows, const OnStage& on_stage,
                                 const Work& work) const {
-  Announce(on_stage, Stage::kStoring);
+  Announce(on_stage, BuildStage::kStoring);
+  Definition& definition = drafts.manifest.definition;
+  if (NeedsProfiles(definition)) definition.profiles = ProfileColumns(definition, rows);
   AKIN_RETURN_IF_ERROR(
       drafts.rows.Open(folder_.native() + ".rows", {.mode = AtomicFile::kPrivate, .named = true}));
   AKIN_ASSIGN_OR_RETURN(Database database, Database::Open(drafts.rows.path()));
   AKIN_ASSIGN_OR_RETURN(drafts.manifest,
                         RowFile::Create(std::move(database), drafts.manifest, rows, work));
   AKIN_RETURN_IF_ERROR(drafts.rows.Sync());
-  Announce(on_stage, Stage::kIndexing);
+  Announce(on_stage, BuildStage::kIndexing);
   AKIN_ASSIGN_OR_RETURN(drafts.index,
                         Index::Build(drafts.manifest.definition, std::move(rows), work));
-  Announce(on_stage, Stage::kPublishing);
+  Announce(on_stage, BuildStage::kPublishing);
   return DraftTokens(drafts.tokens, *drafts.index, 0).status();
 }
 

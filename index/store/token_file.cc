@@ -9,6 +9,7 @@
 #include <cstring>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -30,15 +31,17 @@ struct Header {
   RowTally tally;
   uint64_t last_change = 0;
   uint64_t image_size = 0;
-  // Of the image, and then of this header with a zero here.
+  // Of the image, of the profiles that follow it, and then of this header with a zero here.
   uint64_t checksum = 0;
 
   bool operator==(const Header&) const = default;
 };
 static_assert(sizeof(Header) == 64, "The image that follows must be aligned to 64 bytes.");
 
-Header HeaderFor(Definition definition, RowTally tally, uint64_t last_change, const Pieces& image) {
+Header HeaderFor(Definition definition, RowTally tally, uint64_t last_change, const Pieces& image,
+                 std::string_view profiles) {
   definition.calibration.clear();  // The image does not depend on it.
+  definition.profiles.clear();     // The file has its own.
   const std::string json = ToJson(definition);
   Header header{.definition_checksum = XXH3_64bits(json.data(), json.size()),
                 .tally = tally,
@@ -51,6 +54,7 @@ Header HeaderFor(Definition definition, RowTally tally, uint64_t last_change, co
     XXH3_64bits_update(hash.get(), piece.data(), piece.size());
     header.image_size += piece.size();
   }
+  XXH3_64bits_update(hash.get(), profiles.data(), profiles.size());
   XXH3_64bits_update(hash.get(), &header, sizeof header);
   header.checksum = XXH3_64bits_digest(hash.get());
   return header;
@@ -64,11 +68,13 @@ absl::StatusOr<RowTally> WriteTokenFile(AtomicFile& file, const Index& index,
   KeyReader key_of(index.definition());
   for (size_t i = 0; i < index.size(); ++i) tally.Add(key_of(index.row(i)), index.row(i));
   Pieces pieces = index.Image();
-  const Header header = HeaderFor(index.definition(), tally, last_change, pieces);
+  const std::string profiles = ToJson(index.definition().profiles);
+  const Header header = HeaderFor(index.definition(), tally, last_change, pieces, profiles);
   pieces.insert(pieces.begin(), std::as_bytes(std::span(&header, 1)));
   for (const auto piece : pieces) {
     AKIN_RETURN_IF_ERROR(file.Write({reinterpret_cast<const char*>(piece.data()), piece.size()}));
   }
+  AKIN_RETURN_IF_ERROR(file.Write(profiles));
   return tally;
 }
 
@@ -92,9 +98,16 @@ absl::StatusOr<TokenFile> OpenTokenFile(const std::filesystem::path& path,
 
   Header header;
   std::memcpy(&header, address, sizeof header);
-  const auto image = std::span(static_cast<const std::byte*>(address), size).subspan(sizeof header);
-  if (header != HeaderFor(definition, header.tally, header.last_change, {image})) return useless;
-  AKIN_ASSIGN_OR_RETURN(auto index, Index::Open(definition, image, std::move(mapping)));
+  if (header.image_size > size - sizeof header) return useless;
+  const std::span image(static_cast<const std::byte*>(address) + sizeof header, header.image_size);
+  const std::string_view profiles = std::string_view(static_cast<const char*>(address), size)
+                                        .substr(sizeof header + image.size());
+  if (header != HeaderFor(definition, header.tally, header.last_change, {image}, profiles)) {
+    return useless;
+  }
+  Definition written = definition;
+  AKIN_ASSIGN_OR_RETURN(written.profiles, ProfilesFromJson(profiles));
+  AKIN_ASSIGN_OR_RETURN(auto index, Index::Open(std::move(written), image, std::move(mapping)));
   return TokenFile{std::move(index), header.tally, header.last_change};
 }
 

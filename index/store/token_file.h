@@ -27,7 +27,8 @@ struct TokenFile {
 absl::StatusOr<RowTally> WriteTokenFile(AtomicFile& file, const Index& index, uint64_t last_change);
 
 // Maps the file into memory, or with `copy` reads it. Fails if it is missing or damaged, or was
-// made with other options, by another version of the engine or with another ICU.
+// made with other options, by another version of the engine or with another ICU. The index has
+// the profiles that it was written with, whichever `definition` has.
 absl::StatusOr<TokenFile> OpenTokenFile(const std::filesystem::path& path,
                                         const Definition& definition, bool copy);
 

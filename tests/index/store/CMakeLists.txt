@@ -3,7 +3,7 @@ target_link_libraries(akin_store_fixture PUBLIC akin_index_store GTest::gmock SQ
 target_compile_options(akin_store_fixture PRIVATE -O0)
 
 akin_test(store_test
-  SOURCES changes_test.cc concurrency_test.cc rebuild_test.cc store_test.cc
+  SOURCES changes_test.cc concurrency_test.cc kinds_test.cc rebuild_test.cc store_test.cc
   LIBRARIES akin_store_fixture)
 target_compile_definitions(store_test PRIVATE AKIN_FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}")
 

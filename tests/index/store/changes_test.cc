@@ -175,7 +175,7 @@ TEST_P(ModelTest, AgreesWithAMap) {
       EXPECT_EQ(AnswersOf(*Get().index, model_),
                 AnswersOf(*Index::Build(Firms(), RowsOf(model_)).value(), model_));
     } else if (choice == 2) {
-      ASSERT_THAT(Rebuild({.on_stage = [&](Stage) { Change(RandomBatch()); }}), IsOk());
+      ASSERT_THAT(Rebuild({.on_stage = [&](BuildStage) { Change(RandomBatch()); }}), IsOk());
       ++version_;
     } else if (choice == 3) {
       EXPECT_THAT(store_->Verify("firms").value(), IsEmpty());

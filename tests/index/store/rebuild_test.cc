@@ -22,14 +22,14 @@ class RebuildTest : public StoreFixture {
 TEST_F(RebuildTest, ReportsItsStagesWhileTheOldVersionServes) {
   Definition exact = Firms();
   exact.columns[0].exact = true;
-  std::vector<Stage> stages;
-  const auto on_stage = [&](Stage stage) {
+  std::vector<BuildStage> stages;
+  const auto on_stage = [&](BuildStage stage) {
     stages.push_back(stage);
     EXPECT_EQ(KeyFor(Get(), "tern frieght"), "2");
   };
   ASSERT_THAT(Rebuild({.definition = exact, .on_stage = on_stage}), IsOk());
-  EXPECT_THAT(stages,
-              ElementsAre(Stage::kReading, Stage::kStoring, Stage::kIndexing, Stage::kPublishing));
+  EXPECT_THAT(stages, ElementsAre(BuildStage::kReading, BuildStage::kStoring, BuildStage::kIndexing,
+                                  BuildStage::kPublishing));
   EXPECT_EQ(KeyFor(Get(), "tern frieght"), "");
 }
 
@@ -37,7 +37,7 @@ TEST_F(RebuildTest, KeepsChangesSinceItsTicketEvenThoseThatChangedNothing) {
   Store::RebuildLock rebuild_lock = Begin();
   Apply(BatchOf({{"1", "Heron Tools"}, {"3", "Auk Paper"}}, {"9"}));
   const RebuildPlan plan = {.rows = Rows{{"1", "stale"}, {"8", "Puffin Mills"}, {"9", "stale"}},
-                            .on_stage = [&](Stage stage) {
+                            .on_stage = [&](BuildStage stage) {
                               Apply(BatchOf({{"4", NameFrom(static_cast<unsigned>(stage))}}));
                             }};
   EXPECT_EQ(store_->Rebuild(std::move(rebuild_lock), plan).value().version, 6);
@@ -49,14 +49,14 @@ TEST_F(RebuildTest, KeepsChangesSinceItsTicketEvenThoseThatChangedNothing) {
 }
 
 TEST_F(RebuildTest, KeepsThePositionThatItsRowsReflect) {
-  const auto follow = [&](Stage) { Apply({.source = Source{"here", "3"}}); };
+  const auto follow = [&](BuildStage) { Apply({.source = Source{"here", "3"}}); };
   EXPECT_EQ(Rebuild({.source = Source{"here", "2"}})->source.position, "2");
   EXPECT_EQ(Rebuild({.source = Source{"here", "4"}, .on_stage = follow})->source.position, "3");
   EXPECT_EQ(Rebuild({.source = Source{"there", "5"}, .on_stage = follow})->source.position, "5");
 }
 
 TEST_F(RebuildTest, FitsChangesToNewColumnsOrGivesWay) {
-  const auto change = [&](Stage) { Apply(BatchOf({{"3", "Auk Paper"}})); };
+  const auto change = [&](BuildStage) { Apply(BatchOf({{"3", "Auk Paper"}})); };
   Definition wider = Firms();
   wider.header.emplace_back("town");
   EXPECT_THAT(Rebuild({.definition = wider}), Fails(StatusCode::kInvalidArgument, "header"));
@@ -78,10 +78,10 @@ TEST_F(RebuildTest, LeavesTheOldVersionIfItFailsOrIsCancelled) {
   EXPECT_THAT(Rebuild({.rows = Rows{{"1", "a"}, {"2", "b"}, {"1", "c"}}}),
               Fails(StatusCode::kInvalidArgument, "row 3: the key \"id\" is a duplicate"));
   EXPECT_THAT(Rebuild({.rows = Rows()}), Fails(StatusCode::kFailedPrecondition, "force"));
-  for (const Stage last :
-       {Stage::kReading, Stage::kStoring, Stage::kIndexing, Stage::kPublishing}) {
+  for (const BuildStage last : {BuildStage::kReading, BuildStage::kStoring, BuildStage::kIndexing,
+                                BuildStage::kPublishing}) {
     std::atomic<bool> cancelled = false;
-    EXPECT_THAT(Rebuild({.on_stage = [&](Stage stage) { cancelled = stage >= last; }},
+    EXPECT_THAT(Rebuild({.on_stage = [&](BuildStage stage) { cancelled = stage >= last; }},
                         {.cancelled = [&] { return cancelled.load(); }}),
                 Fails(StatusCode::kCancelled, ""));
   }
@@ -101,8 +101,8 @@ TEST_F(RebuildTest, RunsAloneAndEndsWithADrop) {
               Fails(StatusCode::kAborted, "dropped"));
   EXPECT_EQ(Contents(), (Table{{"7", "Auk Paper"}}));
 
-  const auto drop = [&](Stage stage) {
-    if (stage == Stage::kPublishing) store_->Drop("firms").IgnoreError();
+  const auto drop = [&](BuildStage stage) {
+    if (stage == BuildStage::kPublishing) store_->Drop("firms").IgnoreError();
   };
   EXPECT_THAT(Rebuild({.on_stage = drop}), Fails(StatusCode::kAborted, "dropped"));
   EXPECT_THAT(folder_.List("indexes"), testing::IsEmpty());

@@ -81,8 +81,8 @@ TEST_F(StoreTest, AFailedCreateLeavesNoTrace) {
 }
 
 TEST_F(StoreTest, OfTwoCreatesTheFirstToFinishWins) {
-  const auto overtake = [&](Stage stage) {
-    if (stage != Stage::kPublishing) return;
+  const auto overtake = [&](BuildStage stage) {
+    if (stage != BuildStage::kPublishing) return;
     EXPECT_THAT(store_->Create("new", Firms(), RowsOf(table_)), IsOk());
   };
   EXPECT_THAT(store_->Create("new", Firms(), {}, {}, {}, overtake),
@@ -238,8 +238,7 @@ TEST_F(StoreTest, OpensFormat1) {
       .key = "id",
       .columns = {{"name", false, 2, {{true, false, false, false}, false, " -", Numerals::kBoth}},
                   {"town", true}},
-      .synonyms = {{"Works", "Factory"}},
-      .calibration = {{"an invented signal", -0.25}}};
+      .synonyms = {{"Works", "Factory"}}};  // Its one weight is of no signal that exists.
   EXPECT_TRUE(manifest.definition == definition);
 
   const auto index = store_->Get("old").value().index;
@@ -260,7 +259,9 @@ TEST_F(StoreTest, RestoresABackupOfFormat1) {
       .header = {"id", "name", "town"},
       .key = "id",
       .columns = {{"name", false, 2, {.numerals = Numerals::kBoth}}, {"town", true}},
-      .synonyms = {{"Works", "Factory"}}};
+      .synonyms = {{"Works", "Factory"}},
+      .profiles = manifest.definition.profiles};
+  EXPECT_THAT(definition.profiles, testing::SizeIs(1));
   EXPECT_TRUE(manifest.definition == definition);
 
   Reopen();
