@@ -7,5 +7,6 @@ with akin.Client("localhost:7411") as client:
 from akin.admin import Admin
 from akin.client import Client
 from akin.errors import Error
+from akin.explanation import Explanation
 
-__all__ = ["Admin", "Client", "Error"]
+__all__ = ["Admin", "Client", "Error", "Explanation"]

@@ -7,7 +7,7 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from akin import backups, cells
+from akin import backups, cells, columns
 from akin.connection import Attempts, Connection, Reply, method_of
 from akin.errors import Error
 from akin.inputs import table_of
@@ -45,7 +45,7 @@ class Admin:
         if (rows is None) == (source is None):
             raise Error("give either `rows` or `source`.")
         comparison = Options(on, options)
-        table = _reference(rows, [key, *comparison.references])
+        table = _reference(rows, [key, *columns.names_in(comparison.references)])
         start = api.CreateIndexRequest.Start(
             name=name,
             definition=comparison.define(table),
@@ -143,10 +143,10 @@ class Admin:
         """Refits confidence to a sample, whose column `answer` has the right key of each row."""
         index = self.get(name).definition
         table = table_of(sample, "the sample")
-        compared = [table.find(column) for column in Options(on, {}).inputs_for(index)]
+        compared = Options(on, {}).find_inputs(index, table)
         request = api.TuneIndexRequest(
             name=name,
-            inputs=[row for batch in table.batches(compared) for row in batch.rows],
+            inputs=[row for batch in columns.input_batches(table, compared) for row in batch.rows],
             keys=[key or "" for key in table.texts(table.find(answer or f"ref_{index.key}"))],
         )
         return self._change(api.TuneIndexResponse, [request])

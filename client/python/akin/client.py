@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+from akin import cells
 from akin.admin import Admin
 from akin.connection import Connection
+from akin.explanation import Explanation
 from akin.group import Group
 from akin.lookup import Lookup
 from akin.options import On
 from akin.settings import File, Settings, read, variable
 from akin.tables import Rows
+from akin.v1.matching_pb2 import RowChoice
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -106,6 +109,25 @@ class Client:
     ) -> Iterator[Kind]:
         """Like lookup(), for an input of any length: it holds one chunk at a time."""
         return Lookup(index, reference, on, options).run(self.connection, chunks)
+
+    def explain(
+        self,
+        values: Mapping[str, Any],
+        *,
+        index: str | None = None,
+        reference: Rows | None = None,
+        on: On | None = None,
+        row: object = None,
+        **options: Any,
+    ) -> list[Explanation]:
+        """Why the input with these `values` gets each of its matches, the best first.
+
+        With `row` it explains that reference row, however unlikely it is. Give a key of a stored
+        index, or a pair (column, value).
+        """
+        column, value = row if isinstance(row, tuple) else ("", row)
+        against = None if row is None else RowChoice(column=str(column), value=cells.text(value))
+        return Lookup(index, reference, on, options).explain(self.connection, values, against)
 
     def group(self, rows: Kind, *, on: On, **options: Any) -> Kind:
         """Each row with its group, in the columns of `akin group`, and with its options."""

@@ -5,12 +5,13 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from akin import cells, names
+from akin import cells, columns, names
 from akin.errors import Error
 from akin.tables import Table
 from akin.v1.table_pb2 import Column, Definition
 
 # One column, or several. A pair, or an entry of a dict, is (the input's name, the reference's).
+# Each may be made of several, as in "first+last|alias".
 On = str | Mapping[str, str] | Iterable[str | tuple[str, str]]
 
 
@@ -26,6 +27,12 @@ def listed(value: Any) -> list[Any]:
     """One value may stand for a list of one."""
     several = isinstance(value, Iterable) and not isinstance(value, (str, bytes))
     return list(value) if several else [value]
+
+
+def pairs_of(on: On | None) -> list[tuple[str, str]]:
+    items = on.items() if isinstance(on, Mapping) else [] if on is None else listed(on)
+    pairs = (item if isinstance(item, tuple) else (item, item) for item in items)
+    return [(str(name), str(reference)) for name, reference in pairs]
 
 
 def _by_column(option: str, value: Any) -> Iterable[tuple[str, Any]]:
@@ -62,13 +69,12 @@ class Options:
     """Which columns are compared and how, and the fields of `call`, which it sets at once."""
 
     def __init__(self, on: On | None, given: Mapping[str, Any], call: Message | None = None):
-        items = on.items() if isinstance(on, Mapping) else [] if on is None else listed(on)
-        pairs = [item if isinstance(item, tuple) else (item, item) for item in items]
-        self.inputs = [str(name) for name, _ in pairs]
-        self.references = [str(name) for _, name in pairs]
+        pairs = pairs_of(on)
+        self.inputs = [name for name, _ in pairs]
+        self.references = [name for _, name in pairs]
         self._comparison: dict[str, Any] = {}
 
-        of_call = _fields(type(call), "explain") if call else []
+        of_call = _fields(type(call), "explain", "against") if call else []
         known = _OF_COLUMN + _OF_TABLE + of_call
         for option, value in given.items():
             if option not in known:
@@ -96,14 +102,14 @@ class Options:
         definition = Definition()
         definition.CopyFrom(base or Definition())
         if self.references:
-            columns = [Column(name=name) for name in self.references]
-            definition = Definition(header=definition.header, key=definition.key, columns=columns)
+            fresh = [Column(name=name) for name in self.references]
+            definition = Definition(header=definition.header, key=definition.key, columns=fresh)
         if not definition.columns:
             raise Error("name the columns to compare with `on`.")
         if table:
             definition.header[:] = table.header
             for column in definition.columns:
-                table.find(column.name)
+                columns.find(table, column.name)
         for option, value in self._comparison.items():
             if option in _OF_COLUMN:
                 self._set_columns(definition, option, value)
@@ -136,6 +142,21 @@ class Options:
                 "change them with admin.rebuild()."
             )
         return [mapped.get(position, name) for position, name in enumerate(compared)]
+
+    def find_inputs(self, index: Definition, table: Table) -> list[columns.Compared]:
+        """The same, in `table`. It needs only one alternative of a column that keeps its name."""
+        found = []
+        for name, column in zip(self.inputs_for(index), index.columns):
+            try:
+                found.append(columns.find(table, name))
+            except Error:
+                header = list(index.header)
+                compared = columns.parse(header, column.name, "the index")
+                present = columns.alternatives_in(table, compared, header)
+                if names.find([column.name], name) is None or not present.alternatives:
+                    raise
+                found.append(present)
+        return found
 
 
 def _set_synonyms(definition: Definition, synonyms: Any) -> None:

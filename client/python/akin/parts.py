@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from akin import group
+from akin import group, names
 from akin.cells import Cell
 from akin.connection import Connection
 from akin.inputs import table_of
@@ -12,11 +12,19 @@ from akin.v1.matching_pb2 import GroupOptions
 from akin.v1.table_pb2 import Column, Definition
 
 
+def spreading_column(definition: Definition) -> Column | None:
+    """The first exact column that is not joined: joined values can be equal where no part is."""
+    header = list(definition.header)
+    exact = (column for column in definition.columns if column.exact)
+    return next((column for column in exact if names.find(header, column.name) is not None), None)
+
+
 def _equal_values(
     connection: Connection, definition: Definition, values: Sequence[Cell]
 ) -> list[list[int]]:
     """The positions of the values that are equal, as "Leeds" and "LEEDS" may be. akin decides."""
-    column = next(column for column in definition.columns if column.exact)
+    column = spreading_column(definition)
+    assert column is not None
     # A row that is blank throughout would equal no other.
     filler = f"{column.name}+"
     alone = Definition(
@@ -39,7 +47,7 @@ def assign(
     counts: Sequence[int],
     part_rows: int,
 ) -> list[int]:
-    """The part, from 0, for each value of the first exact column, which has `counts` rows."""
+    """The part, from 0, for each value of the spreading_column(), which has `counts` rows."""
     sets = _equal_values(connection, definition, values)
     sets.sort(key=lambda equal: min(values[position] or "" for position in equal))
     total = sum(counts)

@@ -56,7 +56,7 @@ def lookup(
 def group(
     client: Client, frame: DataFrame, *, on: On, part_rows: int = 250_000, **options: Any
 ) -> DataFrame:
-    """Like Client.group(), spread by the first compared column that is `exact`.
+    """Like Client.group(), spread by the first `exact` column that is not joined.
 
     Rows that differ there are never in one group. So the table is cut between its values, into
     parts of about `part_rows` rows, and each part is one call. The parts and the keys depend only
@@ -88,13 +88,13 @@ def _plain(frame: DataFrame) -> DataFrame:
 def _with_parts(
     connection: Connection, rows: DataFrame, definition: Definition, part_rows: int
 ) -> DataFrame:
-    exact = [column.name for column in definition.columns if column.exact]
-    if not exact:
+    column = parts.spreading_column(definition)
+    if column is None:
         raise Error(
             "grouping is spread by an exact column, such as a country or a postcode. Name one in "
-            "`on` and in `exact`."
+            "`on` and in `exact`, by itself and not joined."
         )
-    spread = rows.schema[names.require(list(definition.header), exact[0], "the input")]
+    spread = rows.schema[names.require(list(definition.header), column.name, "the input")]
     defined = definition.SerializeToString()
 
     def plan(counts: pyarrow.Table) -> pyarrow.Table:

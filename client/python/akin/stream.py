@@ -34,6 +34,8 @@ class LookupStream:
         self._rows_answered = 0
         self._call()
         self.index = self._persist(self._description)
+        # Of each fuzzy column. A temporary index has them this early only if details are wanted.
+        self.kinds = self._kinds
 
     def answers(self, batches: Iterable[RowBatch]) -> Iterator[Answer]:
         """One for each row, in order."""
@@ -90,7 +92,10 @@ class LookupStream:
 
     def _description(self) -> Definition:
         if self._described is None:
-            self._described = self._next_reply().definition
+            first, start = self._next_reply(), self._opening[0].start
+            has_second = start.options.detail and start.HasField("definition")
+            self._kinds = list((self._next_reply() if has_second else first).kinds)
+            self._described = first.definition
         return self._described
 
     def _await_oldest(self) -> None:

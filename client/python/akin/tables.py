@@ -65,12 +65,10 @@ class Table(ABC):
     def texts(self, column: int) -> list[cells.Cell]:
         return [cells.text(value) for value in self.values(column)]
 
-    def batches(self, columns: Iterable[int]) -> Iterable[RowBatch]:
-        return cells.batches(zip(*map(self.texts, columns)), self.owner)
-
     def whole(self) -> list[RowBatch]:
         """Every cell, and then the mark that ends a table."""
-        return [*self.batches(range(len(self.header))), RowBatch(last=True)]
+        rows = zip(*map(self.texts, range(len(self.header))))
+        return [*cells.batches(rows, self.owner), RowBatch(last=True)]
 
     def own_columns(self, rows: Sequence[int]) -> list[Taken]:
         return [Taken(label, column, rows) for column, label in enumerate(self.labels)]
