@@ -22,6 +22,9 @@ absl::Status Receive(auto& stream, const RowBuffer& rows, const GroupSinks& sink
   std::vector<std::string_view> row;
   std::vector<std::string_view> canonical;
   while (stream.Read(&response)) {
+    if (sinks.kinds && !response.kinds().empty() && delivered == 0) {
+      AKIN_RETURN_IF_ERROR(sinks.kinds(response.kinds()));
+    }
     for (const v1::Member& member : response.members()) {
       if (!is_row(member.key_in()) || !is_row(member.key_out())) return Mismatch();
       if (!is_new()) continue;

@@ -2,6 +2,7 @@
 #include <optional>
 #include <string>
 #include <thread>
+#include <utility>
 
 #include "base/status.h"
 #include "client/calls.h"
@@ -37,7 +38,9 @@ class Run {
     if (lookup_.start.has_definition()) {
       AKIN_RETURN_IF_ERROR(SendTable(stream, &v1::StreamLookupRequest::mutable_reference,
                                      reference_.FromTheStart()));
+      if (lookup_.start.options().detail() && !stream.Read(&description)) return absl::OkStatus();
     }
+    AKIN_RETURN_IF_ERROR(TellKinds(description));
 
     // A side that fails cancels the call, which wakes the other.
     absl::Status sending;
@@ -61,6 +64,11 @@ class Run {
     return absl::FailedPreconditionError(
         "the lookup lost its server, and where it resumed, the index has other columns or options. "
         "Give every replica the same definition, and run it again.");
+  }
+
+  absl::Status TellKinds(const v1::StreamLookupResponse& response) {
+    if (response.kinds().empty() || !plan_->kinds) return absl::OkStatus();
+    return std::exchange(plan_->kinds, nullptr)(response.kinds());
   }
 
   // `answered` rows of the first batch are left out.
@@ -106,6 +114,7 @@ class Run {
     for (size_t i = first; i < batch.size(); ++i) {
       batch.Get(i, cells);
       v1::Row& row = *inputs.add_rows();
+      if (plan_->add_values) plan_->add_values(cells, row);
       for (const size_t position : plan_->positions) row.add_values()->assign(cells[position]);
     }
     return stream.Write(request_);
@@ -116,6 +125,7 @@ class Run {
     const RowBuffer* batch = nullptr;
     std::vector<std::string_view> input;
     while (stream.Read(&response)) {
+      AKIN_RETURN_IF_ERROR(TellKinds(response));
       for (const v1::Answer& answer : response.answers()) {
         if (batch == nullptr) batch = window_.Front();
         if (batch == nullptr) return Mismatch();

@@ -22,12 +22,20 @@ namespace akin {
 // When a call fails with DEADLINE_EXCEEDED, and the server stops its work.
 using Deadline = std::chrono::system_clock::time_point;
 
+// Hears the kind of each fuzzy column, before the first result. With no result, it may not.
+using KindsSink = std::function<absl::Status(const google::protobuf::RepeatedField<int>& kinds)>;
+
 // What a bulk lookup needs to know once the index has been described.
 struct LookupPlan {
   // For each of the index's compared columns, where its value is in an input row.
   std::vector<size_t> positions;
   // Gets each whole input row with its answer, in order, on the calling thread.
   std::function<absl::Status(Cells input, const v1::Answer& answer)> sink;
+  // Optional, in place of `positions`: adds the values of an input to the empty row that is sent
+  // for it. Called on another thread.
+  std::function<void(Cells input, v1::Row& row)> add_values;
+  // Optional. With `options.detail`, it is called before any input is read.
+  KindsSink kinds;
 };
 
 struct BulkLookup {
@@ -47,6 +55,8 @@ struct GroupSinks {
   std::function<absl::Status(const v1::MergedGroup& group)> group;
   // For each trial threshold, in order.
   std::function<void(uint32_t groups)> trial;
+  // Optional.
+  KindsSink kinds;
 };
 
 // Cheap to copy, and safe to use from any number of threads.

@@ -8,14 +8,14 @@
 namespace akin::cleanse {
 namespace {
 
-// Only for the colour of the bars: grouping has no verdicts.
+// Only for what the page stresses: grouping has no verdicts.
 constexpr double kSure = 0.9;
 
 }  // namespace
 
 void GroupReport::Add(Cells row, const Member& member) {
   if (member.canonical != members_.size()) histogram_.Add(member.confidence);
-  const Excerpt text = ExcerptOf(row, positions_);
+  const Excerpt text = ExcerptOf(row, columns_);
   texts_.Add(std::vector<std::string_view>(text.begin(), text.end()));
   members_.push_back(member);
 }
@@ -67,6 +67,20 @@ Html GroupReport::DoubtfulMembers() const {
   return TableOf({"Row", "Member", "Canonical row", "Confidence", "Similarity"}, doubts.Rows(show));
 }
 
+Html GroupReport::DoubtfulSingles(const std::vector<Group>& groups) const {
+  Shortlist<uint32_t> doubts;
+  for (const Group& group : groups) {
+    const double confidence = members_[group.canonical].confidence;
+    if (group.size == 1 && confidence < kSure && doubts.CouldAdmit(confidence)) {
+      doubts.Add(confidence, TextOf(group.canonical), group.canonical);
+    }
+  }
+  const auto show = [&](const Excerpt& text, uint32_t row) -> TableRow {
+    return {Number(row + 1), Marked(text, text), ScoreText(members_[row].confidence)};
+  };
+  return TableOf({"Row", "Values", "Confidence"}, doubts.Rows(show));
+}
+
 Html GroupReport::ShowGroups(const std::vector<Group>& groups,
                              const std::function<double(const Group&)>& rank) const {
   Shortlist<Group> chosen;
@@ -97,6 +111,9 @@ std::string GroupReport::Page(std::span<const uint32_t> trials) const {
   body += Section("The most doubtful members",
                   "Grouped with the least confidence. Words that differ are marked.",
                   DoubtfulMembers());
+  body += Section("The most doubtful single rows",
+                  "Left alone with the least confidence. Each may have a duplicate.",
+                  DoubtfulSingles(groups));
   body += Section("The largest groups",
                   "A group goes by the number of its canonical row, as in _key_out.",
                   ShowGroups(groups, [](const Group& group) { return -1.0 * group.size; }));

@@ -27,9 +27,9 @@ class GroupReport {
     double confidence = 0;
   };
 
-  // `positions` says where the compared values are in a row.
-  GroupReport(std::string title, std::vector<size_t> positions)
-      : title_(std::move(title)), positions_(std::move(positions)) {}
+  // `columns` says where the compared values are in a row.
+  GroupReport(std::string title, std::vector<ShownColumn> columns)
+      : title_(std::move(title)), columns_(std::move(columns)) {}
 
   // For each row, in order.
   void Add(Cells row, const Member& member);
@@ -49,12 +49,13 @@ class GroupReport {
   Excerpt TextOf(uint32_t row) const;
   Html Thresholds(std::span<const uint32_t> trials) const;
   Html DoubtfulMembers() const;
+  Html DoubtfulSingles(const std::vector<Group>& groups) const;
   // Those of several rows for which `rank` is lowest.
   Html ShowGroups(const std::vector<Group>& groups,
                   const std::function<double(const Group&)>& rank) const;
 
   const std::string title_;
-  const std::vector<size_t> positions_;
+  const std::vector<ShownColumn> columns_;
   RowBuffer texts_;
   std::vector<Member> members_;
   Histogram histogram_;

@@ -1,11 +1,18 @@
 #include "cleanse/report/lookup_report.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "cleanse/report/text.h"
 #include "fmt/core.h"
 
 namespace akin::cleanse {
+namespace {
+
+constexpr size_t kMostReasons = 3;
+constexpr size_t kReasonBytes = 160;
+
+}  // namespace
 
 Html LookupReport::Tally::Wrong() const {
   return wrong < 10 ? fmt::format("{:.1f}", wrong) : Number(std::llround(wrong));
@@ -25,16 +32,23 @@ void LookupReport::AddAnswer(bool accepted, double confidence, double similarity
 }
 
 void LookupReport::AddDoubt(Cells input, bool accepted, const Candidate& best,
-                            const std::optional<Candidate>& runner_up) {
+                            const std::optional<Candidate>& runner_up,
+                            const std::vector<std::string_view>& reasons) {
   Shortlist<Doubt>& doubts = accepted ? weakest_matches_ : closest_calls_;
   const double rank = std::abs(best.confidence - (accepted ? 0 : 0.5));
   if (best.confidence == 1) return;
-  Doubt doubt{rows_, ExcerptOf(best.row, subject_.reference_positions), best.confidence};
+  Doubt doubt{rows_, ExcerptOf(best.row, subject_.reference_columns), best.confidence};
   if (runner_up) {
-    doubt.runner_up = ExcerptOf(runner_up->row, subject_.reference_positions);
+    doubt.runner_up = ExcerptOf(runner_up->row, subject_.reference_columns);
     doubt.runner_up_confidence = runner_up->confidence;
   }
-  doubts.Add(rank, ExcerptOf(input, subject_.input_positions), doubt);
+  // A reason quotes words, and may take them from any column.
+  if (std::ranges::all_of(subject_.input_columns, &ShownColumn::has_value)) {
+    for (size_t i = 0; i < std::min(reasons.size(), kMostReasons); ++i) {
+      doubt.reasons.push_back(Clipped(reasons[i], kReasonBytes));
+    }
+  }
+  doubts.Add(rank, ExcerptOf(input, subject_.input_columns), doubt);
 }
 
 Html LookupReport::Limits() const {
@@ -58,14 +72,19 @@ Html LookupReport::Limits() const {
 
 Html LookupReport::Doubts(const Shortlist<Doubt>& doubts) {
   const auto show = [](const Excerpt& input, const Doubt& doubt) -> TableRow {
+    Html reasons;
+    for (const std::string& reason : doubt.reasons) {
+      reasons += Html::Element("div", Html::Element("small", reason));
+    }
     return {Number(doubt.number),
             Marked(input, doubt.best),
             Marked(doubt.best, input),
             ScoreText(doubt.confidence),
             Marked(doubt.runner_up, input),
-            doubt.runner_up.empty() ? "" : ScoreText(doubt.runner_up_confidence)};
+            doubt.runner_up.empty() ? "" : ScoreText(doubt.runner_up_confidence),
+            reasons};
   };
-  return TableOf({"Row", "Input", "Answer", "Confidence", "Runner-up", "Confidence"},
+  return TableOf({"Row", "Input", "Answer", "Confidence", "Runner-up", "Confidence", "Why"},
                  doubts.Rows(show));
 }
 

@@ -20,8 +20,8 @@ class LookupReport {
   struct Subject {
     std::string title;
     // Where the compared values are, in an input and in a reference row.
-    std::vector<size_t> input_positions;
-    std::vector<size_t> reference_positions;
+    std::vector<ShownColumn> input_columns;
+    std::vector<ShownColumn> reference_columns;
     double accept = 0;
   };
 
@@ -37,7 +37,8 @@ class LookupReport {
   void AddAnswer(bool accepted, double confidence, double similarity);
   // Offers the input that was added last for a closer look.
   void AddDoubt(Cells input, bool accepted, const Candidate& best,
-                const std::optional<Candidate>& runner_up);
+                const std::optional<Candidate>& runner_up,
+                const std::vector<std::string_view>& reasons);
 
   std::string Page() const;
 
@@ -52,6 +53,7 @@ class LookupReport {
     // Empty if there is none.
     Excerpt runner_up;
     double runner_up_confidence = 0;
+    std::vector<std::string> reasons;
   };
 
   // The answers that pass a limit.

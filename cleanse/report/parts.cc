@@ -16,10 +16,18 @@ namespace {
 // For all the values of a row together.
 constexpr size_t kExcerptBytes = 600;
 
-std::string Clipped(std::string_view text, size_t bytes) {
-  if (text.size() <= bytes) return std::string(text);
-  while (bytes > 0 && U8_IS_TRAIL(text[bytes])) --bytes;
-  return std::string(text.substr(0, bytes)) + "…";
+// Its parts with a space between them, and its alternatives with a bar. Blanks are left out.
+std::string TextOfColumn(Cells row, const ColumnExpression& column) {
+  std::string text;
+  for (const std::vector<size_t>& parts : column.alternatives) {
+    const char* separator = " | ";
+    for (const size_t part : parts) {
+      if (row[part].empty()) continue;
+      text.append(text.empty() ? "" : separator).append(row[part]);
+      separator = " ";
+    }
+  }
+  return text;
 }
 
 struct Piece {
@@ -60,11 +68,17 @@ Html Each(const char* element, const TableRow& contents) {
 
 }  // namespace
 
-Excerpt ExcerptOf(Cells row, const std::vector<size_t>& positions) {
+std::string Clipped(std::string_view text, size_t bytes) {
+  if (text.size() <= bytes) return std::string(text);
+  while (bytes > 0 && U8_IS_TRAIL(text[bytes])) --bytes;
+  return std::string(text.substr(0, bytes)) + "…";
+}
+
+Excerpt ExcerptOf(Cells row, const std::vector<ShownColumn>& columns) {
   Excerpt excerpt;
-  for (const size_t position : positions) {
-    const std::string_view value = position == kMaskedPosition ? "(masked)" : row[position];
-    excerpt.push_back(Clipped(value, kExcerptBytes / positions.size()));
+  for (const ShownColumn& column : columns) {
+    excerpt.push_back(
+        Clipped(column ? TextOfColumn(row, *column) : "(masked)", kExcerptBytes / columns.size()));
   }
   return excerpt;
 }

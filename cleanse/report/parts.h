@@ -8,10 +8,13 @@
 #include <cstdint>
 #include <iterator>
 #include <map>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
+#include "base/column_expression.h"
 #include "cleanse/report/html.h"
 #include "client/cells.h"
 
@@ -20,11 +23,13 @@ namespace akin::cleanse {
 // The compared values of a row, cut to a length that a page can show.
 using Excerpt = std::vector<std::string>;
 
-// In place of the position of a column whose values must not be shown.
-inline constexpr size_t kMaskedPosition = SIZE_MAX;
+// Where a compared column is in a row. Unset if its values must not be shown.
+using ShownColumn = std::optional<ColumnExpression>;
 
-// Of the cells at `positions`.
-Excerpt ExcerptOf(Cells row, const std::vector<size_t>& positions);
+Excerpt ExcerptOf(Cells row, const std::vector<ShownColumn>& columns);
+
+// `text`, cut after about so many bytes.
+std::string Clipped(std::string_view text, size_t bytes);
 
 // Shows `row` with a mark on each word that `other` lacks.
 Html Marked(const Excerpt& row, const Excerpt& other);

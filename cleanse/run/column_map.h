@@ -8,8 +8,21 @@
 
 #include "absl/status/statusor.h"
 #include "akin/v1/table.pb.h"
+#include "base/column_expression.h"
+#include "client/cells.h"
+#include "table/core/table.h"
 
 namespace akin::cleanse {
+
+// What an input table gives for one compared column.
+struct InputColumn {
+  // As the user or the index has it, such as "first+last".
+  std::string name;
+  ColumnExpression cells;
+};
+
+// Adds to `row` a value for each of `columns`, as the API takes it.
+void AddInputValues(const std::vector<InputColumn>& columns, Cells input, v1::Row& row);
 
 class ColumnMap {
  public:
@@ -18,12 +31,13 @@ class ColumnMap {
     std::string reference;
   };
 
-  // From lists such as "name,town=city".
+  // From lists such as "name,town=city". Either side may be a ColumnExpression.
   explicit ColumnMap(const std::vector<std::string>& lists);
 
   const std::vector<Pair>& pairs() const { return pairs_; }
 
-  // The reference's side of each pair.
+  // One side of each pair.
+  std::vector<std::string> inputs() const;
   std::vector<std::string> references() const;
 
   // An option may call a column by either of its names. This gives the reference's.
@@ -32,6 +46,15 @@ class ColumnMap {
   // The input column for each compared column of `index`. One that is not mapped has the same name
   // on both sides. Fails if the map asks for other columns than the index compares.
   absl::StatusOr<std::vector<std::string>> InputsFor(const v1::Definition& index) const;
+
+  // The same, found in `input`. Of the alternatives of a column that has the same name on both
+  // sides, the input needs only one.
+  absl::StatusOr<std::vector<InputColumn>> FindInputs(const v1::Definition& index,
+                                                      const TableReader& input) const;
+
+  // For comparing `table` with itself, where a "=" can only give a name to joined columns or
+  // alternatives. That name becomes the input's side.
+  absl::StatusOr<ColumnMap> Within(const TableReader& table) const;
 
  private:
   std::vector<Pair> pairs_;

@@ -4,6 +4,7 @@
 
 #include "base/names.h"
 #include "base/status.h"
+#include "table/core/joined_columns.h"
 
 namespace akin::cleanse {
 namespace {
@@ -11,7 +12,8 @@ namespace {
 Parameters& WithColumnsFirst(Parameters& parameters, std::vector<std::string>& on) {
   parameters.Bind(
       {"--on", "COLUMNS",
-       "The columns to compare, as in name,town=city: INPUT=REFERENCE where they differ."},
+       "The columns to compare, as in name,town=city: INPUT=REFERENCE where they differ.\n"
+       "On either side, + joins columns and | gives alternatives: 'name=first+last|alias'."},
       on);
   return parameters;
 }
@@ -47,8 +49,8 @@ Comparison::Comparison(Parameters& parameters)
       synonyms_);
 }
 
-absl::Status Comparison::Shape(v1::Definition& definition, const TableReader* table) const {
-  const ColumnMap map = columns();
+absl::Status Comparison::Shape(v1::Definition& definition, const TableReader* table,
+                               const ColumnMap& map) const {
   if (!map.pairs().empty()) {
     v1::Definition fresh;
     *fresh.mutable_header() = definition.header();
@@ -60,7 +62,7 @@ absl::Status Comparison::Shape(v1::Definition& definition, const TableReader* ta
   if (table != nullptr) {
     definition.mutable_header()->Assign(table->header().begin(), table->header().end());
     for (const v1::Column& column : definition.columns()) {
-      AKIN_RETURN_IF_ERROR(table->Find(column.name()).status());
+      AKIN_RETURN_IF_ERROR(FindJoined(*table, column.name()).status());
     }
     if (!definition.key().empty()) AKIN_RETURN_IF_ERROR(table->Find(definition.key()).status());
   }

@@ -24,7 +24,12 @@ class Comparison {
 
   // With --on, these options replace those of `definition`; without it, they amend them. If there
   // is a `table`, it gives the header and must have the columns.
-  absl::Status Shape(v1::Definition& definition, const TableReader* table) const;
+  absl::Status Shape(v1::Definition& definition, const TableReader* table) const {
+    return Shape(definition, table, columns());
+  }
+  // The same with `map` in place of columns().
+  absl::Status Shape(v1::Definition& definition, const TableReader* table,
+                     const ColumnMap& map) const;
 
   // Fails if there are options that a stored index cannot follow.
   absl::Status CheckNoneFor(const std::string& index) const;

@@ -1,30 +1,20 @@
 #include "cleanse/run/group.h"
 
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
 #include "base/status.h"
 #include "cleanse/report/text.h"
 #include "cleanse/run/input.h"
+#include "cleanse/run/kinds.h"
 #include "client/client.h"
 #include "proto/cells.h"
+#include "table/core/joined_columns.h"
 
 namespace akin::cleanse {
-namespace {
 
 using enum CellType;
-
-Output::Layout MemberLayout(const TableReader& input, const v1::Definition& table) {
-  Output::Layout layout{.before = {{"_key_in", kCount}, {"_key_out", kCount}, {"_score", kScore}},
-                        .input = input};
-  for (const v1::Column& column : table.columns()) {
-    layout.after.push_back({.name = column.name() + "_clean", .copy_of = column.name()});
-  }
-  for (const v1::Column& column : table.columns()) {
-    if (!column.exact()) layout.after.push_back({"_Similarity_" + column.name(), kScore});
-  }
-  layout.after.push_back({"_Confidence", kScore});
-  return layout;
-}
-
-}  // namespace
 
 GroupTask::GroupTask(Parameters& parameters, Output& output)
     : session_(parameters.session()),
@@ -32,29 +22,48 @@ GroupTask::GroupTask(Parameters& parameters, Output& output)
       comparison_(parameters),
       options_(parameters, *v1::GroupOptions::descriptor()) {}
 
+std::vector<std::string> GroupTask::columns() const {
+  std::vector<std::string> names = comparison_.columns().references();
+  std::ranges::move(comparison_.columns().inputs(), std::back_inserter(names));
+  return names;
+}
+
 absl::Status GroupTask::Open(const TableReader& input) {
-  const ColumnMap columns = comparison_.columns();
-  for (const ColumnMap::Pair& pair : columns.pairs()) {
-    if (pair.input != pair.reference) {
-      return Invalid("--on: grouping has one table. Give \"{}\" without the \"=\".", pair.input);
+  AKIN_ASSIGN_OR_RETURN(const ColumnMap map, comparison_.columns().Within(input));
+  AKIN_RETURN_IF_ERROR(comparison_.Shape(*start_.mutable_definition(), &input, map));
+  AKIN_RETURN_IF_ERROR(
+      options_.ApplyTo(*start_.mutable_options(), std::bind_front(&ColumnMap::ReferenceName, map)));
+  Output::Layout layout{.before = {{"_key_in", kCount}, {"_key_out", kCount}, {"_score", kScore}},
+                        .input = input};
+  std::vector<ShownColumn> shown;
+  for (const auto& [label, columns] : map.pairs()) {
+    const bool exact = start_.definition().columns(static_cast<int>(shown.size())).exact();
+    if (!exact) fuzzy_labels_.push_back(label);
+    AKIN_ASSIGN_OR_RETURN(const ColumnExpression expression, FindJoined(input, columns));
+    bool masked = false;
+    for (const std::string& name : NamesOf(expression, input.header())) {
+      masked |= session_.is_masked(name) || session_.is_masked(name + "_clean");
+      AKIN_ASSIGN_OR_RETURN(const size_t position, input.Find(name));
+      if (std::ranges::count(compared_, position) > 0) continue;
+      compared_.push_back(position);
+      layout.after.push_back(
+          {.name = (expression.is_one_column() ? columns : name) + "_clean", .copy_of = {name}});
     }
-    AKIN_ASSIGN_OR_RETURN(compared_.emplace_back(), input.Find(pair.input));
+    shown.push_back(masked ? ShownColumn() : expression);
   }
-  AKIN_RETURN_IF_ERROR(comparison_.Shape(*start_.mutable_definition(), &input));
-  AKIN_RETURN_IF_ERROR(options_.ApplyTo(*start_.mutable_options()));
   if (output_.wants_report()) {
-    std::vector<size_t> shown = compared_;
-    for (size_t& position : shown) {
-      const std::string& name = input.header()[position];
-      if (session_.is_masked(name) || session_.is_masked(name + "_clean"))
-        position = kMaskedPosition;
-    }
-    report_.emplace(input.name() + ", grouped", shown);
+    report_.emplace(input.name() + ", grouped", std::move(shown));
     start_.set_with_members(true);
     for (const double threshold : GroupReport::kThresholds) start_.add_trial_thresholds(threshold);
   }
-  if (!merges()) return output_.Open(MemberLayout(input, start_.definition()));
-  return output_.Open({.before = {{"_key_out", kCount}, {"_size", kCount}}, .input = input});
+  if (merges()) {
+    return output_.Open({.before = {{"_key_out", kCount}, {"_size", kCount}}, .input = input});
+  }
+  for (const std::string& label : fuzzy_labels_) {
+    layout.after.push_back({"_Similarity_" + label, kScore});
+  }
+  layout.after.push_back({"_Confidence", kScore});
+  return output_.Open(layout);
 }
 
 absl::Status GroupTask::Check(const Service& service) const {
@@ -67,7 +76,11 @@ absl::Status GroupTask::Run(const Service& service, TableReader& input) {
   std::vector<uint32_t> trials;
   const GroupSinks sinks{std::bind_front(&GroupTask::TakeMember, this),
                          std::bind_front(&GroupTask::WriteMerged, this),
-                         [&](uint32_t groups) { trials.push_back(groups); }};
+                         [&](uint32_t groups) { trials.push_back(groups); },
+                         [&](const Kinds& kinds) {
+                           session_.notes += KindsNote(fuzzy_labels_, kinds);
+                           return absl::OkStatus();
+                         }};
   const RowSource rows = AllRowsOf(input, session_.progress, "grouping");
   AKIN_RETURN_IF_ERROR(service.Use(
       Stored::kUnused, [&](const Client& client) { return client.Group(start_, rows, sinks); }));

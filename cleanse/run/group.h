@@ -24,7 +24,7 @@ class GroupTask {
   GroupTask(Parameters& parameters, Output& output);
 
   // Those that the input must have, by which its header is known.
-  std::vector<std::string> columns() const { return comparison_.columns().references(); }
+  std::vector<std::string> columns() const;
 
   // Opens the output, and reads no row.
   absl::Status Open(const TableReader& input);
@@ -49,7 +49,9 @@ class GroupTask {
   Flags options_;
 
   v1::GroupRequest::Start start_;
+  // The real columns that take part, and the names of the fuzzy columns in the output.
   std::vector<size_t> compared_;
+  std::vector<std::string> fuzzy_labels_;
   std::optional<GroupReport> report_;
   std::vector<std::string_view> row_;
   uint64_t rows_ = 0;

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "table/core/encoding.h"
+#include "table/core/joined_columns.h"
 #include "table/open.h"
 
 namespace akin::cleanse {
@@ -95,8 +97,14 @@ absl::StatusOr<std::optional<char>> ParseSeparator(const std::string& flag,
 absl::StatusOr<std::unique_ptr<TableReader>> TypedRow(const std::string& flag,
                                                       std::vector<std::string> header,
                                                       std::vector<std::string> values) {
-  std::set<std::string> seen;
-  std::erase_if(header, [&](const std::string& name) { return !seen.insert(name).second; });
+  std::vector<std::string> parts;
+  for (const std::string& name : header)
+    std::ranges::move(NamesIn(name), std::back_inserter(parts));
+  for (std::vector<std::string>* names : {&header, &parts}) {
+    std::set<std::string> seen;
+    std::erase_if(*names, [&](const std::string& name) { return !seen.insert(name).second; });
+  }
+  if (values.size() != header.size() && values.size() == parts.size()) header = std::move(parts);
   if (values.size() != header.size()) {
     return Invalid("{}: give one value for each of: {}. Quote a value that has spaces.", flag,
                    absl::StrJoin(header, ", "));

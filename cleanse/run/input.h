@@ -43,7 +43,8 @@ class TableFlags {
 absl::StatusOr<std::optional<char>> ParseSeparator(const std::string& flag,
                                                    const std::string& text);
 
-// A table of the one row that was typed with `flag`, with a value for each of `header`.
+// A table of the one row that was typed with `flag`, with a value for each of `header`, or else
+// for each column that is joined in it.
 absl::StatusOr<std::unique_ptr<TableReader>> TypedRow(const std::string& flag,
                                                       std::vector<std::string> header,
                                                       std::vector<std::string> values);

@@ -2,34 +2,18 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "base/defaults.h"
+#include "base/names.h"
 #include "base/status.h"
 #include "cleanse/report/text.h"
 #include "cleanse/run/input.h"
 #include "proto/cells.h"
+#include "table/core/joined_columns.h"
 
 namespace akin::cleanse {
 namespace {
-
-// A fuzzy column goes by the input's name for it, unless that name feeds several.
-std::vector<std::string> FuzzyNames(const v1::Definition& index,
-                                    const std::vector<std::string>& inputs) {
-  const bool distinct = std::set(inputs.begin(), inputs.end()).size() == inputs.size();
-  std::vector<std::string> names;
-  for (int i = 0; i < index.columns_size(); ++i) {
-    if (!index.columns(i).exact()) names.push_back(distinct ? inputs[i] : index.columns(i).name());
-  }
-  return names;
-}
-
-std::vector<size_t> ComparedPositions(const v1::Definition& index) {
-  std::vector<size_t> positions;
-  for (const v1::Column& column : index.columns()) {
-    positions.push_back(std::ranges::find(index.header(), column.name()) - index.header().begin());
-  }
-  return positions;
-}
 
 void AddToReport(Cells input, const v1::Answer& answer, LookupReport& report) {
   if (answer.matches().empty()) return report.AddUnanswered();
@@ -42,23 +26,29 @@ void AddToReport(Cells input, const v1::Answer& answer, LookupReport& report) {
   if (!best.has_explanation()) return;
   std::optional<LookupReport::Candidate> runner_up;
   if (best.explanation().has_rival()) runner_up = candidate(best.explanation().rival());
-  report.AddDoubt(input, accepted, candidate(best), runner_up);
+  report.AddDoubt(input, accepted, candidate(best), runner_up,
+                  {best.explanation().reasons().begin(), best.explanation().reasons().end()});
 }
 
 }  // namespace
 
 LookupTask::LookupTask(Parameters& parameters, Output& output)
-    : session_(parameters.session()), output_(output), search_(parameters, {"explain"}) {}
+    : session_(parameters.session()),
+      output_(output),
+      search_(parameters, {"explain", "against"}) {}
 
 absl::Status LookupTask::Run(const Service& service, const OpenInput& open_input,
                              const std::function<absl::Status()>& opened) {
-  lookup_.plan = [&](const v1::Definition& index) -> absl::StatusOr<LookupPlan> {
-    absl::StatusOr<LookupPlan> plan = Plan(index, open_input);
-    if (plan.ok() && opened) AKIN_RETURN_IF_ERROR(opened());
-    return plan;
-  };
+  opened_ = opened;
+  lookup_.plan = [&](const v1::Definition& index) { return Plan(index, open_input); };
   if (output_.wants_report()) lookup_.start.set_explain_doubts(kShortlistLength);
   AKIN_RETURN_IF_ERROR(search_.Run(service, lookup_));
+  AKIN_RETURN_IF_ERROR(CheckOpen());
+  std::vector<std::string> fuzzy;
+  for (const Compared& column : compared_) {
+    if (!column.exact) fuzzy.push_back(column.label);
+  }
+  session_.notes += KindsNote(fuzzy, kinds_);
   return report_ ? output_.report_file().Write(report_->Page()) : absl::OkStatus();
 }
 
@@ -69,57 +59,117 @@ uint64_t LookupTask::count(v1::Verdict verdict) const {
 // The input is opened only now, since the index says which columns its header must have.
 absl::StatusOr<LookupPlan> LookupTask::Plan(const v1::Definition& index,
                                             const OpenInput& open_input) {
-  AKIN_ASSIGN_OR_RETURN(const auto inputs, search_.columns().InputsFor(index));
-  AKIN_ASSIGN_OR_RETURN(TableReader* const input, open_input(inputs));
+  const ColumnMap map = search_.columns();
+  AKIN_ASSIGN_OR_RETURN(const auto names, map.InputsFor(index));
+  AKIN_ASSIGN_OR_RETURN(TableReader* const input, open_input(names));
+  AKIN_ASSIGN_OR_RETURN(const std::vector<InputColumn> inputs, map.FindInputs(index, *input));
+  input_ = input;
   lookup_.inputs = RowsOf(*input, session_.progress);
-  LookupPlan plan{.sink = std::bind_front(&LookupTask::Write, this)};
-  AKIN_ASSIGN_OR_RETURN(plan.positions, FindAll(*input, inputs));
-  AKIN_RETURN_IF_ERROR(output_.Open({.input = *input, .after = AddedColumns(index, inputs)}));
-  if (output_.wants_report()) {
-    const v1::LookupOptions& options = lookup_.start.options();
-    LookupReport::Subject subject{fmt::format("{}, looked up in {}", input->name(), search_.name()),
-                                  plan.positions, ComparedPositions(index),
-                                  options.has_accept() ? options.accept() : kDefaultAccept};
-    for (int i = 0; i < index.columns_size(); ++i) {
-      if (session_.is_masked(inputs[i]) || session_.is_masked("ref_" + index.columns(i).name())) {
-        subject.input_positions[i] = subject.reference_positions[i] = kMaskedPosition;
-      }
-    }
-    report_.emplace(std::move(subject));
+  reference_header_.assign(index.header().begin(), index.header().end());
+
+  // A column goes by the input's name for it, unless only the reference's is a plain name, or two
+  // would then be the same.
+  std::set<std::string> labels;
+  for (int i = 0; i < index.columns_size(); ++i) {
+    const auto& [name, cells] = inputs[i];
+    const v1::Column& column = index.columns(i);
+    AKIN_ASSIGN_OR_RETURN(const auto reference,
+                          ColumnExpression::Parse(column.name(), reference_header_));
+    compared_.push_back({!cells.is_one_column() && reference.is_one_column() ? column.name() : name,
+                         cells, reference, NamesOf(cells, input->header()),
+                         NamesOf(reference, reference_header_), column.exact()});
+    labels.insert(compared_.back().label);
   }
-  return plan;
+  if (labels.size() < compared_.size()) {
+    for (int i = 0; i < index.columns_size(); ++i) compared_[i].label = index.columns(i).name();
+  }
+
+  if (!lookup_.start.options().detail()) AKIN_RETURN_IF_ERROR(OpenOutput());
+  return LookupPlan{.sink = std::bind_front(&LookupTask::Write, this),
+                    .add_values = std::bind_front(AddInputValues, inputs),
+                    .kinds = std::bind_front(&LookupTask::TakeKinds, this)};
+}
+
+absl::Status LookupTask::TakeKinds(const Kinds& kinds) {
+  kinds_ = kinds;
+  return lookup_.start.options().detail() ? OpenOutput() : absl::OkStatus();
+}
+
+absl::Status LookupTask::OpenOutput() {
+  AKIN_RETURN_IF_ERROR(output_.Open({.input = *input_, .after = AddedColumns()}));
+  is_open_ = true;
+  if (output_.wants_report()) report_.emplace(ReportSubject());
+  return opened_ ? opened_() : absl::OkStatus();
+}
+
+absl::Status LookupTask::CheckOpen() const {
+  if (is_open_) return absl::OkStatus();
+  return absl::UnimplementedError("--detail: the server is too old for it. Upgrade the server.");
 }
 
 // Also gives `unmatched_` a cell for each.
-std::vector<Output::Column> LookupTask::AddedColumns(const v1::Definition& index,
-                                                     const std::vector<std::string>& inputs) {
-  const std::vector<std::string> fuzzy = FuzzyNames(index, inputs);
-  const auto input_for = [&](const std::string& name) {
-    const auto column = std::ranges::find(index.columns(), name, &v1::Column::name);
-    return column == index.columns().end() ? name : inputs[column - index.columns().begin()];
-  };
+std::vector<Output::Column> LookupTask::AddedColumns() {
   std::vector<Output::Column> added;
-  for (const std::string& name : index.header()) {
-    added.push_back({.name = "ref_" + name, .copy_of = input_for(name)});
+  for (const std::string& name : reference_header_) {
+    std::vector<std::string> sources;
+    for (const Compared& column : compared_) {
+      if (!FindName(column.reference_names, name)) continue;
+      const std::vector<std::string>& inputs = column.input_names;
+      if (FindName(inputs, name)) {
+        sources.push_back(name);
+      } else {
+        sources.insert(sources.end(), inputs.begin(), inputs.end());
+      }
+    }
+    added.push_back(
+        {.name = "ref_" + name, .copy_of = sources.empty() ? std::vector{name} : sources});
     unmatched_.add_nulls(unmatched_.row_size());
     unmatched_.add_row();
   }
   added.insert(
       added.end(),
       {{"_Similarity", CellType::kScore}, {"_Confidence", CellType::kScore}, {"_Verdict"}});
-  for (const std::string& name : fuzzy) {
-    added.push_back({"_Similarity_" + name, CellType::kScore});
+  std::vector<Compared> fuzzy = compared_;
+  std::erase_if(fuzzy, std::mem_fn(&Compared::exact));
+  for (const Compared& column : fuzzy) {
+    added.push_back({"_Similarity_" + column.label, CellType::kScore});
     unmatched_.add_column_similarities(0);
   }
-  if (!lookup_.start.options().rest()) return added;
-  for (const std::string& name : fuzzy) {
-    added.push_back({.name = "_Rest_" + name, .copy_of = input_for(name)});
-    unmatched_.add_rest();
+  if (lookup_.start.options().rest()) {
+    for (const Compared& column : fuzzy) {
+      added.push_back({.name = "_Rest_" + column.label, .copy_of = column.input_names});
+      unmatched_.add_rest();
+    }
+  }
+  if (!lookup_.start.options().detail()) return added;
+  for (int i = 0; i < kinds_.size() && std::cmp_less(i, fuzzy.size()); ++i) {
+    if (kinds_[i] != v1::KIND_ADDRESS) continue;
+    added.push_back({.name = "_Detail_" + fuzzy[i].label, .copy_of = fuzzy[i].input_names});
+    addresses_.push_back(i);
   }
   return added;
 }
 
+LookupReport::Subject LookupTask::ReportSubject() const {
+  const v1::LookupOptions& options = lookup_.start.options();
+  LookupReport::Subject subject{
+      .title = fmt::format("{}, looked up in {}", input_->name(), search_.name()),
+      .accept = options.has_accept() ? options.accept() : kDefaultAccept};
+  const auto is_copy_masked = [&](const std::string& name) {
+    return session_.is_masked("ref_" + name);
+  };
+  for (const Compared& column : compared_) {
+    const bool masked = std::ranges::any_of(column.input_names, session_.is_masked) ||
+                        std::ranges::any_of(column.reference_names, is_copy_masked) ||
+                        session_.is_masked("_Detail_" + column.label);
+    subject.input_columns.push_back(masked ? ShownColumn() : column.input);
+    subject.reference_columns.push_back(masked ? ShownColumn() : column.reference);
+  }
+  return subject;
+}
+
 absl::Status LookupTask::Write(Cells input, const v1::Answer& answer) {
+  AKIN_RETURN_IF_ERROR(CheckOpen());
   if (answered_++ == 0) session_.progress.Begin("looking up");
   session_.progress.Advance();
   ++verdicts_[answer.verdict()];
@@ -137,6 +187,9 @@ absl::Status LookupTask::WriteMatch(Cells input, const v1::Match& match) {
                            VerdictText(match.verdict())});
   for (const double score : match.column_similarities()) row_.push_back(ScoreText(score));
   row_.insert(row_.end(), match.rest().begin(), match.rest().end());
+  for (const int i : addresses_) {
+    row_.push_back(i < match.details_size() ? match.details(i) : std::string_view(""));
+  }
   return output_.Write(row_, answered_);
 }
 

@@ -13,6 +13,7 @@
 
 #include "absl/status/statusor.h"
 #include "cleanse/report/lookup_report.h"
+#include "cleanse/run/kinds.h"
 #include "cleanse/run/output.h"
 #include "cleanse/run/search.h"
 
@@ -28,7 +29,8 @@ class LookupTask {
 
   const Search& search() const { return search_; }
 
-  // Opens the input and the output, and calls any `opened`, before it reads a row of any table.
+  // Opens the input and the output, and calls any `opened`, before it reads a row of the input. It
+  // reads the reference before that only with --detail, whose columns depend on the kinds.
   // Commits nothing. An error may name an "input row N", for Locate().
   absl::Status Run(const Service& service, const OpenInput& open_input,
                    const std::function<absl::Status()>& opened = {});
@@ -41,8 +43,11 @@ class LookupTask {
 
  private:
   absl::StatusOr<LookupPlan> Plan(const v1::Definition& index, const OpenInput& open_input);
-  std::vector<Output::Column> AddedColumns(const v1::Definition& index,
-                                           const std::vector<std::string>& inputs);
+  absl::Status TakeKinds(const Kinds& kinds);
+  absl::Status OpenOutput();
+  absl::Status CheckOpen() const;
+  std::vector<Output::Column> AddedColumns();
+  LookupReport::Subject ReportSubject() const;
   absl::Status Write(Cells input, const v1::Answer& answer);
   absl::Status WriteMatch(Cells input, const v1::Match& match);
 
@@ -50,7 +55,27 @@ class LookupTask {
   Output& output_;
   Search search_;
 
+  // One compared column, on both sides.
+  struct Compared {
+    // In the output's names.
+    std::string label;
+    ColumnExpression input;
+    ColumnExpression reference;
+    // The real columns that take part.
+    std::vector<std::string> input_names;
+    std::vector<std::string> reference_names;
+    bool exact = false;
+  };
+
   BulkLookup lookup_;
+  std::function<absl::Status()> opened_;
+  const TableReader* input_ = nullptr;
+  std::vector<std::string> reference_header_;
+  std::vector<Compared> compared_;
+  Kinds kinds_;
+  bool is_open_ = false;
+  // Those of the fuzzy columns whose details are written.
+  std::vector<int> addresses_;
   std::optional<LookupReport> report_;
   // What is written for an input with no answer.
   v1::Match unmatched_;

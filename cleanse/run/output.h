@@ -24,8 +24,8 @@ class Output {
   struct Column {
     std::string name;
     CellType type = CellType::kText;
-    // The input column whose values it repeats or resembles, if any.
-    std::string copy_of;
+    // The input columns whose values it repeats or resembles.
+    std::vector<std::string> copy_of;
   };
 
   // All the columns that there are to choose from, in order.

@@ -1,5 +1,6 @@
 #include "cleanse/steps/masking.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "cleanse/expression/mentions.h"
@@ -10,7 +11,10 @@ std::vector<size_t> CopiesOf(const std::string& name, const Columns& columns, Jo
   const std::vector<std::string> aliases = WithAliases({name}, job.steps());
   std::vector<std::string> copies;
   for (const Output::Column& copy : job.copies()) {
-    if (!IsAmong(aliases, copy.copy_of) && !IsAmong(copies, copy.copy_of)) continue;
+    const auto is_masked = [&](const std::string& source) {
+      return IsAmong(aliases, source) || IsAmong(copies, source);
+    };
+    if (std::ranges::none_of(copy.copy_of, is_masked)) continue;
     copies.push_back(copy.name);
     copies = WithAliases(std::move(copies), job.steps());
   }

@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "cleanse/run/comparison.h"
+#include "cleanse/run/kinds.h"
 #include "cli/index/reference.h"
 #include "cli/index/subcommands.h"
 #include "cli/index/watch.h"
@@ -10,6 +11,11 @@ namespace akin::cli {
 namespace {
 
 const char* const kKeyHelp = "The column that identifies a row: never blank, never repeated.";
+
+void TellBuilt(Session& session, const auto& reply) {
+  TellOutcome(session, "stored", reply.index(), reply.notes());
+  session.notes += cleanse::KindsNote(reply.index().definition(), reply.index().kinds());
+}
 
 class Create : IndexCommand {
  public:
@@ -37,7 +43,7 @@ class Create : IndexCommand {
     return connection_.Use(Stored::kCreated, [&](const Client& client) {
       const auto reply =
           client.admin().CreateIndex(start, reference_.rows(), Showing(session_.progress));
-      if (reply.ok()) TellOutcome(session_, "stored", reply->index(), reply->notes());
+      if (reply.ok()) TellBuilt(session_, *reply);
       return Locate(reply.status(), nullptr, reference_.reader());
     });
   }
@@ -80,7 +86,7 @@ class Rebuild : IndexCommand {
       }
       const auto reply =
           client.admin().RebuildIndex(start_, reference_.rows(), Showing(session_.progress));
-      if (reply.ok()) TellOutcome(session_, "stored", reply->index(), reply->notes());
+      if (reply.ok()) TellBuilt(session_, *reply);
       return Locate(reply.status(), nullptr, reference_.reader());
     });
   }

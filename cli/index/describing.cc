@@ -1,4 +1,5 @@
 #include <iostream>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -6,6 +7,7 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "cleanse/report/text.h"
+#include "cleanse/run/kinds.h"
 #include "cli/index/subcommands.h"
 #include "google/protobuf/text_format.h"
 #include "table/open.h"
@@ -24,10 +26,14 @@ std::string OptionsText(const google::protobuf::Message& options) {
   return text.empty() ? text : fmt::format(" ({})", text);
 }
 
-std::string ColumnText(v1::Column column) {
+// `kind` is what the index holds it to be, if it is a fuzzy column.
+std::string ColumnText(v1::Column column, std::optional<int> kind) {
   const std::string name = column.name();
+  const char* const origin = column.kind() == v1::KIND_UNSPECIFIED ? "detected" : "given";
   column.clear_name();
-  return name + OptionsText(column);
+  column.clear_kind();
+  const std::string text = name + OptionsText(column);
+  return kind ? fmt::format("{} as {} ({})", text, cleanse::KindText(*kind), origin) : text;
 }
 
 std::string SourceText(v1::Source source) {
@@ -73,7 +79,7 @@ class Show : IndexCommand {
       PrintLine("name", index.name());
       PrintLine("version", index.version());
       PrintLine("rows", index.row_count());
-      PrintDefinition(index.definition());
+      PrintDefinition(index.definition(), index.kinds());
       PrintLine("tuned", index.tuned() ? "yes" : "no");
       PrintUpkeep(index);
       return absl::OkStatus();
@@ -81,10 +87,14 @@ class Show : IndexCommand {
   }
 
  private:
-  static void PrintDefinition(const v1::Definition& definition) {
+  static void PrintDefinition(const v1::Definition& definition, const cleanse::Kinds& kinds) {
     PrintLine("header", absl::StrJoin(definition.header(), ", "));
     PrintLine("key", definition.key());
-    for (const v1::Column& column : definition.columns()) PrintLine("compares", ColumnText(column));
+    auto kind = kinds.begin();
+    for (const v1::Column& column : definition.columns()) {
+      const bool has_kind = !column.exact() && kind != kinds.end();
+      PrintLine("compares", ColumnText(column, has_kind ? std::optional(*kind++) : std::nullopt));
+    }
     if (definition.has_delimiters()) {
       PrintLine("delimiters", fmt::format("\"{}\"", definition.delimiters()));
     }

@@ -46,7 +46,7 @@ class Tune {
       AKIN_ASSIGN_OR_RETURN(const v1::Index index, client.admin().GetIndex(name_));
       AKIN_ASSIGN_OR_RETURN(const auto inputs, ColumnMap(on_).InputsFor(index.definition()));
       AKIN_ASSIGN_OR_RETURN(const auto sample, sample_flags_.Open(table_, inputs));
-      AKIN_ASSIGN_OR_RETURN(const auto request, Read(*sample, inputs, index.definition()));
+      AKIN_ASSIGN_OR_RETURN(const auto request, Read(*sample, index.definition()));
       const absl::StatusOr<v1::TuneIndexResponse> tuning = client.admin().TuneIndex(request);
       if (!tuning.ok()) return Locate(tuning.status(), sample.get(), nullptr);
       Print(*tuning);
@@ -58,17 +58,15 @@ class Tune {
 
  private:
   absl::StatusOr<v1::TuneIndexRequest> Read(TableReader& sample,
-                                            const std::vector<std::string>& inputs,
                                             const v1::Definition& index) const {
-    AKIN_ASSIGN_OR_RETURN(const auto positions, FindAll(sample, inputs));
+    AKIN_ASSIGN_OR_RETURN(const auto inputs, ColumnMap(on_).FindInputs(index, sample));
     const auto answer = sample.Find(answer_.empty() ? "ref_" + index.key() : answer_);
     if (!answer.ok()) return At("--answer", answer.status());
 
     v1::TuneIndexRequest request;
     request.set_name(name_);
     AKIN_RETURN_IF_ERROR(ForEachRow(sample, [&](Cells cells) {
-      v1::Row& row = *request.add_inputs();
-      for (const size_t position : positions) row.add_values()->assign(cells[position]);
+      cleanse::AddInputValues(inputs, cells, *request.add_inputs());
       request.add_keys()->assign(cells[*answer]);
       return absl::OkStatus();
     }));

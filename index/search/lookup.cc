@@ -150,31 +150,6 @@ Answer AnswerWithBest(Searcher& searcher, const LookupOptions& options) {
   return answer;
 }
 
-// An input for each way to choose among the alternatives of its values, up to a limit. A blank
-// alternative is none.
-Rows SplitAlternatives(Row input) {
-  std::vector<std::vector<std::string_view>> inputs(1);
-  for (const std::string_view cell : input.Cells()) {
-    std::vector<std::string_view> values;
-    for (const auto piece : std::views::split(cell, kAlternativeSeparator)) {
-      const std::string_view value(piece.begin(), piece.end());
-      if (value.find_first_not_of("\x1F \t") != std::string_view::npos) values.push_back(value);
-    }
-    if (values.empty()) values.emplace_back();
-    std::vector<std::vector<std::string_view>> longer;
-    for (const std::string_view value : values) {
-      for (size_t i = 0; i < inputs.size() && longer.size() < kMaxAlternatives * kMaxAlternatives;
-           ++i) {
-        longer.emplace_back(inputs[i]).push_back(value);
-      }
-    }
-    inputs = std::move(longer);
-  }
-  Rows rows;
-  for (const std::vector<std::string_view>& cells : inputs) rows.Add(cells);
-  return rows;
-}
-
 // A row counts by its best alternative. Where alternatives are sure of different rows, none is.
 void MergeAlternatives(Answer& matches, const LookupOptions& options) {
   std::ranges::stable_sort(matches, std::greater(), [](const Match& match) {
@@ -201,6 +176,29 @@ void MergeAlternatives(Answer& matches, const LookupOptions& options) {
 }
 
 }  // namespace
+
+Rows SplitAlternatives(Row input) {
+  std::vector<std::vector<std::string_view>> inputs(1);
+  for (const std::string_view cell : input.Cells()) {
+    std::vector<std::string_view> values;
+    for (const auto piece : std::views::split(cell, kAlternativeSeparator)) {
+      const std::string_view value(piece.begin(), piece.end());
+      if (value.find_first_not_of("\x1F \t") != std::string_view::npos) values.push_back(value);
+    }
+    if (values.empty()) values.emplace_back();
+    std::vector<std::vector<std::string_view>> longer;
+    for (const std::string_view value : values) {
+      for (size_t i = 0; i < inputs.size() && longer.size() < kMaxAlternatives * kMaxAlternatives;
+           ++i) {
+        longer.emplace_back(inputs[i]).push_back(value);
+      }
+    }
+    inputs = std::move(longer);
+  }
+  Rows rows;
+  for (const std::vector<std::string_view>& cells : inputs) rows.Add(cells);
+  return rows;
+}
 
 absl::Status LookUp(Searcher& searcher, Row input, size_t number, const LookupOptions& options,
                     std::optional<Row> against, Answer& answer) {

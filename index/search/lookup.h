@@ -12,6 +12,10 @@
 
 namespace akin {
 
+// An input for each way to choose among the alternatives of its values, up to a limit. A blank
+// alternative is none.
+Rows SplitAlternatives(Row input);
+
 // `number` is the input's, for a message. `against` is the row that LookupOptions::against names.
 absl::Status LookUp(Searcher& searcher, Row input, size_t number, const LookupOptions& options,
                     std::optional<Row> against, Answer& answer);

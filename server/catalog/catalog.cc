@@ -129,6 +129,7 @@ absl::StatusOr<v1::Index> IndexCatalog::Describe(const std::string& name, const 
     if (const absl::StatusOr<Store::Version> version = CatchUp(entry, work); version.ok()) {
       manifest->version = version->number;
       manifest->row_count = version->index->size();
+      manifest->definition.profiles = version->index->definition().profiles;
     }
   }
   return entry.index.Describe(*manifest);

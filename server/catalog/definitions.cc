@@ -6,10 +6,15 @@
 
 #include "base/names.h"
 #include "base/status.h"
+#include "fmt/format.h"
+#include "matcher/kinds/value_reader.h"
 #include "server/catalog/synonym_lists.h"
 
 namespace akin {
 namespace {
+
+// Of a compared column, over all its alternatives. It bounds the work of finding them.
+constexpr int kMaxParts = 128;
 
 absl::StatusOr<Numerals> NumeralsFromProto(v1::Numerals numerals) {
   switch (numerals) {
@@ -28,8 +33,22 @@ absl::StatusOr<Numerals> NumeralsFromProto(v1::Numerals numerals) {
   }
 }
 
+// The API lists the kinds in the engine's order, after KIND_UNSPECIFIED.
+constexpr v1::Kind KindToProto(ColumnKind kind) {
+  return static_cast<v1::Kind>(static_cast<int>(kind) + 1);
+}
+static_assert(KindToProto(ColumnKind::kLongitude) == v1::KIND_LONGITUDE &&
+              kKindNames.size() == v1::Kind_MAX);
+
+absl::StatusOr<std::optional<ColumnKind>> KindFromProto(v1::Kind kind) {
+  if (kind == v1::KIND_UNSPECIFIED) return std::nullopt;
+  if (v1::Kind_IsValid(kind)) return static_cast<ColumnKind>(kind - 1);
+  return Invalid("kind: give one of {}.", fmt::join(kKindNames, ", "));
+}
+
 absl::StatusOr<Column> ColumnFromProto(const v1::Column& message) {
   Column column{.name = message.name(), .exact = message.exact()};
+  AKIN_ASSIGN_OR_RETURN(column.kind, KindFromProto(message.kind()));
   if (message.has_weight()) column.weight = message.weight();
   column.text.ignore_symbols = message.ignore_symbols();
   AKIN_ASSIGN_OR_RETURN(column.text.numerals, NumeralsFromProto(message.numerals()));
@@ -74,6 +93,7 @@ v1::Numerals NumeralsToProto(Numerals numerals) {
 void ColumnToProto(const Column& column, v1::Column& message) {
   message.set_name(column.name);
   message.set_exact(column.exact);
+  if (column.kind) message.set_kind(KindToProto(*column.kind));
   if (column.weight != Column().weight) message.set_weight(column.weight);
   message.set_numerals(NumeralsToProto(column.text.numerals));
   message.set_ignore_symbols(column.text.ignore_symbols);
@@ -91,6 +111,27 @@ std::string Respelled(const std::string& name, const std::vector<std::string>& n
   return position ? names[*position] : name;
 }
 
+std::string RespelledColumn(const std::string& name, const std::vector<std::string>& header) {
+  const absl::StatusOr<ColumnExpression> column = ColumnExpression::Parse(name, header);
+  return column.ok() ? column->ToString(header) : name;
+}
+
+std::optional<size_t> OversizedValue(const ColumnExpression& column,
+                                     std::span<const std::string_view> cells) {
+  // Joining puts fewer bytes than this before a part, so most rows need not be joined to be sure.
+  constexpr size_t kMostBetweenParts = 16;
+  for (const std::vector<size_t>& parts : column.alternatives) {
+    size_t bound = 0;
+    for (const size_t part : parts) bound += cells[part].size() + kMostBetweenParts;
+    if (bound <= kMaxValueBytes) continue;
+    std::vector<std::string_view> values(parts.size());
+    std::ranges::transform(parts, values.begin(), [&](size_t part) { return cells[part]; });
+    const size_t size = values.size() == 1 ? values.front().size() : JoinParts(values).size();
+    if (size > kMaxValueBytes) return size;
+  }
+  return std::nullopt;
+}
+
 absl::StatusOr<Definition> FromProto(const v1::Definition& message) {
   // Before any search of one list for the names of the other.
   if (message.header_size() > kMaxColumns) {
@@ -105,7 +146,11 @@ absl::StatusOr<Definition> FromProto(const v1::Definition& message) {
   definition.key = Respelled(message.key(), definition.header);
   for (const v1::Column& entry : message.columns()) {
     AKIN_ASSIGN_OR_RETURN(Column column, ColumnFromProto(entry));
-    column.name = Respelled(column.name, definition.header);
+    if (std::ranges::count_if(column.name, [](char c) { return c == '+' || c == '|'; }) >=
+        kMaxParts) {
+      return Invalid("columns: a compared column is made of at most {} columns.", kMaxParts);
+    }
+    column.name = RespelledColumn(column.name, definition.header);
     if (message.has_delimiters()) column.text.delimiters = message.delimiters();
     definition.columns.push_back(std::move(column));
   }
@@ -146,6 +191,13 @@ void ToProto(const std::string& name, const Manifest& manifest, v1::Index& messa
   message.set_pending_changes(manifest.pending());
   message.set_tuned(!manifest.definition.calibration.empty());
   ToProto(manifest.definition, *message.mutable_definition());
+  *message.mutable_kinds() = KindsOf(manifest.definition);
+}
+
+google::protobuf::RepeatedField<int> KindsOf(const Definition& definition) {
+  google::protobuf::RepeatedField<int> kinds;
+  for (const ColumnProfile& profile : definition.profiles) kinds.Add(KindToProto(profile.kind));
+  return kinds;
 }
 
 }  // namespace akin

@@ -24,7 +24,8 @@ absl::StatusOr<Definition> WithHeader(v1::Definition wanted,
   return FromProto(wanted);
 }
 
-// The columns that a source must have.
+// The columns that a source must have. Until it is read they stand in for its header, where one
+// such as "first+last" passes for a real column.
 std::vector<std::string> Needed(const v1::Definition& wanted) {
   std::vector<std::string> names;
   const auto add = [&](const std::string& name) {
@@ -53,28 +54,29 @@ absl::StatusOr<BuildInput> FromSource(ChangeFeed& feed, SourceBinding& binding,
   return input;
 }
 
-// Ignores the calibration, which a caller does not give.
+// Ignores the calibration and the detected kinds, which a caller does not give.
 bool SameOptions(Definition wanted, const Definition& stored) {
   wanted.calibration = stored.calibration;
+  wanted.profiles = stored.profiles;
   return wanted == stored;
 }
 
-v1::Progress::Stage StageToProto(Stage stage) {
+v1::Progress::Stage StageToProto(BuildStage stage) {
   switch (stage) {
-    case Stage::kReading:
+    case BuildStage::kReading:
       return v1::Progress::STAGE_READING;
-    case Stage::kStoring:
+    case BuildStage::kStoring:
       return v1::Progress::STAGE_STORING;
-    case Stage::kIndexing:
+    case BuildStage::kIndexing:
       return v1::Progress::STAGE_INDEXING;
-    case Stage::kPublishing:
+    case BuildStage::kPublishing:
       break;
   }
   return v1::Progress::STAGE_PUBLISHING;
 }
 
 OnStage Reporting(const TaskContext& task) {
-  return [&task](Stage stage) { task.Begin(StageToProto(stage)); };
+  return [&task](BuildStage stage) { task.Begin(StageToProto(stage)); };
 }
 
 absl::StatusOr<Rows> NoUpload(const Definition& /*definition*/) {

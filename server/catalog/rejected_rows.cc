@@ -11,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "index/store/keys.h"
+#include "server/catalog/definitions.h"
 #include "table/core/encoding.h"
 #include "table/core/table.h"
 
@@ -26,11 +27,13 @@ uint64_t Hash(std::string_view key) { return XXH3_64bits(key.data(), key.size())
 
 class ValueChecker {
  public:
-  explicit ValueChecker(const Definition& definition) : compared_(ComparedPositions(definition)) {}
+  explicit ValueChecker(const Definition& definition) : compared_(ComparedColumns(definition)) {}
 
   RejectReason operator()(Row row) {
     row.Unpack(cells_);
-    const auto too_long = [&](size_t column) { return cells_[column].size() > kMaxValueBytes; };
+    const auto too_long = [&](const ColumnExpression& column) {
+      return OversizedValue(column, cells_).has_value();
+    };
     if (row.packed().size() > kMaxRowBytes || std::ranges::any_of(compared_, too_long)) {
       return RejectReason::kTooLong;
     }
@@ -38,7 +41,7 @@ class ValueChecker {
   }
 
  private:
-  const std::vector<size_t> compared_;
+  const std::vector<ColumnExpression> compared_;
   std::vector<std::string_view> cells_;
 };
 

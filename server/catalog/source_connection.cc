@@ -11,6 +11,7 @@
 #include "absl/strings/str_join.h"
 #include "base/cancellation.h"
 #include "base/status.h"
+#include "table/core/joined_columns.h"
 #include "table/open.h"
 #include "table/sql/address.h"
 
@@ -100,7 +101,10 @@ absl::StatusOr<FileStamp> AwaitStillFile(const std::string& table,
 absl::Status ReadRows(const std::vector<std::string>& names, SourceConnection::Columns columns,
                       auto& state, WholeTable& whole) {
   TableReader& reader = *whole.reader;
-  const auto is_there = [&](const std::string& name) { return reader.Find(name).ok(); };
+  const auto is_there = [&](const std::string& name) {
+    const auto is_column = [&](const std::string& part) { return reader.Find(part).ok(); };
+    return is_column(name) || std::ranges::any_of(NamesIn(name), is_column);
+  };
   if (!names.empty() && std::ranges::none_of(names, is_there)) {
     // What passes for its header may be a row, whose values must reach no log.
     return Invalid("{} has none of the columns {}. Is its header missing?{}", reader.name(),
@@ -108,7 +112,11 @@ absl::Status ReadRows(const std::vector<std::string>& names, SourceConnection::C
   }
   std::vector<size_t> positions;
   for (const std::string& name : names) {
-    AKIN_ASSIGN_OR_RETURN(positions.emplace_back(), reader.Find(name));
+    if (columns == SourceConnection::Columns::kAll) {
+      AKIN_RETURN_IF_ERROR(FindJoined(reader, name).status());
+    } else {
+      AKIN_ASSIGN_OR_RETURN(positions.emplace_back(), reader.Find(name));
+    }
   }
   whole.header = columns == SourceConnection::Columns::kAll ? reader.header() : names;
   while (!state.abandoned) {

@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
+#include "index/search/lookup.h"
 #include "index/tune/tune.h"
 #include "server/catalog/catalog.h"
 #include "server/catalog/managed_index.h"
@@ -19,10 +20,37 @@ absl::Status Describe(Call& call, const std::string& name, auto& response) {
   return absl::OkStatus();
 }
 
+// Each input as the one of its alternatives that a lookup would answer with.
+absl::StatusOr<Rows> WithoutAlternatives(const Index& index, const Rows& inputs, const Work& work) {
+  const auto confidence = [](const Answer& answer) {
+    return answer.empty() ? 0 : answer.front().confidence;
+  };
+  Rows chosen;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Rows alternatives = SplitAlternatives(inputs[i]);
+    size_t best = 0;
+    if (alternatives.size() > 1) {
+      AKIN_ASSIGN_OR_RETURN(const auto answers,
+                            index.Lookup(alternatives, {.min_confidence = 0}, work));
+      best = std::ranges::max_element(answers, {}, confidence) - answers.begin();
+    }
+    chosen.Add(alternatives[best]);
+  }
+  return chosen;
+}
+
 }  // namespace
 
 absl::Status Handle(Call& call, const v1::GetIndexRequest& request,
                     v1::GetIndexResponse& response) {
+  AKIN_RETURN_IF_ERROR(Describe(call, request.name(), response));
+  const v1::Index& index = response.index();
+  if (!index.kinds().empty() ||
+      std::ranges::all_of(index.definition().columns(), &v1::Column::exact)) {
+    return absl::OkStatus();
+  }
+  // An earlier release stored no kinds. Loading finds them, but even a damaged index is described.
+  call.catalog().store().Get(request.name(), call.WorkFor()).IgnoreError();
   return Describe(call, request.name(), response);
 }
 
@@ -65,6 +93,7 @@ absl::Status Handle(Call& call, const v1::TuneIndexRequest& request,
   const auto fit = [&](const Index& index) -> absl::StatusOr<Calibration> {
     Rows inputs;
     AKIN_RETURN_IF_ERROR(RowIntake::ForLookups(index.definition()).Add(request.inputs(), inputs));
+    AKIN_ASSIGN_OR_RETURN(inputs, WithoutAlternatives(index, inputs, work));
     const std::vector<std::string> keys(request.keys().begin(), request.keys().end());
     AKIN_ASSIGN_OR_RETURN(const Tuning tuning, Tune(index, inputs, keys, work));
     ToProto(tuning.before, *response.mutable_before());

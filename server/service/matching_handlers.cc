@@ -29,7 +29,9 @@ constexpr int kMaxTrials = 10;
 template <typename Response, typename Request>
 class ReplyBatcher {
  public:
-  explicit ReplyBatcher(MessageStream<Request, Response>& stream) : stream_(stream) {}
+  // The results in the first reply are added to `first`.
+  ReplyBatcher(MessageStream<Request, Response>& stream, Response first)
+      : stream_(stream), reply_(std::move(first)) {}
 
   // Adds to the reply's repeated field, through its `add` method, what ToProto() makes of `result`.
   absl::Status Add(auto add, const auto&... result) {
@@ -80,8 +82,8 @@ absl::StatusOr<std::shared_ptr<const Index>> BuildTemporaryIndex(LookupStream& s
 // Writes each batch of answers while the next is read and matched, if the call may use two threads.
 class AnswerWriter {
  public:
-  AnswerWriter(LookupStream& stream, const Work& work)
-      : replies_(stream), overlaps_(work.ThreadCount() > 1) {}
+  AnswerWriter(LookupStream& stream, v1::StreamLookupResponse first, const Work& work)
+      : replies_(stream, std::move(first)), overlaps_(work.ThreadCount() > 1) {}
 
   absl::Status Write(std::vector<Answer> answers) {
     AKIN_RETURN_IF_ERROR(Finish());
@@ -109,9 +111,8 @@ class AnswerWriter {
 
 absl::Status AnswerInputs(const Call& call, LookupStream& stream, v1::StreamLookupRequest& request,
                           const Index& index, const LookupOptions& options, ReviewSampler sample,
-                          const Work& work) {
+                          AnswerWriter& writer, const Work& work) {
   RowIntake intake = RowIntake::ForLookups(index.definition());
-  AnswerWriter writer(stream, work);
   const auto answer_batch = [&](const v1::StreamLookupRequest& message) -> absl::Status {
     const v1::RowBatch& batch = message.inputs();
     if (message.has_reference()) {
@@ -162,6 +163,7 @@ absl::Status Handle(Call& call, const v1::LookupRequest& request, v1::LookupResp
   AKIN_ASSIGN_OR_RETURN(const Store::Version version, Pin(call, request.index(), work));
   const Definition& definition = version.index->definition();
   AKIN_ASSIGN_OR_RETURN(const LookupOptions options, FromProto(request.options(), definition));
+  AKIN_RETURN_IF_ERROR(CheckKinds(options, definition));
   if (const size_t most = kMaxMatchesHeld / options.max_matches;
       std::cmp_greater(request.rows_size(), most)) {
     return Invalid("rows: give at most {}, or use StreamLookup.", most);
@@ -206,18 +208,28 @@ absl::Status Handle(Call& call, LookupStream& stream) {
     return Invalid("explain_doubts: give at most {}.", kMaxExplained);
   }
 
+  if (start.has_index()) AKIN_RETURN_IF_ERROR(CheckKinds(options, definition));
+
   v1::StreamLookupResponse description;
+  *description.mutable_kinds() = KindsOf(definition);
   description.set_version(version.number);
   ToProto(definition, *description.mutable_definition());
   description.mutable_definition()->clear_synonyms();
   if (!stream.Write(description)) return absl::CancelledError("the client has gone.");
 
+  v1::StreamLookupResponse next;
   if (start.has_definition()) {
     AKIN_ASSIGN_OR_RETURN(version.index, BuildTemporaryIndex(stream, request, definition,
                                                              call.resources().limits.table, work));
+    AKIN_RETURN_IF_ERROR(CheckKinds(options, version.index->definition()));
+    *next.mutable_kinds() = KindsOf(version.index->definition());
+    if (options.detail && !stream.Write(std::exchange(next, {}))) {
+      return absl::CancelledError("the client has gone.");
+    }
   }
+  AnswerWriter writer(stream, std::move(next), work);
   return AnswerInputs(call, stream, request, *version.index, options,
-                      ReviewSampler(start.explain_doubts()), work);
+                      ReviewSampler(start.explain_doubts()), writer, work);
 }
 
 absl::Status Handle(Call& call, GroupStream& stream) {
@@ -239,7 +251,9 @@ absl::Status Handle(Call& call, GroupStream& stream) {
     trials.add_trial_groups(groups);
   }
 
-  ReplyBatcher replies(stream);
+  v1::GroupResponse first;
+  *first.mutable_kinds() = KindsOf(table->definition());
+  ReplyBatcher replies(stream, std::move(first));
   if (start.options().merge()) {
     const MergedGroups merged = Merge(*table, grouping);
     for (size_t group = 0; group < merged.rows.size(); ++group) {

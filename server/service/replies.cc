@@ -28,6 +28,7 @@ void SetRow(Row row, auto& message) {
 }
 
 void ToProto(const Explanation& explanation, v1::Explanation& message) {
+  for (const std::string& reason : explanation.reasons) message.add_reasons(reason);
   for (const Explanation::Pair& pair : explanation.pairs) {
     v1::Explanation::Pair& entry = *message.add_pairs();
     entry.set_input_column(pair.input_column);
@@ -60,6 +61,7 @@ void ToProto(const Match& match, v1::Match& message) {
   message.mutable_column_similarities()->Add(match.column_similarities.begin(),
                                              match.column_similarities.end());
   for (const std::string& rest : match.rest) message.add_rest(rest);
+  for (const std::string& detail : match.details) message.add_details(detail);
   if (match.explanation) ToProto(*match.explanation, *message.mutable_explanation());
 }
 

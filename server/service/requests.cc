@@ -51,8 +51,8 @@ absl::StatusOr<Options> CommonOptions(const auto& message, const Definition& def
     if (!column.exact) fuzzy.push_back(column.name);
   }
   for (const auto& [name, threshold] : message.column_threshold()) {
-    const auto column =
-        std::ranges::find(definition.columns, Respelled(name, definition.header), &Column::name);
+    const auto column = std::ranges::find(definition.columns,
+                                          RespelledColumn(name, definition.header), &Column::name);
     if (column == definition.columns.end() || column->exact) {
       return Invalid("column_threshold: \"{}\" is not one of the fuzzy columns.{}", name,
                      Suggestion(fuzzy, name));
@@ -79,8 +79,26 @@ absl::StatusOr<LookupOptions> FromProto(const v1::LookupOptions& message,
     options.max_matches = static_cast<int>(message.max_matches());
   }
   options.rest = message.rest();
+  options.detail = message.detail();
   options.explain = message.explain();
+  if (message.has_against()) {
+    const v1::RowChoice& row = message.against();
+    options.against = {row.column().empty() ? definition.key : row.column(), row.value()};
+    if (options.against->column.empty()) {
+      return Invalid("against: the reference has no key. Name the column that has the value.");
+    }
+  }
   return options;
+}
+
+absl::Status CheckKinds(const LookupOptions& options, const Definition& definition) {
+  if (!options.detail ||
+      std::ranges::count(definition.profiles, ColumnKind::kAddress, &ColumnProfile::kind) > 0) {
+    return absl::OkStatus();
+  }
+  return Invalid(
+      "detail: no compared column was recognised as an address. Say which one is, with its kind "
+      "(--kind COL=address). A stored index takes that in a rebuild.");
 }
 
 absl::StatusOr<GroupOptions> FromProto(const v1::GroupOptions& message,
@@ -110,7 +128,8 @@ RowIntake RowIntake::ForTable(std::string_view role, const Definition& definitio
   intake.limits_ = limits;
   intake.role_ = role;
   intake.columns_ = definition.header;
-  intake.compared_ = ComparedPositions(definition);
+  intake.compared_ = ComparedColumns(definition);
+  for (const Column& column : definition.columns) intake.compared_names_.push_back(column.name);
   return intake;
 }
 
@@ -118,9 +137,10 @@ RowIntake RowIntake::ForLookups(const Definition& definition) {
   RowIntake intake;
   intake.role_ = "input";
   for (const Column& column : definition.columns) {
-    intake.compared_.push_back(intake.columns_.size());
+    intake.compared_.emplace_back().alternatives.emplace_back(1, intake.columns_.size());
     intake.columns_.push_back(column.name);
   }
+  intake.compared_names_ = intake.columns_;
   return intake;
 }
 
@@ -130,16 +150,16 @@ absl::Status RowIntake::Add(const v1::Row& row, Rows& rows) {
     return Invalid("{} row {}: it has {} values. Give one for each of: {}.", role_, count_,
                    row.values_size(), absl::StrJoin(columns_, ", "));
   }
-  for (const size_t column : compared_) {
-    if (const size_t size = row.values(static_cast<int>(column)).size(); size > kMaxValueBytes) {
+  cells_.clear();
+  AppendCells(row.values(), row.nulls(), cells_);
+  for (size_t i = 0; i < compared_.size(); ++i) {
+    if (const std::optional<size_t> size = OversizedValue(compared_[i], cells_)) {
       return Invalid(
           "{} row {}: the value of \"{}\" has {} bytes. Shorten it to {}, or do not compare that "
           "column.",
-          role_, count_, columns_[column], size, kMaxValueBytes);
+          role_, count_, compared_names_[i], *size, kMaxValueBytes);
     }
   }
-  cells_.clear();
-  AppendCells(row.values(), row.nulls(), cells_);
   rows.Add(cells_);
   if (rows.size() > limits_.rows || rows.bytes().size() > limits_.mebibytes << 20) {
     return Error(absl::StatusCode::kResourceExhausted,

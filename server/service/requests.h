@@ -23,6 +23,9 @@ absl::StatusOr<LookupOptions> FromProto(const v1::LookupOptions& message,
 absl::StatusOr<GroupOptions> FromProto(const v1::GroupOptions& message,
                                        const Definition& definition);
 
+// Fails if `options` ask for what the kinds of a built index cannot give.
+absl::Status CheckKinds(const LookupOptions& options, const Definition& definition);
+
 // Checks rows as they arrive, counting them so that an error can name one.
 class RowIntake {
  public:
@@ -39,7 +42,8 @@ class RowIntake {
   std::string role_;
   TableLimits limits_;
   std::vector<std::string> columns_;
-  std::vector<size_t> compared_;
+  std::vector<std::string> compared_names_;
+  std::vector<ColumnExpression> compared_;
   std::vector<std::string_view> cells_;
   size_t count_ = 0;
 };

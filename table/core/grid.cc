@@ -11,6 +11,7 @@
 
 #include "base/names.h"
 #include "base/status.h"
+#include "table/core/joined_columns.h"
 #include "table/core/totals.h"
 
 namespace akin {
@@ -38,8 +39,12 @@ size_t CountNamed(const Row& row, const std::vector<std::string>& names) {
   if (names.empty()) return 0;
   std::set<std::u32string> keys;
   for (const std::string& cell : row.cells) keys.insert(NameKey(cell));
-  return std::ranges::count_if(
-      names, [&](const std::string& name) { return keys.contains(NameKey(name)); });
+  const auto is_there = [&](const std::string& name) { return keys.contains(NameKey(name)); };
+  size_t count = 0;
+  for (const std::string& name : names) {
+    count += is_there(name) ? 1 : std::ranges::count_if(NamesIn(name), is_there);
+  }
+  return count;
 }
 
 // A spreadsheet that saves CSV pads a title with empty cells, to the width of the table.

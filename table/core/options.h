@@ -27,8 +27,8 @@ struct ReadOptions {
   std::optional<uint64_t> skip_rows;
   // The first row is data, and the columns are named column1, column2 and so on.
   bool no_header = false;
-  // Columns that the caller will ask for. They tell the header from a title, and the separator from
-  // other punctuation.
+  // Columns that the caller will ask for, alone or as in "first+last". They tell the header from a
+  // title, and the separator from other punctuation.
   std::vector<std::string> expected;
   // Words of which some may be columns. They find the header only if the first row has none.
   std::vector<std::string> possible;

@@ -9,8 +9,9 @@ bool IsResultHeader(const std::vector<std::string>& header) {
   if (header.empty()) return false;
   const bool merged_groups = header.size() > 1 && header[0] == "_key_out" && header[1] == "_size";
   return merged_groups ||
-         std::ranges::any_of(std::array{"_Similarity", "_Confidence", "_Verdict", "_Rest_"},
-                             [&](const char* start) { return header.back().starts_with(start); });
+         std::ranges::any_of(
+             std::array{"_Similarity", "_Confidence", "_Verdict", "_Rest_", "_Detail_"},
+             [&](const char* start) { return header.back().starts_with(start); });
 }
 
 }  // namespace akin

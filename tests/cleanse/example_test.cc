@@ -20,6 +20,20 @@ TEST_F(JobExample, CleansesAddresses) {
   EXPECT_THAT(review, HasSubstr("\n0105,T*******,077** **0789,90 Orchard Rise Dundee,,0.0000\n"));
 }
 
+TEST_F(JobExample, GivesStandardRoadAndLotAddresses) {
+  CopyExample("road-names");
+  EXPECT_THAT(Cleanse(folder_.Read("job.yaml")), HasSubstr("Kinds: address=address."));
+  EXPECT_EQ(folder_.Read("clean.csv"), R"(id,name,road_address,lot_address,postcode,detail
+1,김하늘,서울특별시 마포구 물빛로 21-4,서울특별시 마포구 물빛동 12-7,03901,101동 1203호
+2,박도윤,서울특별시 마포구 물빛로 지하 21,서울특별시 마포구 물빛동 40,03902,
+3,이서준,부산광역시 해운대구 갈매중앙로 41,부산광역시 해운대구 갈매동 1405,48058,3층
+4,최다온,경기도 양평군 가람면 버들골길 310-12,경기도 양평군 가람면 버들리 산 17-2,12508,
+5,정시우,전북특별자치도 전주시 완산구 온새미길 29,전북특별자치도 전주시 완산구 온새미동 64-1,55041,
+6,한지안,세종특별자치시 한울대로 2130,세종특별자치시 한울동 572,30151,502호
+)");
+  EXPECT_EQ(folder_.Read("review.csv"), "id,name,address\n7,윤가람,서울 마포구 솔내로34길 23\n");
+}
+
 TEST_F(JobExample, LoadsADimensionFromSureMatches) {
   std::filesystem::copy(SourcePath("examples/addresses.csv"), folder_.Path("dongs.csv"));
   folder_.Write("customers.csv",

@@ -39,6 +39,35 @@ TEST_F(JobMasking, CoversTheAnswerAndTheReportOfALookup) {
   EXPECT_THAT(folder_.Read("r.html"), AllOf(HasSubstr("Leeds"), Not(HasSubstr("Quill"))));
 }
 
+TEST_F(JobMasking, CoversEveryColumnThatIsJoinedWithIt) {
+  folder_.Write("parts.csv", "first,last\nAda,Quillfeathers\n");
+  EXPECT_THAT(Masked(R"yaml(
+- lookup: {reference: parts.csv, columns: [name: first+last], threshold: 0, accept: 1, report: r.html}
+- derive: {name: 'mask(name, 1)'})yaml"),
+              HasSubstr("Leeds,A**,Q****"));
+  EXPECT_THAT(folder_.Read("r.html"), AllOf(HasSubstr("(masked)"), Not(HasSubstr("Quill"))));
+
+  folder_.Write("people.csv", "Staff list\n\nfirst,last\nAda,Quillfeather\nAda,Quillfether\n");
+  for (const char* step :
+       {"- lookup: {reference: known.csv, columns: [first+last: person], threshold: 0, accept: 1, "
+        "rest: true, report: r.html}",
+        "- group: {columns: first+last, threshold: 0.5, report: r.html}"}) {
+    EXPECT_THAT(Masked(step + std::string("\n- derive: {last: mask(last)}")),
+                AllOf(HasSubstr("Ada,****"), Not(HasSubstr("Quill"))));
+    EXPECT_THAT(folder_.Read("r.html"), AllOf(HasSubstr("(masked)"), Not(HasSubstr("Quill"))));
+  }
+}
+
+TEST_F(JobMasking, CoversTheDetailOfAnAddress) {
+  folder_.Write("people.csv", "home\n9 Sedge Lane Flat 77\n");
+  folder_.Write("known.csv", "street\n9 Sedge Lane\n");
+  const std::string lookup =
+      "- lookup: {reference: known.csv, columns: [home: street], kind: {home: address}, detail: "
+      "true, select: [home, _Detail_home]}";
+  EXPECT_THAT(Masked(lookup), HasSubstr(",Flat 77\n"));
+  EXPECT_THAT(Masked(lookup + "\n- derive: {home: mask_digits(home)}"), HasSubstr(",Flat **\n"));
+}
+
 TEST_F(JobMasking, FollowsRenamesAndDrops) {
   for (const char* steps : {"- select: {rename: {name: who}}\n- derive: {who: mask(who)}",
                             "- select: {rename: {name_clean: best}}\n- derive: {name: mask(name)}",

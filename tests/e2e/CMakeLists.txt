@@ -6,8 +6,8 @@ target_compile_options(akin_process PRIVATE -O0)
 add_dependencies(akin_process akin)
 
 akin_test(e2e_test
-  SOURCES evaluate_test.cc group_test.cc lookup_test.cc report_test.cc serve_test.cc
-          terminal_test.cc
+  SOURCES evaluate_test.cc group_test.cc joined_test.cc kinds_test.cc lookup_test.cc
+          report_test.cc serve_test.cc terminal_test.cc
   LIBRARIES akin_cleanse_report akin_process)
 
 add_subdirectory(faults)

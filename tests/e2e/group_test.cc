@@ -27,7 +27,8 @@ TEST_F(GroupCommand, WritesTheSsisColumnsAndThenTheConfidence) {
                   "2,2,1.0000,Heron Tools,GB,,5,Heron Tools,GB,1.0000,1.0000\n"
                   "3,3,1.0000,TERN FREIGHT,GB,,10,TERN FREIGHT,GB,1.0000,1.0000\n"));
   EXPECT_THAT(outcome.err,
-              testing::MatchesRegex("akin: 3 rows in 2 groups. 3 rows written in [0-9.]+ s.\n"));
+              testing::MatchesRegex("akin: 3 rows in 2 groups. 3 rows written in [0-9.]+ s.\n"
+                                    "akin: Kinds: name=[a-z]+.\n"));
 }
 
 TEST_F(GroupCommand, PicksTheCanonicalRowAsAsked) {

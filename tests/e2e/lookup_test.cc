@@ -21,7 +21,8 @@ TEST_F(LookupCommand, WritesTheSsisColumns) {
   EXPECT_THAT(
       outcome.err,
       testing::MatchesRegex(
-          "akin: 2 rows looked up: 1 match, 0 review, 1 none. 2 rows written in [0-9.]+ s.\n"));
+          "akin: 2 rows looked up: 1 match, 0 review, 1 none. 2 rows written in [0-9.]+ s.\n"
+          "akin: Kinds: name=[a-z]+, town=[a-z]+.\n"));
 }
 
 TEST_F(LookupCommand, ReadsStandardInputAndWritesAFile) {
