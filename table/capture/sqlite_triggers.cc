@@ -26,6 +26,38 @@ namespace {
 constexpr std::string_view kTriggers[] = {"before_insert", "before_update", "delete", "insert",
                                           "update"};
 
+// Besides the colliding rows, their table has three rows that each hold a `position` in the log:
+// where it ended before an insert, and before a change of key, and the first nested change.
+constexpr int kEndBeforeInsert = -1;
+constexpr int kEndBeforeRekey = -2;
+constexpr int kFirstNested = -3;
+
+// After a write, its trigger puts the new key in the row of its mark, and says whether the row is
+// still `present`. The first trigger here then finds the first nested change of that key. While the
+// row is present, a delete of its key was of an earlier row, by a trigger that ran before the
+// write.
+//
+// The second gives that change and all later ones negative numbers, and puts them back at the end
+// once the position is cleared.
+//
+// These are triggers of their own since one that reads the log is four times slower to add to it.
+constexpr std::string_view kReorder = R"(
+    INSERT INTO {colliding} (id) VALUES ({insert}), ({rekey}), ({nested});
+    CREATE TRIGGER {find} AFTER UPDATE OF present ON {colliding}
+    WHEN (SELECT max(number) FROM {log}) > NEW.position BEGIN
+      UPDATE {colliding} SET position = (
+        SELECT min(number) FROM {log} AS candidate
+        WHERE number > NEW.position AND operation != 'I' AND {same_key}
+          AND NOT (NEW.present AND EXISTS (
+            SELECT 1 FROM {log} WHERE number >= candidate.number AND operation = 'D' AND {same_key})))
+      WHERE id = {nested};
+    END;
+    CREATE TRIGGER {move} AFTER UPDATE OF position ON {colliding} WHEN NEW.id = {nested} BEGIN
+      UPDATE {log} SET number = -number WHERE number >= NEW.position;
+      UPDATE {log} SET number = (SELECT max(number) FROM {log}) + 1 - OLD.position - number
+      WHERE number < 0 AND NEW.position IS NULL;
+    END)";
+
 // SQLite rewrites a trigger when a column is renamed, and this mark finds the column again.
 std::string MarkedCell(const std::string& quoted, size_t slot) {
   return fmt::format("OLD.{}/*{}*/", quoted, CellName(slot));
@@ -62,9 +94,18 @@ class Sqlite final : public Triggers {
     AKIN_ASSIGN_OR_RETURN(const SqliteKeys keys, ReadSqliteKeys(database_, table_.name));
     AKIN_RETURN_IF_ERROR(Drop());
     AKIN_RETURN_IF_ERROR(database_.Execute(
-        fmt::format("CREATE TABLE {} (cause, {}, {})", Quoted("colliding"),
+        fmt::format("CREATE TABLE {} (id INTEGER PRIMARY KEY, position, present, cause, {}, {})",
+                    Quoted("colliding"),
                     Join(keys.identity.size(), [](size_t i) { return fmt::format("i{}", i); }),
                     Join(watch.columns.size(), CellName))));
+    const std::string same_key = Join(
+        watch.key.size(),
+        [&](size_t i) { return fmt::format("{0} IS NEW.{0}", CellName(watch.key[i])); }, " AND ");
+    AKIN_RETURN_IF_ERROR(database_.Execute(fmt::format(
+        kReorder, fmt::arg("colliding", Quoted("colliding")), fmt::arg("log", Quoted("changes")),
+        fmt::arg("find", Quoted("find_nested")), fmt::arg("move", Quoted("move_nested")),
+        fmt::arg("same_key", same_key), fmt::arg("insert", kEndBeforeInsert),
+        fmt::arg("rekey", kEndBeforeRekey), fmt::arg("nested", kFirstNested))));
     for (const std::string& trigger : Write(watch, keys)) {
       AKIN_RETURN_IF_ERROR(database_.Execute(trigger));
     }
@@ -185,7 +226,8 @@ class Sqlite final : public Triggers {
     const std::string log = Quoted("changes");
     const std::string stored = fmt::format("FROM {} WHERE {}", source, same(own, of("NEW", keys)));
     const auto record_new = [&](const std::string& operation) {
-      const std::string nested = fmt::format("EXISTS (SELECT 1 FROM {} WHERE number < 0)", log);
+      const std::string nested = fmt::format(
+          "EXISTS (SELECT 1 FROM {} WHERE id = {} AND position NOT NULL)", colliding, kFirstNested);
       const auto new_cell = [&](size_t i) { return fmt::format("NEW.{}", column(i)); };
       return record(operation,
                     fmt::format("{} {} AND NOT {}", Join(width, column), stored, nested)) +
@@ -200,9 +242,9 @@ class Sqlite final : public Triggers {
           Join(
               keys.collisions.size(),
               [&](size_t i) {
-                return fmt::format("SELECT '{}', {}, {} FROM {} WHERE ({}){}", cause,
-                                   Join(keys.identity.size(), own), Join(width, column), source,
-                                   keys.collisions[i], condition);
+                return fmt::format("SELECT NULL, NULL, NULL, '{}', {}, {} FROM {} WHERE ({}){}",
+                                   cause, Join(keys.identity.size(), own), Join(width, column),
+                                   source, keys.collisions[i], condition);
               },
               "\n    UNION "));
     };
@@ -213,39 +255,27 @@ class Sqlite final : public Triggers {
                                        same(aside, of("NEW", keys)), source, same(own, aside))) +
              forget(which);
     };
-    // Before a write, notes where the log ends.
-    const auto mark_end = [&](char cause, const std::string& condition) {
-      return forget(fmt::format("cause = '{}' AND ({})", cause, condition)) +
-             fmt::format(
-                 "  INSERT INTO {} (cause, c1)\n    SELECT '{}', (SELECT max(number) FROM {}) "
-                 "WHERE {};\n",
-                 colliding, cause, log, condition);
+    const auto mark_end = [&](int mark, const std::string& condition) {
+      return fmt::format(
+          "  UPDATE {} SET position = (SELECT max(number) FROM {}) WHERE id = {} AND ({});\n",
+          colliding, log, mark, condition);
     };
-    const auto has_new_key = [&](auto cell) {
-      return Join(
-          watch.key.size(),
-          [&](size_t i) {
-            return fmt::format("{} IS NEW.{}", cell(watch.key[i]), column(watch.key[i]));
-          },
-          " AND ");
+    const auto lift_nested = [&](int mark, const std::string& condition) {
+      const auto copy = [&](size_t i) {
+        return fmt::format("{} = NEW.{}", CellName(watch.key[i]), column(watch.key[i]));
+      };
+      const auto kept = [&](size_t i) {
+        return fmt::format("{0} IS NEW.{0}", column(watch.key[i]));
+      };
+      return fmt::format(
+          "  UPDATE {} SET {}, present = EXISTS (SELECT 1 {} AND {})\n    WHERE id = {} AND "
+          "({});\n",
+          colliding, Join(watch.key.size(), copy), stored, Join(watch.key.size(), kept, " AND "),
+          mark, condition);
     };
-    // Gives negative numbers to the changes from the first nested one on. While the row is there, a
-    // delete of its key was of an earlier row, by a trigger that ran before the write.
-    const auto lift_nested = [&](char cause, const std::string& condition) {
-      return fmt::format(R"(  UPDATE {0} SET number = -number WHERE number >= (
-    SELECT min(number) FROM {0} AS akin_first
-    WHERE ({1}) AND number > (SELECT c1 FROM {2} WHERE cause = '{3}') AND operation != 'I' AND {4}
-      AND NOT (EXISTS (SELECT 1 {5} AND {6}) AND EXISTS (
-        SELECT 1 FROM {0} WHERE number >= akin_first.number AND operation = 'D' AND {4})));
-)",
-                         log, condition, colliding, cause, has_new_key(CellName), stored,
-                         has_new_key(column));
-    };
-    const std::string append_nested = fmt::format(R"(  UPDATE {0} SET number = (
-    SELECT max(number) + 1 + (SELECT max(number) FROM {0} WHERE number < 0) FROM {0}) - number
-    WHERE number < 0;
-)",
-                                                  log);
+    const std::string append_nested =
+        fmt::format("  UPDATE {} SET position = NULL WHERE id = {} AND position NOT NULL;\n",
+                    colliding, kFirstNested);
     const auto trigger = [&](size_t which, std::string_view event, const std::string& body,
                              const std::string& when = "") {
       return fmt::format("CREATE TRIGGER {} {} ON {}{} BEGIN\n{}END", Quoted(kTriggers[which]),
@@ -253,19 +283,19 @@ class Sqlite final : public Triggers {
     };
 
     return {
-        trigger(0, "BEFORE INSERT", set_aside('I', "") + mark_end('i', "1")),
+        trigger(0, "BEFORE INSERT", set_aside('I', "") + mark_end(kEndBeforeInsert, "1")),
         trigger(1, "BEFORE UPDATE",
                 set_aside('U', fmt::format(" AND NOT ({})", same(own, of("OLD", keys)))) +
-                    mark_end('u', rekeyed),
+                    mark_end(kEndBeforeRekey, rekeyed),
                 fmt::format(" WHEN {} OR {}", moved, rekeyed)),
         // With recursive triggers on, REPLACE does fire this.
         trigger(2, "AFTER DELETE", forget(same(aside, of("OLD", keys))) + record("'D'", old_row)),
         trigger(3, "AFTER INSERT",
-                lift_nested('i', "1") + record_replaced("cause = 'I'") + record_new("'I'") +
-                    append_nested),
+                lift_nested(kEndBeforeInsert, "1") + record_replaced("cause = 'I'") +
+                    record_new("'I'") + append_nested),
         // An update that keeps the key records the row as it now is, which needs no reordering.
         trigger(4, "AFTER UPDATE",
-                lift_nested('u', rekeyed) +
+                lift_nested(kEndBeforeRekey, rekeyed) +
                     record_replaced(fmt::format("cause = 'U' AND ({})", moved)) +
                     record("'D'", fmt::format("{} WHERE {}", old_row, rekeyed)) +
                     record_new(fmt::format("CASE WHEN {} THEN 'I' ELSE 'U' END", rekeyed)) +
