@@ -35,6 +35,8 @@ CREATE TABLE rows (
 // of another file can undo one. Removing the journal is the commit, and only EXTRA syncs that.
 constexpr const char* kBegin = "PRAGMA synchronous = EXTRA; PRAGMA cell_size_check = ON; BEGIN";
 
+constexpr const char* kSelectChanges = "SELECT old_cells, new_cells FROM changes WHERE number > ?";
+
 std::string_view NullIfEmpty(std::string_view row) {
   return row.empty() ? std::string_view() : row;
 }
@@ -76,9 +78,7 @@ absl::StatusOr<std::vector<RowChange>> RowFile::Compare(const Edits& edits, cons
 }
 
 absl::StatusOr<Delta> RowFile::ChangesAfter(uint64_t number, RowTally then) {
-  AKIN_ASSIGN_OR_RETURN(
-      Statement select,
-      database_.Prepare("SELECT old_cells, new_cells FROM changes WHERE number > ?"));
+  AKIN_ASSIGN_OR_RETURN(Statement select, database_.Prepare(kSelectChanges));
   select.BindInteger(number);
   std::map<std::string, int> gains;
   while (true) {
@@ -110,6 +110,8 @@ absl::Status RowFile::CheckStructure() {
       absl::IsDataLoss(write)) {
     return write;
   }
+  // SQLite's check passes a schema in which a column's name is damaged.
+  AKIN_RETURN_IF_ERROR(database_.Prepare(kSelectChanges).status());
   AKIN_ASSIGN_OR_RETURN(
       Statement select,
       database_.Prepare(

@@ -101,6 +101,7 @@ TEST_F(DamageTest, WhatTheRowsCanRepairIsRepaired) {
                           "DELETE FROM changes WHERE number = 2", "DROP TABLE changes",
                           ("UPDATE changes SET number = 99 WHERE number = 1; "
                            "INSERT INTO changes VALUES (100, NULL, 'x')"),
+                          "ALTER TABLE changes RENAME old_cells TO odd_cells",
                           "PRAGMA user_version = 3", "PRAGMA application_id = 0"}) {
     SCOPED_TRACE(sql);
     Install(rows_, tokens_);
