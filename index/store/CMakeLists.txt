@@ -1,3 +1,3 @@
 akin_folder(
-  USES base/sqlite index/search
-  PRIVATE ICU::uc nlohmann_json::nlohmann_json PkgConfig::xxhash)
+  USES base/sqlite index/search index/store/definition
+  PRIVATE ICU::uc PkgConfig::xxhash)

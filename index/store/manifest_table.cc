@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "base/status.h"
-#include "index/store/definition_json.h"
+#include "index/store/definition/definition_json.h"
 #include "index/store/files.h"
 
 namespace akin {

@@ -14,7 +14,7 @@
 #include <vector>
 
 #include "base/status.h"
-#include "index/store/definition_json.h"
+#include "index/store/definition/definition_json.h"
 #include "index/store/files.h"
 
 namespace akin {

@@ -5,7 +5,7 @@
 #include <filesystem>
 
 #include "fmt/core.h"
-#include "index/store/definition_json.h"
+#include "index/store/definition/definition_json.h"
 #include "tests/index/store/firms.h"
 
 namespace akin {

@@ -1,7 +1,7 @@
 // Reads the calibration of an index that release 0.1 tuned.
 
-#ifndef AKIN_INDEX_STORE_OLD_CALIBRATION_H_
-#define AKIN_INDEX_STORE_OLD_CALIBRATION_H_
+#ifndef AKIN_INDEX_STORE_DEFINITION_OLD_CALIBRATION_H_
+#define AKIN_INDEX_STORE_DEFINITION_OLD_CALIBRATION_H_
 
 #include <map>
 #include <string>
@@ -16,4 +16,4 @@ Calibration OffsetsFromWeights(const std::map<std::string, double>& weights);
 
 }  // namespace akin
 
-#endif  // AKIN_INDEX_STORE_OLD_CALIBRATION_H_
+#endif  // AKIN_INDEX_STORE_DEFINITION_OLD_CALIBRATION_H_

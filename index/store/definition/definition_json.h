@@ -1,7 +1,7 @@
 // A definition as it is stored. Every name in the JSON is part of the format in docs/storage.md.
 
-#ifndef AKIN_INDEX_STORE_DEFINITION_JSON_H_
-#define AKIN_INDEX_STORE_DEFINITION_JSON_H_
+#ifndef AKIN_INDEX_STORE_DEFINITION_DEFINITION_JSON_H_
+#define AKIN_INDEX_STORE_DEFINITION_DEFINITION_JSON_H_
 
 #include <string>
 #include <string_view>
@@ -23,4 +23,4 @@ absl::StatusOr<std::vector<ColumnProfile>> ProfilesFromJson(std::string_view jso
 
 }  // namespace akin
 
-#endif  // AKIN_INDEX_STORE_DEFINITION_JSON_H_
+#endif  // AKIN_INDEX_STORE_DEFINITION_DEFINITION_JSON_H_

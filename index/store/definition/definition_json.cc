@@ -1,9 +1,9 @@
-#include "index/store/definition_json.h"
+#include "index/store/definition/definition_json.h"
 
 #include <algorithm>
 
 #include "base/status.h"
-#include "index/store/old_calibration.h"
+#include "index/store/definition/old_calibration.h"
 #include "nlohmann/json.hpp"
 
 namespace akin {

@@ -1,4 +1,4 @@
-#include "index/store/old_calibration.h"
+#include "index/store/definition/old_calibration.h"
 
 #include <algorithm>
 #include <array>
