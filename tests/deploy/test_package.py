@@ -25,7 +25,8 @@ def test_contents(tree):
     for folder in ("proto/akin/v1", "synonyms"):
         packed = {file.name for file in (tree / "usr/share/akin" / folder).iterdir()}
         assert packed == {file.name for file in (ROOT / folder).iterdir()}
-    assert "libgrpc++" in (tree / "DEBIAN/control").read_text()
+    for library in ("libgrpc++", "libphonenumber"):
+        assert library in (tree / "DEBIAN/control").read_text()
     kept = (tree / "DEBIAN/conffiles").read_text().split()
     assert kept == [f"/{file.relative_to(tree)}" for file in (tree / "etc/akin").iterdir()]
     assert not (tree / "usr/include").exists()

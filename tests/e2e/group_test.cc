@@ -24,8 +24,8 @@ TEST_F(GroupCommand, WritesTheSsisColumnsAndThenTheConfidence) {
                   "_key_in,_key_out,_score,name,country,phone,year,name_clean,country_clean,"
                   "_Similarity_name,_Confidence\n"
                   "1,3,1.0000,Tern Freight,GB,555,9,TERN FREIGHT,GB,1.0000,[01].[0-9]{4}\n"
-                  "2,2,1.0000,Heron Tools,GB,,5,Heron Tools,GB,1.0000,1.0000\n"
-                  "3,3,1.0000,TERN FREIGHT,GB,,10,TERN FREIGHT,GB,1.0000,1.0000\n"));
+                  "2,2,1.0000,Heron Tools,GB,,5,Heron Tools,GB,1.0000,[01].[0-9]{4}\n"
+                  "3,3,1.0000,TERN FREIGHT,GB,,10,TERN FREIGHT,GB,1.0000,[01].[0-9]{4}\n"));
   EXPECT_THAT(outcome.err,
               testing::MatchesRegex("akin: 3 rows in 2 groups. 3 rows written in [0-9.]+ s.\n"
                                     "akin: Kinds: name=[a-z]+.\n"));

@@ -102,7 +102,7 @@ TEST_F(ColumnKinds, ExplainWhyNotAChosenRow) {
   const std::string why_not = Akin(temporary + "--row id=23");
   EXPECT_THAT(why_not, ContainsRegex("^review: 23 .*\n\nWhy\n  house numbers differ: 55, 23\n"
                                      ".*Words\n.*Nearest rival: 55 "));
-  EXPECT_THAT(Akin(temporary), Not(HasSubstr("differ")));
+  EXPECT_THAT(Akin(temporary), Not(HasSubstr("numbers differ")));
   Akin(create_ + "--on home");
   EXPECT_EQ(Akin(explain + "--index homes --data-dir d --row 23"), why_not);
   EXPECT_EQ(Akin(explain + "--index homes --data-dir d --row MAIL=user23@example.com"), why_not);

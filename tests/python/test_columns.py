@@ -8,7 +8,13 @@ import akin
 from akin.v1.table_pb2 import KIND_ADDRESS, KIND_EMAIL, KIND_TEXT
 
 HOMES = [
-    {"id": str(n), "city": "서울특별시 마포구", "road": "물빛로", "no": str(n), "lot": f"솔내동 {n}00"}
+    {
+        "id": str(n),
+        "city": "서울특별시 마포구",
+        "road": "물빛로",
+        "no": str(n),
+        "lot": f"솔내동 {n}00",
+    }
     for n in range(1, 61)
 ]
 WHOLE = "city+road+no|city+lot"

@@ -101,6 +101,44 @@ class ServiceTest : public testing::TestWithParam<bool> {
   Client client_{channel_};
 };
 
+TEST_P(ServiceTest, TakesAnInputInPartsAndWithAlternatives) {
+  const auto answer = Lookup(R"(index: "firms" rows {values: "zzzz\036Tern\037Freight"})");
+  ASSERT_THAT(answer, IsOk());
+  ASSERT_EQ(answer->answers(0).matches_size(), 1);
+  EXPECT_EQ(answer->answers(0).matches(0).similarity(), 1);
+}
+
+TEST_P(ServiceTest, KeepsADetectedKindOutOfTheDefinition) {
+  const v1::Index index = Create("mail", Numbered(60, "ada@example.com")).value().index();
+  EXPECT_THAT(index.kinds(), ElementsAre(v1::KIND_EMAIL));
+  EXPECT_EQ(index.definition().columns(0).kind(), v1::KIND_UNSPECIFIED);
+  EXPECT_THAT(Lookup(R"(index: "mail" rows {values: "a"} options {detail: true})"),
+              Refuses("detail: no compared column"));
+  const std::string table = R"(header: ["id", "name"] key: "id" )";
+  EXPECT_THAT(Create("odd", Numbered(1, "a"), table + "columns {name: 'name' kind: 99}"),
+              Refuses("kind: give one of text, person"));
+  std::string many = "name";
+  for (int i = 0; i < 128; ++i) many += "+name";
+  EXPECT_THAT(Create("odd", Numbered(1, "a"), table + "columns {name: '" + many + "'}"),
+              Refuses("at most 128"));
+}
+
+// A caller that sends one input and reads one reply must find its answer there.
+TEST_P(ServiceTest, SendsTheKindsOfATemporaryIndexWithItsFirstAnswers) {
+  grpc::ClientContext call;
+  const auto stream = v1::MatchingService::NewStub(channel_)->StreamLookup(&call);
+  stream->WriteLast(Parse<v1::StreamLookupRequest>("start {definition {" + kFirms + R"(}}
+      reference {rows {values: ["1", "ada@example.com"]} last: true}
+      inputs {rows {values: "ada@example.com"} last: true})"),
+                    {});
+  std::vector<v1::StreamLookupResponse> replies;
+  for (v1::StreamLookupResponse reply; stream->Read(&reply);) replies.push_back(reply);
+  EXPECT_THAT(FromGrpc(stream->Finish()), IsOk());
+  ASSERT_EQ(replies.size(), 2);
+  EXPECT_EQ(replies[1].answers_size(), 1);
+  EXPECT_THAT(replies[1].kinds(), ElementsAre(v1::KIND_EMAIL));
+}
+
 // The idle client never answers a ping, like one that is busy with other things.
 TEST(Server, StopsForARunningCallButNotForAnIdleConnection) {
   auto server = Server::Start({.listen = "127.0.0.1:0", .grace = std::chrono::hours(24)}).value();

@@ -151,6 +151,22 @@ def test_types_and_odd_names_survive(spark, client):
     assert akin.spark.group(client, frame.limit(0), **options).count() == 0
 
 
+def test_joined_columns_and_details(spark, client, alone):
+    homes = [{"order": n, "road": "서울 마포구 물빛로", "no": f"{n} 3층"} for n in range(1, 61)]
+    reference = [{"home": f"서울특별시 마포구 물빛로 {n}"} for n in range(1, 61)]
+    frame = spark.createDataFrame([tuple(row.values()) for row in homes], list(homes[0]))
+    options = {"reference": reference, "on": {"road+no": "home"}, "detail": True}
+    found = collected(akin.spark.lookup(client, frame, **options))
+    assert {row["_Detail_home"] for row in found} == {"3층"}
+    assert found == alone.lookup(homes, **options)
+
+    options = {"on": ["no+order", "road", "road+no"], "exact": ["no+order", "road"]}
+    grouped = collected(akin.spark.group(client, frame, **options))
+    assert without_keys(grouped) == without_keys(alone.group(homes, **options))
+    with pytest.raises(akin.Error, match="not joined"):
+        akin.spark.group(client, frame, on="road+no", exact="road+no")
+
+
 def test_mistakes_are_found_before_any_task_runs(client, frame):
     with pytest.raises(akin.Error, match='no column "city"'):
         akin.spark.lookup(client, frame, index="firms")

@@ -24,7 +24,8 @@ TEST_F(IndexCommand, ListsShowsAndDrops) {
   EXPECT_EQ(Akin(Index("list")), "name,rows,version,problem\nfirms,3,1,\n");
   EXPECT_EQ(Akin(Index("show firms")),
             "name        firms\nversion     1\nrows        3\nheader      id, name, city\n"
-            "key         id\ncompares    name\ncompares    city\nsynonyms    0 sets\n"
+            "key         id\ncompares    name as organisation (detected)\n"
+            "compares    city as text (detected)\nsynonyms    0 sets\n"
             "tuned       no\nsource      " +
                 std::filesystem::canonical(folder_.Path("firms.csv")).native() + "\n");
   Akin(Index("drop firms"));
@@ -56,7 +57,8 @@ TEST_F(IndexCommand, RebuildAmendsOptionsUnlessItIsGivenColumns) {
               testing::AllOf(HasSubstr("name (weight: 2)"), HasSubstr("city (exact: true)"),
                              Not(HasSubstr(" 0 sets"))));
   Akin(Index("rebuild firms --on name"));
-  EXPECT_THAT(Akin(Index("show firms")), HasSubstr("id\ncompares    name\nsynonyms    0 sets"));
+  EXPECT_THAT(Akin(Index("show firms")),
+              HasSubstr("id\ncompares    name as organisation (detected)\nsynonyms    0 sets"));
 }
 
 TEST_F(IndexCommand, RebuildTakesNewRowsButNotNoneByMistake) {

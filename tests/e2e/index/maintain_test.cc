@@ -127,6 +127,18 @@ TEST_P(Maintain, LeavesOutWhatItCannotIndexAndSaysSo) {
   EXPECT_THAT(server.log(), HasSubstr("left out"));
 }
 
+TEST_P(Maintain, LeavesOutARowThatIsTooLongOnlyOnceItIsJoined) {
+  database_.Run("ALTER TABLE birds ADD COLUMN song text");
+  Index("rebuild birds --from-source --on name+song");
+  database_.Run(
+      fmt::format("INSERT INTO birds (id, name, song) VALUES ('8', '{0}', '{0}'), "
+                  "('9', 'Curlew', 'trill')",
+                  std::string(40'000, 'x')));
+  const Outcome outcome = Try(std::string("lookup --index birds --value 'Curlew trill'") + kHere);
+  EXPECT_THAT(outcome.out, HasSubstr("Curlew trill,9,"));
+  EXPECT_THAT(outcome.err, HasSubstr("over 65536 bytes in a compared value"));
+}
+
 TEST_P(Maintain, CreateRefusesARowThatFollowingWouldLeaveOut) {
   Index("drop birds");
   database_.Run(fmt::format(

@@ -40,7 +40,10 @@ TEST_F(StoreTest, KeepsEveryPartOfADefinitionAndASource) {
       {"id", true, 1, {.distinguish = {false, true, false, true}}}};
   definition.synonyms = {{"Ltd", "Limited"}, {"(주)", "주식회사"}};
   const Source source = {std::string("any\0\xff", 5), "7"};
-  ASSERT_THAT(store_->Create("all", definition, {}, {}, source), IsOk());
+  definition.columns[0].kind = ColumnKind::kCode;
+  const Manifest created = store_->Create("all", definition, {}, {}, source).value();
+  definition.profiles = created.definition.profiles;
+  EXPECT_EQ(definition.profiles.at(0).kind, ColumnKind::kCode);
   Reopen();
   EXPECT_TRUE(store_->Get("all").value().index->definition() == definition);
   EXPECT_TRUE(store_->Describe("all").value().source == source);
