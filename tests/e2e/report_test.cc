@@ -90,6 +90,14 @@ TEST_F(BrowserReport, OfAGroupingShowsItsGroupsAndWhatEachThresholdWouldGive) {
 
 using Report = CommandTest;
 
+TEST_F(Report, OfAGroupingListsTheSingleRowsThatMayHaveADuplicate) {
+  folder_.Write("in.csv", "name\nAlder Mill Bakery\nAlder Mill Bakey\nHeron Tools\n");
+  Akin("group in.csv --on name --threshold 1 --report report.html");
+  const std::string page = folder_.Read("report.html");
+  EXPECT_THAT(page, ContainsRegex("doubtful single rows.*Alder Mill Bakey.*The largest groups"));
+  EXPECT_THAT(page, testing::Not(HasSubstr("Heron")));
+}
+
 TEST_F(Report, StaysSmallHoweverManyRowsAreInDoubt) {
   std::string rows = "name\n";
   for (int i = 0; i < 500; ++i)
