@@ -66,9 +66,14 @@ void ChanceAgreement::CountValues(const TokenIndex& index) {
     });
   }
   for (const uint32_t bucket : buckets) counts[bucket] += counts[bucket] < UINT16_MAX ? 1 : 0;
+  constexpr float kSeveral = 4;
+  recurring_shares_.resize(columns);
   log_counts_.reserve(buckets.size());
   for (const uint32_t bucket : buckets) {
     const float others = static_cast<float>(counts[bucket]) - 1;
+    if (others > kSeveral)
+      recurring_shares_[log_counts_.size() % columns] +=
+          1 / static_cast<float>(index.record_count());
     log_counts_.push_back(others > 1 ? std::lround(std::log(others) / kStep) : 0);
   }
 }

@@ -53,6 +53,9 @@ class ChanceAgreement {
     return LogCount(record, column) - log_records_;
   }
 
+  // The share of the records whose value several others have too.
+  float RecurringShare(size_t column) const { return recurring_shares_[column]; }
+
   void Prefetch(RecordId record) const {
     __builtin_prefetch(log_counts_.data() + record * log_shares_.size());
   }
@@ -65,6 +68,7 @@ class ChanceAgreement {
 
   std::vector<ByLevel> log_shares_;
   std::vector<uint8_t> log_counts_;
+  std::vector<float> recurring_shares_;
   float log_records_ = 0;
 };
 

@@ -35,6 +35,8 @@ struct Limits {
 struct Edge {
   static constexpr uint8_t kNoConflict = UINT8_MAX;
 
+  // Nothing that the table could show would make it a duplicate.
+  bool is_hopeless() const { return prior < -9 && subject_covered < 0.5F; }
   RecordId Other(RecordId record) const { return record == pair.a ? pair.b : pair.a; }
 
   Pair pair;

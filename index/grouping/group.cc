@@ -106,11 +106,12 @@ absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, 
   const TokenIndex& index = table.tokens();
   const Limits limits = LimitsOf(definition, options);
 
-  const NeighbourSearch search{options.exhaustive, options.threshold.has_value()};
+  const NeighbourSearch search{options.exhaustive, options.threshold.has_value(),
+                               options.small_table};
 
   AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(table, search, limits, work));
   const std::vector<FuzzyColumn>& columns = graph.columns;
-  AKIN_RETURN_IF_ERROR(LearnProbabilities(Model::Fitted().link, kMostLearningRounds, work, graph));
+  AKIN_RETURN_IF_ERROR(LearnProbabilities(Model::Fitted().link, kLearningRounds, work, graph));
 
   CanonicalOrder order(index, options.canonical, canonical_column);
   Labels labels;

@@ -39,6 +39,8 @@ struct GroupOptions {
   std::string canonical_column;
   // Compares every pair of rows instead of searching the index.
   bool exhaustive = false;
+  // Tests lower it, to group a small table as a large one is.
+  size_t small_table = kSmallTable;
 };
 
 struct Grouping {

@@ -43,6 +43,13 @@ EmParameters::EmParameters(const Graph& graph) : graph_(graph), records_(graph.i
   });
   LearnColumns();
   subject_ = std::ranges::find_if(graph.columns, &FuzzyColumn::subject) - graph.columns.begin();
+  // With an address, rows of one name are branches. People have namesakes.
+  const auto tells_namesakes_apart = [](const FuzzyColumn& column) {
+    return column.kind == ColumnKind::kAddress || column.kind == ColumnKind::kPhone ||
+           column.kind == ColumnKind::kPerson;
+  };
+  if (columns_.size() > 1 && std::ranges::none_of(graph.columns, tells_namesakes_apart))
+    ledger_ = graph.chance.RecurringShare(subject_);
   std::vector<bool> has_conflict(columns_.size());
   for (const Edge& edge : graph.edges) {
     if (edge.conflict != Edge::kNoConflict) has_conflict[edge.conflict] = true;
@@ -87,16 +94,26 @@ void EmParameters::LearnColumns() {
   }
 }
 
+// The columns of one address move together: who shares a postcode shares a town. So beside the one
+// that proves most, the others count for little.
 float EmParameters::MatchOdds(size_t edge, size_t except) const {
+  constexpr double kWorthOfRelated = 0.25;
   const Pair pair = graph_.edges[edge].pair;
   double odds = prior_odds_;
+  double most = 0;
   for (size_t column = 0; const Level level : graph_.LevelsOf(edge)) {
+    const FuzzyColumn& of = graph_.columns[column];
+    if (!of.continues || of.kind != ColumnKind::kAddress) most = 0;
     if (level != Level::kBlank && column != except) {
       const float by_chance = level == Level::kEqual
                                   ? std::max(graph_.chance.LogFrequency(pair.a, column),
                                              graph_.chance.LogFrequency(pair.b, column))
                                   : graph_.chance.LogShare(column, level);
-      odds += columns_[column].log_share[level] - by_chance;
+      const double weight = columns_[column].log_share[level] - by_chance;
+      // The street is evidence of its own, whatever the town.
+      const bool is_street = column + 1 < columns_.size() && !of.continues;
+      odds += weight - (1 - kWorthOfRelated) * std::clamp(weight, 0.0, most);
+      if (!is_street) most = std::max(most, weight);
     }
     ++column;
   }
@@ -132,15 +149,21 @@ void EmParameters::LearnTolerance(size_t column) {
   if (with.pairs < kFewestConflicts) return;
   std::vector<double> error_rates;
   for (size_t other = 0; other < columns; ++other) {
-    if (other == column || graph_.columns[other].subject ||
-        without.filled[other] < kFewestConflicts)
-      continue;
-    if (with.Of(other) > without.Of(other) * 1.3 + 0.15) return;
+    if (other == column || without.filled[other] < kFewestConflicts) continue;
+    // Where these columns agree there is no conflict, so they say nothing about its cause.
+    const ColumnKind kind = graph_.columns[other].kind;
+    const bool can_outweigh = kind == ColumnKind::kCode ||
+                              (kind == ColumnKind::kEmail && !graph_.columns[column].subject);
+    if (!can_outweigh && !graph_.columns[other].subject &&
+        with.Of(other) > without.Of(other) * 1.3 + 0.15)
+      return;
     error_rates.push_back(without.Of(other));
   }
+  if (error_rates.size() < 2) return;
+  std::ranges::sort(error_rates);
+  const double usual = error_rates[(error_rates.size() - 1) / 2];
   columns_[column].tolerates_conflict =
-      error_rates.size() >= 2 && with.pairs / (with.pairs + without.pairs) <=
-                                     kMostTimesOtherErrors * std::ranges::min(error_rates);
+      with.pairs / (with.pairs + without.pairs) <= kMostTimesOtherErrors * usual;
 }
 
 // The expected number of records that are duplicates of both.
@@ -176,12 +199,8 @@ Signals EmParameters::SignalsOf(size_t edge) const {
   signals["base"] = 1;
   signals["prior"] = pair.prior;
 
-  const ColumnKind kind = graph_.columns[subject_].kind;
-  signals["of_people"] = kind == ColumnKind::kPerson ? 1 : 0;
-  signals["of_firms"] = kind == ColumnKind::kOrganisation ? 1 : 0;
-  signals["of_addresses"] = kind == ColumnKind::kAddress ? 1 : 0;
-  signals["short_columns"] = std::log(static_cast<float>(columns_.size()));
   signals["subject_input_covered"] = pair.subject_covered;
+  signals["recurring_subject"] = ledger_ * pair.subject_covered;
   signals["renamed"] = pair.renamed;
   signals["only_filler_shared"] = pair.only_filler_shared;
   if (pair.conflict != Edge::kNoConflict)
@@ -210,32 +229,29 @@ Signals EmParameters::SignalsOf(size_t edge) const {
   return signals;
 }
 
-absl::Status LearnProbabilities(const Stage& link, int most_rounds, const Work& work,
-                                Graph& graph) {
+absl::Status LearnProbabilities(const Stage& link, int rounds, const Work& work, Graph& graph) {
   constexpr size_t kAhead = 8;
-  constexpr double kSettled = 0.01;
+  constexpr float kLeastForReissue = 0.5F;
   for (Edge& edge : graph.edges) edge.probability = static_cast<float>(Logistic(edge.prior));
   std::vector<float> next(graph.edges.size());
-  for (int round = 0; round < most_rounds && !graph.columns.empty(); ++round) {
+  for (int round = 0; round < rounds && !graph.columns.empty(); ++round) {
     const EmParameters parameters(graph);
     AKIN_RETURN_IF_ERROR(
         ParallelFor(next.size(), 8192, work, [&](size_t, size_t begin, size_t end) {
           for (size_t i = begin; i < end; ++i) {
             parameters.Prefetch(std::min(i + kAhead, end - 1));
-            const bool is_hopeless = graph.edges[i].prior < kHopelessPrior;
+            const bool is_hopeless = graph.edges[i].is_hopeless();
             next[i] =
                 is_hopeless ? 0 : static_cast<float>(Logistic(link.Score(parameters.SignalsOf(i))));
           }
         }));
-    double change = 0;
-    double duplicates = 0;
     for (size_t i = 0; i < next.size(); ++i) {
       Edge& edge = graph.edges[i];
-      edge.is_apart = parameters.IsApart(edge);
-      change += std::abs(next[i] - edge.probability);
-      duplicates += edge.probability = next[i];
+      edge.probability = next[i];
+      // A work may come out again in a later year, so there the model has the last word.
+      edge.is_apart = parameters.IsApart(edge) &&
+                      (graph.columns[edge.conflict].subject || next[i] < kLeastForReissue);
     }
-    if (change <= kSettled * duplicates) break;
   }
   return absl::OkStatus();
 }

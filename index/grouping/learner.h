@@ -48,7 +48,7 @@ class EmParameters {
 
   void LearnColumns();
   void LearnTolerance(size_t column);
-  // Of all columns but those of the thing that starts at `except`.
+  // By all columns but `except`.
   float MatchOdds(size_t edge, size_t except = SIZE_MAX) const;
   float CommonNeighbours(Pair pair) const;
 
@@ -58,19 +58,20 @@ class EmParameters {
   // For each record, its edges that are likely enough to matter.
   Lists<uint32_t> likely_;
   size_t subject_ = 0;
+  // How far the table looks like a ledger, whose other columns describe a row and not its subject.
+  float ledger_ = 0;
   float duplicate_rate_ = 0;
   // Of a random pair.
   float prior_odds_ = 0;
 };
 
-// An edge whose prior is below this is no duplicate, whatever the table shows.
-inline constexpr float kHopelessPrior = -9;
-inline constexpr int kMostLearningRounds = 8;
+// With more rounds the probabilities feed on themselves, and on a table of a new kind groups run
+// together.
+inline constexpr int kLearningRounds = 2;
 
 // Expectation and maximisation: starts each edge's probability from its prior. Each round then
-// estimates the parameters from the probabilities, and the probabilities from the parameters, until
-// they no longer change.
-absl::Status LearnProbabilities(const Stage& link, int most_rounds, const Work& work, Graph& graph);
+// estimates the parameters from the probabilities, and the probabilities from the parameters.
+absl::Status LearnProbabilities(const Stage& link, int rounds, const Work& work, Graph& graph);
 
 }  // namespace akin
 

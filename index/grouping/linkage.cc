@@ -14,7 +14,7 @@ namespace {
 // Two records join if that is likelier than not. Groups need less, since an average over a group
 // takes in its most distant members.
 constexpr float kLeastForTwo = 0.5F;
-constexpr float kLeastAverage = 0.38F;
+constexpr float kLeastAverage = 0.4F;
 
 // The compared pairs between two groups.
 struct ClusterLink {
@@ -55,15 +55,15 @@ class Linker {
   // A pair that was not compared is probably no duplicate, but in a large group most pairs are not
   // compared simply because each record has only so many neighbours.
   float Average(RecordId a, RecordId b, ClusterLink link) const {
-    constexpr float kWeightOfMissing = 0.3F;
+    constexpr float kWeightOfMissing = 0.7F;
     constexpr float kExpectedNeighbours = 6;
     // Two people stay apart even when a row with only an initial is like both. A few such pairs
     // among many are errors in the rows.
     constexpr float kMostApart = 0.15F;
     if (link.apart > kMostApart * link.count) return 0;
     const auto [few, many] = std::minmax({groups_.SizeOf(a), groups_.SizeOf(b)});
-    const float expected = std::min(static_cast<float>(few), kExpectedNeighbours) *
-                           std::min(static_cast<float>(many), kExpectedNeighbours);
+    const float expected =
+        static_cast<float>(few) * std::min(static_cast<float>(many), kExpectedNeighbours);
     return link.sum / (link.count + kWeightOfMissing * std::max(0.0F, expected - link.count));
   }
 

@@ -33,7 +33,7 @@ class NeighbourFinder {
     const RecordRange range = index_.Passing(index_.KeyOf(record).exact);
     if (search_.exhaustive || range.size() <= kFewRecords) {
       Scan(record, range);
-    } else if (range.size() <= kSmallTable) {
+    } else if (range.size() <= search_.small_table) {
       Search(record, range);
     }
   }
@@ -105,7 +105,7 @@ absl::StatusOr<std::vector<Pair>> FindNeighbours(const TokenIndex& index,
   }
   for (RecordRange range; !search.exhaustive && range.end < index.record_count();) {
     range = index.Passing(index.KeyOf(range.end).exact);
-    if (range.size() <= kSmallTable) continue;
+    if (range.size() <= std::max(search.small_table, kFewRecords)) continue;
     AKIN_RETURN_IF_ERROR(PairByBlocks(index, columns, range, search.by_text, work, pairs));
   }
   SortDistinct(pairs);

@@ -10,6 +10,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/parallel.h"
+#include "index/search/answer.h"
 #include "index/tokens/token_index.h"
 #include "matcher/align/aligner.h"
 
@@ -31,6 +32,8 @@ struct NeighbourSearch {
   bool exhaustive = false;
   // Rows are to be grouped by their text, so pairs with only common words in common matter too.
   bool by_text = false;
+  // Among more records than this, neighbours are found by blocks.
+  size_t small_table = kSmallTable;
 };
 
 // Each record brings a bounded number of its nearest neighbours, so that no common value can make

@@ -54,14 +54,17 @@ std::vector<Rank> RankTerms(const Vocabulary& vocabulary) {
   return ranks;
 }
 
-const QueryTerms& RecordReader::QueryOf(RecordId record, size_t doubtful, Expansion expansion) {
+void RecordReader::Load(RecordId record, size_t doubtful) {
   index_.Unpack(record, tokenized_, &terms_);
   WeighWords(tokenized_, columns_, weights_);
-  for (size_t i = 0; i < terms_.size(); ++i) {
-    const size_t count = index_.vocabulary()[terms_[i]].records;
-    tokenized_.words[i].known = count > doubtful;
-    if (count == 1) terms_[i] = kNoTerm;
-  }
+  for (size_t i = 0; i < terms_.size(); ++i)
+    tokenized_.words[i].known = index_.vocabulary()[terms_[i]].records > doubtful;
+}
+
+const QueryTerms& RecordReader::QueryOf(RecordId record, size_t doubtful, Expansion expansion) {
+  Load(record, doubtful);
+  std::ranges::replace_if(
+      terms_, [&](TermId term) { return index_.vocabulary()[term].records == 1; }, kNoTerm);
   return query_builder_.Find(tokenized_, terms_, weights_, expansion);
 }
 
@@ -72,6 +75,12 @@ void RecordReader::ChooseReadings(const QueryTerms& query, std::span<const Rank>
   for (const QueryTerms::Entry& entry : query.entries) {
     const bool follows = !readings_.empty() && readings_.back().clause == entry.clause;
     const uint32_t place = follows ? readings_.back().place + 1 : 0;
+    // A word that only this record has is of use where another record's word may be a slip for it.
+    const bool is_alone =
+        !follows && (&entry == &query.entries.back() || (&entry + 1)->clause != entry.clause);
+    if (is_alone && index_.vocabulary()[entry.term].records == 1 &&
+        std::ranges::count(terms_, entry.term) > 0)
+      continue;
     const Rank rank = ranks[entry.term];
     if (place < kMostForOneClause && std::ranges::count(readings_, rank, &Reading::rank) == 0) {
       readings_.push_back({rank, entry.clause, place, entry.gain});
@@ -87,7 +96,8 @@ void RecordReader::ChooseReadings(const QueryTerms& query, std::span<const Rank>
 }
 
 Sketch RecordReader::SketchOf(RecordId record, size_t doubtful, std::span<const Rank> ranks) {
-  const QueryTerms& query = QueryOf(record, doubtful, Expansion::kNear);
+  Load(record, doubtful);
+  const QueryTerms& query = query_builder_.Find(tokenized_, terms_, weights_, Expansion::kNear);
   ChooseReadings(query, ranks);
   Sketch sketch{};
   sketch.ranks.fill(Sketch::kNoRank);

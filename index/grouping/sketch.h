@@ -47,7 +47,7 @@ class RecordReader {
   RecordReader(const TokenIndex& index, std::span<const FuzzyColumn> columns)
       : index_(index), columns_(columns), query_builder_(index, columns) {}
 
-  // Valid until the next call.
+  // Without the words that only this record has. Valid until the next call.
   const QueryTerms& QueryOf(RecordId record, size_t doubtful, Expansion expansion);
 
   Sketch SketchOf(RecordId record, size_t doubtful, std::span<const Rank> ranks);
@@ -61,6 +61,7 @@ class RecordReader {
     float gain = 0;
   };
 
+  void Load(RecordId record, size_t doubtful);
   void ChooseReadings(const QueryTerms& query, std::span<const Rank> ranks);
 
   const TokenIndex& index_;

@@ -13,8 +13,7 @@ namespace {
 // The definition with its exact columns and its subject alone, if that is a name which often
 // recurs.
 std::optional<Definition> OfRecurringSubject(const Index& table, const ChanceAgreement& chance) {
-  constexpr float kLogOfSeveral = 1.5F;
-  constexpr size_t kMostRecordsForEach = 5;
+  constexpr float kLeastShare = 0.2F;
   Definition definition = table.definition();
   const size_t subject = std::ranges::find_if(definition.profiles, &ColumnProfile::subject) -
                          definition.profiles.begin();
@@ -22,11 +21,7 @@ std::optional<Definition> OfRecurringSubject(const Index& table, const ChanceAgr
   const ColumnProfile profile = definition.profiles[subject];
   if (profile.kind != ColumnKind::kText && profile.kind != ColumnKind::kOrganisation)
     return std::nullopt;
-  size_t recurring = 0;
-  for (RecordId record = 0; record < table.tokens().record_count(); ++record) {
-    if (chance.LogCount(record, subject) >= kLogOfSeveral) ++recurring;
-  }
-  if (recurring * kMostRecordsForEach <= table.tokens().record_count()) return std::nullopt;
+  if (chance.RecurringShare(subject) < kLeastShare) return std::nullopt;
 
   std::vector<Column> kept;
   for (size_t fuzzy = 0; const Column& column : definition.columns) {

@@ -16,6 +16,9 @@ namespace akin {
 
 inline constexpr int kMaxMatches = 1000;
 
+// Up to this many records, a table can afford the farthest search for every row.
+inline constexpr size_t kSmallTable = 100'000;
+
 inline double RoundScore(double score) { return std::round(score * 1e4) / 1e4; }
 
 // The reference row that has `value` in `column`.
@@ -37,6 +40,8 @@ struct LookupOptions {
   int max_matches = 1;
   // Compares with every row instead of searching the index.
   bool exhaustive = false;
+  // Tests lower it, to search a small table as a large one is.
+  size_t small_table = kSmallTable;
   // Whether to fill in Match::rest, Match::details and Match::explanation.
   bool rest = false;
   bool detail = false;

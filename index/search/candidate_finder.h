@@ -54,6 +54,8 @@ class CandidateFinder {
   size_t Expand(Expansion expansion);
   // Best first. Valid until the next call.
   std::span<const Candidate> Find(SearchLimits limits);
+  // See Retriever.
+  bool WasMisled() { return built_.retriever.WasMisled(); }
 
  private:
   struct Layer {

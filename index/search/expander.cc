@@ -143,7 +143,7 @@ void Expander::AddParts(const Word& word, Expansion expansion) {
 }
 
 void Expander::AddBySound(const Word& word) {
-  constexpr size_t kMost = 10;
+  constexpr size_t kMost = 24;
   sounding_.clear();
   by_sound_.Find(word.spelling, sounding_);
   const auto end = sounding_.begin() + static_cast<ptrdiff_t>(std::min(kMost, sounding_.size()));
@@ -168,7 +168,9 @@ void Expander::ExpandLetters(const Word& word, Expansion expansion) {
     if (!word.known) AddBySound(word);
     FindSameStart(spelling);
     if (spelling.length > 3) vocabulary_.AppendByTrigrams(word.text(), kByTrigrams, found_);
-    Keep(spelling, word, 0, word.known ? kMostIfKnown : kMostFar);
+    // A slip in a Hangul name often gives another real one.
+    const bool is_hangul = spelling.script == Script::kHangul;
+    Keep(spelling, word, 0, is_hangul ? 2 * kMostFar : word.known ? kMostIfKnown : kMostFar);
     if (word.known && spelling.length < kShortestCompound) return;
   } else if (spelling.script == Script::kAlphabet) {
     if (Keep(spelling, word, 0, kMostNear) || spelling.length < 4) return;

@@ -149,7 +149,10 @@ std::vector<Explanation::Contribution> ContributionsOf(const Signals& signals, d
   std::array<float, kTopicNames.size()> largest{};
   double total = 0;
   for (size_t i = 0; i < kSignals.size(); ++i) {
-    const auto topic = static_cast<size_t>(kSignals[i].topic);
+    // What a tree makes of a finding that is not there is no evidence about its topic.
+    const bool is_absent = signals.values[i] == 0 && kSignals[i].topic != Topic::kShared &&
+                           kSignals[i].topic != Topic::kLeftOver;
+    const auto topic = static_cast<size_t>(is_absent ? Topic::kTable : kSignals[i].topic);
     topics[topic].log_odds += added.values[i];
     total += added.values[i];
     if (std::abs(added.values[i]) <= largest[topic]) continue;

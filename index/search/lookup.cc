@@ -104,7 +104,7 @@ Answer AnswerWithRow(Searcher& searcher, Row row, const LookupOptions& options) 
   RowReader reader(searcher.definition(), RowReader::Cells::kWholeHeader);
   reader.Read(row, 1).IgnoreError();  // It was read for the index.
   const RecordId record = *searcher.layers().Find(reader.key());
-  searcher.Judge(options.exhaustive);
+  searcher.Judge(options);
   const bool passes = reader.key().exact == searcher.reader().key().exact;
   const std::vector<ScoredCandidate>& candidates = searcher.JudgeRecord(record, passes);
   const ScoredCandidate& scored = *std::ranges::find(candidates, record, &ScoredCandidate::record);
@@ -120,7 +120,7 @@ Answer AnswerWithRow(Searcher& searcher, Row row, const LookupOptions& options) 
 // The same.
 Answer AnswerWithBest(Searcher& searcher, const LookupOptions& options) {
   const auto wanted = static_cast<size_t>(options.max_matches);
-  const std::vector<ScoredCandidate>& candidates = searcher.Judge(options.exhaustive);
+  const std::vector<ScoredCandidate>& candidates = searcher.Judge(options);
   const bool has_thresholds = options.threshold || !options.column_thresholds.empty();
   const auto plausible = [](const ScoredCandidate& scored) {
     return scored.confidence >= kPlausible;

@@ -185,6 +185,19 @@ float Retriever::Score(RecordId record) {
          (1 - kCostOfOtherWords * unmatched);
 }
 
+bool Retriever::WasMisled() {
+  if (queue_bar_ == 0 || best_.empty()) return false;
+  Signature signature = 0;
+  PackedRecord::ForEachTerm(index_.Packed(best_.front().record),
+                            [&](TermId term) { signature |= SignatureOf(term); });
+  Score(best_.front().record);
+  const auto is_claimed = [&, previous = UINT32_MAX](const QueryTerms::Entry& entry) mutable {
+    const bool is_first = std::exchange(previous, entry.clause) != entry.clause;
+    return is_first && earned_[entry.clause] == 0 && (signature & SignatureOf(entry.term)) != 0;
+  };
+  return std::ranges::any_of(query_->entries, is_claimed);
+}
+
 void Retriever::Admit(Candidate candidate) {
   if (candidate.score < bar_) return;
   best_.insert(std::ranges::upper_bound(best_, candidate, kBetter), candidate);

@@ -14,9 +14,6 @@
 
 namespace akin {
 
-// Up to this many records, a table can afford the farthest search for every row.
-inline constexpr size_t kSmallTable = 100'000;
-
 struct Candidate {
   RecordId record = 0;
   float score = 0;
@@ -57,6 +54,11 @@ class Retriever {
 
   // What a record had to earn, at the end of the last Find(), to be of interest.
   float bar() const { return bar_; }
+
+  // Whether the last Find() may have passed over a better record: it ran out of visits, and the
+  // best record's signature claims a word that the record lacks. Those like it then all look
+  // complete.
+  bool WasMisled();
 
   // What `record` earns from the query of the last Find(), less for its own other words.
   float Score(RecordId record);

@@ -61,6 +61,7 @@ Searcher::Searcher(const Definition& definition, const Layers& layers,
           ComparedColumns(definition),
           [](const ColumnExpression& column) { return column.alternatives.size() > 1; })),
       model_(definition.calibration),
+      crowding_(Crowding::Of(layers.built(), columns)),
       reader_(definition, RowReader::Cells::kComparedOnly),
       finder_(layers, columns),
       aligner_(columns) {}
@@ -84,6 +85,7 @@ ScoredCandidate Searcher::Describe(RecordId record, const Alignment& alignment) 
                          .signals = GatherEvidence(
                              columns_, {reader_.tokenized(), finder_.weights()},
                              {chooser_.b(), row_weights_}, alignment, findings, unique_rarity())};
+  crowding_.AddTo(scored.signals);
   for (const Alignment::Column& column : alignment.columns) {
     scored.column_similarities.push_back(column.similarity);
   }
@@ -95,8 +97,7 @@ ScoredCandidate Searcher::Describe(RecordId record, const Alignment& alignment) 
 bool Searcher::IsRichInKnownWords() const {
   constexpr float kRich = 2;
   const std::vector<Word>& words = reader_.tokenized().words;
-  if (finder_.CountPassing() <= kSmallTable || columns_.size() < 3 ||
-      words.size() > 2 * kLongestName) {
+  if (columns_.size() < 3 || words.size() > 2 * kLongestName) {
     return false;
   }
   float known = 0;
@@ -104,17 +105,32 @@ bool Searcher::IsRichInKnownWords() const {
   return known >= kRich * unique_rarity();
 }
 
-void Searcher::Search() {
+// Whether the winner is another thing that is very like the input, as the next house is. There can
+// be so many of those that the search never came to the row that is meant.
+bool Searcher::MayBeCrowdedOut() {
+  if (scored_.empty()) return false;
+  const Signals& winner = scored_[ranker_.winner()].signals;
+  return winner["conflict"] > 0 && winner["row_covered"] >= 0.5F &&
+         (winner["input_covered"] > 0.9F || finder_.WasMisled());
+}
+
+void Searcher::Search(bool is_large) {
   constexpr size_t kFewRanked = 3;
   const float unique = unique_rarity();
   finder_.Expand(Expansion::kNear);
   Rank(finder_.Find(FirstLimits(unique)));
+  if (MayBeCrowdedOut()) {
+    constexpr size_t kTimesMoreVisits = 16;
+    SearchLimits limits = FirstLimits(unique);
+    limits.visits *= kTimesMoreVisits;
+    Rank(finder_.Find(limits));
+  }
   if (IsSettled()) return;
-  if (IsRichInKnownWords()) {
+  if (is_large && IsRichInKnownWords()) {
     SearchLimits limits = FirstLimits(unique);
     limits.floor = 0;
-    limits.visits *= 3;
-    limits.postings_for_rivals *= 4;
+    limits.visits *= 2;
+    limits.postings_for_rivals *= 3;
     limits.merged_postings *= 5;
     limits.candidates = std::max(kFewRanked, scored_.size());
     limits.resume = true;
@@ -164,9 +180,12 @@ void Searcher::Rank(std::span<const Candidate> candidates) {
 // Whether the winner explains so much that no farther search could find a better one.
 bool Searcher::IsSettled() const {
   if (scored_.empty()) return false;
+  if (scored_[ranker_.winner()].confidence >= 0.97 &&
+      scored_[ranker_.winner()].signals["uniqueness"] >= 1.3F)
+    return true;
   const Signals& winner = scored_[ranker_.winner()].signals;
   return winner["input_covered"] >= 0.7F && winner["row_covered"] >= 0.7F &&
-         winner["uniqueness"] >= 1.3F;
+         winner["uniqueness"] >= 1.3F && (winner["conflict"] == 0 || winner["typos"] == 0);
 }
 
 // An input that is a copy of one alternative is as sure as a copy of a whole row.
@@ -194,17 +213,17 @@ const std::vector<ScoredCandidate>& Searcher::JudgeRecord(RecordId record, bool 
   return scored_;
 }
 
-const std::vector<ScoredCandidate>& Searcher::Judge(bool exhaustive) {
+const std::vector<ScoredCandidate>& Searcher::Judge(const LookupOptions& options) {
   if (const std::optional<RecordId> record = exact_copy()) {
     Rank({});
     ScoredCandidate& copy = scored_.emplace_back();
     copy.record = *record;
     copy.similarity = copy.confidence = 1;
     copy.column_similarities.assign(columns_.size(), 1);
-  } else if (exhaustive) {
+  } else if (options.exhaustive) {
     Rank(Scan(kRanked, nullptr));
   } else {
-    Search();
+    Search(finder_.CountPassing() > options.small_table);
   }
   if (has_alternatives_) FavourCopies();
   return scored_;

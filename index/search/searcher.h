@@ -12,6 +12,7 @@
 #include "absl/status/status.h"
 #include "index/search/answer.h"
 #include "index/search/candidate_finder.h"
+#include "index/search/crowding.h"
 #include "index/tokens/definition.h"
 #include "index/tokens/layers.h"
 #include "index/tokens/row_reader.h"
@@ -49,9 +50,9 @@ class Searcher {
     return has_alternatives_ ? std::nullopt : finder_.exact_copy();
   }
 
-  // The input's serious candidates, in no order. Their confidence depends on no option but
-  // `exhaustive`.
-  const std::vector<ScoredCandidate>& Judge(bool exhaustive);
+  // The input's serious candidates, in no order. Their confidence depends on how `options` say to
+  // search, and not on their limits.
+  const std::vector<ScoredCandidate>& Judge(const LookupOptions& options);
 
   // After Judge(): adds further records, so that `wanted` or more can be chosen from.
   const std::vector<ScoredCandidate>& JudgeMore(size_t wanted, const LookupOptions& options);
@@ -75,11 +76,12 @@ class Searcher {
 
  private:
   float unique_rarity() const { return layers().built().unique_rarity(); }
-  void Search();
+  void Search(bool is_large);
   std::span<const Candidate> Scan(size_t wanted, const LookupOptions* options);
   void Rank(std::span<const Candidate> candidates);
   void JudgeLate(RecordId record, const Alignment& alignment);
   void FavourCopies();
+  bool MayBeCrowdedOut();
   bool IsSettled() const;
   bool IsRichInKnownWords() const;
   ScoredCandidate Describe(RecordId record, const Alignment& alignment);
@@ -88,6 +90,7 @@ class Searcher {
   std::span<const FuzzyColumn> columns_;
   bool has_alternatives_;
   ConfidenceModel model_;
+  Crowding crowding_;
 
   RowReader reader_;
   CandidateFinder finder_;

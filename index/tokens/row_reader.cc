@@ -105,6 +105,7 @@ absl::Status RowReader::Read(Row row, size_t number) {
       return Invalid("row {}, column \"{}\": the value is not UTF-8.", number, source.column->name);
     }
   }
+  if (is_input_) words_.PrepareToCompare();
   return absl::OkStatus();
 }
 

@@ -35,7 +35,7 @@ class RowReader {
   enum class Cells : uint8_t {
     kWholeHeader,   // A reference row.
     kForIndex,      // The same, and its words include its search terms.
-    kComparedOnly,  // An input. A value may have parts, but no alternatives.
+    kComparedOnly,  // An input, whose words can be compared. It has no alternatives.
   };
 
   // `definition` is valid, has its profiles, and outlives the reader.

@@ -37,8 +37,8 @@ const SoundIndex::ScriptTerms* SoundIndex::Prepare(Writing writing) const {
 }
 
 void SoundIndex::Find(const Spelling& word, std::vector<Hit>& hits) const {
-  constexpr float kLeastSimilarity = 0.62F;
-  constexpr float kGoodEnough = 0.9F;
+  constexpr float kLeastSimilarity = 0.58F;
+  constexpr float kGoodEnough = 0.97F;
   constexpr size_t kMostCompared = 3000;
   if (WritingOf(word) == Writing::kNone) return;
   for (size_t i = 1; i < scripts_.size(); ++i) {

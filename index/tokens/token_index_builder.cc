@@ -18,9 +18,12 @@ constexpr size_t kRowsPerChunk = 4096;
 // Numbers words in the order in which it meets them.
 class Dictionary {
  public:
-  TermId Add(uint64_t hash, const Spelling& spelling) {
-    const auto [entry, is_new] = ids_.try_emplace(hash, terms_.size());
+  TermId Add(uint64_t hash, Spelling spelling) {
+    const auto [entry, is_new] =
+        ids_.try_emplace(hash, Entry{static_cast<TermId>(terms_.size()), spelling.script});
+    auto& [id, script] = entry->second;
     if (is_new) {
+      spelling = Spelling::Of(spelling.text(), spelling.script);
       terms_.push_back({.hash = hash,
                         .pairs = spelling.pairs,
                         .symbols = spelling.symbols,
@@ -30,9 +33,8 @@ class Dictionary {
       symbols_.append(spelling.text());
     }
     // Columns with other options can read one text as two scripts. Row order must not pick one.
-    Script& script = terms_[entry->second].script;
-    script = std::max(script, spelling.script);
-    return entry->second;
+    if (spelling.script > script) terms_[id].script = script = spelling.script;
+    return id;
   }
 
   void Prefetch(uint64_t hash) const { ids_.prefetch(hash); }
@@ -46,7 +48,13 @@ class Dictionary {
   }
 
  private:
-  absl::flat_hash_map<uint64_t, TermId> ids_;
+  // The script is here too, so that a known word costs one cache miss and not two.
+  struct Entry {
+    TermId id = kNoTerm;
+    Script script = Script::kAlphabet;
+  };
+
+  absl::flat_hash_map<uint64_t, Entry> ids_;
   std::vector<Vocabulary::Term> terms_;
   std::u16string symbols_;
 };

@@ -22,7 +22,7 @@ absl::StatusOr<std::vector<LabelledQuery>> LabelledQuery::Search(
       if (!statuses[i].ok()) return;
       const auto right = [&](uint32_t row) { return std::ranges::count(right_rows[i], row) > 0; };
       LabelledQuery& query = queries[i];
-      const std::vector<ScoredCandidate>& candidates = searcher.Judge(/*exhaustive=*/false);
+      const std::vector<ScoredCandidate>& candidates = searcher.Judge({});
       query.exact_copy_ = std::ranges::count(candidates, 1.0, &ScoredCandidate::similarity) == 1;
       for (const ScoredCandidate& scored : candidates) {
         if (query.exact_copy_ && scored.similarity < 1) continue;

@@ -37,7 +37,9 @@ void ReadJapaneseAddress(Tokenizer& value, WordWriter& out) {
         end = std::min(text.find(u'-', begin), text.size());
         const Part part =
             in_details ? Part::kUnit : kNumbered[std::min(numbers++, kNumbered.size() - 1)];
-        if (end > begin) out.Replace(i, 1, text.substr(begin, end - begin), part);
+        std::u16string number(text.substr(begin, end - begin));
+        if (!number.empty())
+          out.Replace(i, 1, part == Part::kChome ? number + u'丁' : number, part);
       }
     }
   }

@@ -84,6 +84,7 @@ class KoreanAddressReader {
 
   void Read() {
     ReadPostcode();
+    is_unspaced_ = IsDigit(At(LettersEnd(at_))) && LettersEnd(at_) > at_ + 4;
     ReadProvince();
     ReadDistricts();
     while (SkipSeparators() && !ReadHouse() && (ReadReference() || (!has_road_ && ReadName()))) {
@@ -152,17 +153,21 @@ class KoreanAddressReader {
     if (Sees(u"대한민국 ", at_)) Add(u"대한민국", at_, at_ + 4, Part::kNoise);
   }
 
-  // The longest name of a district at `begin`, and its length. A short name needs a space after it.
+  // The longest name of a district at `begin`, and its length. A short name needs a space after it,
+  // unless the address has none.
   std::pair<const KoreanPlaces::Place*, size_t> DistrictAt(size_t begin,
                                                            KoreanPlaces::Provinces within) const {
+    constexpr size_t kShortestRoad = 2;
     const size_t run = LettersEnd(begin) - begin;
     for (size_t length = std::min(run, KoreanPlaces::kLongestName); length >= 2; --length) {
       const Text name = text_.substr(begin, length);
-      if (length < run && (!IsAmong(name.back(), u"시군구") || run == length + 1)) continue;
+      if (run == length + 1) continue;
+      const bool may_be_short = is_unspaced_ && run >= length + kShortestRoad;
+      if (length < run && !may_be_short && !IsAmong(name.back(), u"시군구")) continue;
       const KoreanPlaces::Place* place = places_.District(name, within);
       if (place == nullptr) continue;
       const bool is_whole = length == run && !IsDigit(At(begin + run));
-      if (is_whole || length == place->official.size()) return {place, length};
+      if (is_whole || may_be_short || length == place->official.size()) return {place, length};
     }
     return {};
   }
@@ -191,6 +196,8 @@ class KoreanAddressReader {
       if (place == nullptr ||
           (!is_first && (!place->official.ends_with(u'구') || (place->provinces & within_) == 0)))
         return;
+      // In a city, a short name with a road after it is the start of that road: 수원시팔달로.
+      if (!is_first && length < place->official.size() && IsSyllable(At(at_ + length))) return;
       Add(place->official, at_, at_ + length, Part::kDistrict);
       if (!is_first || !place->official.ends_with(u'시')) return;
     }
@@ -266,7 +273,7 @@ class KoreanAddressReader {
     } else if (numbering && (numbering->begin == end || numbering->ending == u"가" ||
                              !IsAmong(name.back(), u"동로길리읍면"))) {
       ReadNumberedTown(std::move(name), begin, end, *numbering);
-    } else if (EndsLikeRoad(name) && !(name.ends_with(u"거리") && has_town_ && name.size() <= 3)) {
+    } else if (EndsLikeRoad(name) && IsLongEnoughForRoad(name, end)) {
       Add(name, begin, end, Part::kRoad);
     } else if (IsAmong(name.back(), u"시군구") && name.size() > 1 && !has_town_) {
       Add(name, begin, end, Part::kDistrict);
@@ -278,6 +285,12 @@ class KoreanAddressReader {
       return false;
     }
     return true;
+  }
+
+  // 미로 is short for the town 미로면, and 삼거리 is a village.
+  bool IsLongEnoughForRoad(Text name, size_t end) const {
+    if (name.ends_with(u"거리")) return name.size() > 3 || !has_town_;
+    return name.size() > 2 || IsDigit(At(AfterSpace(end))) || Sees(u"지하", AfterSpace(end));
   }
 
   void AddNumbering(const Numbering& numbering, Part part) {
@@ -304,14 +317,14 @@ class KoreanAddressReader {
     AddNumbering(numbering, Part::kWard);
   }
 
-  // A ward may be numbered in Hangul: 일도이동.
+  // A ward may be numbered in Hangul, as in 일도이동. 방배본동 is the first ward of 방배동.
   void ReadTown(Text name, size_t begin, size_t end) {
     const size_t number = name.size() >= 4 && name.back() == u'동'
-                              ? Text(u"일이삼").find(name[name.size() - 2])
+                              ? Text(u"본일이삼").find(name[name.size() - 2])
                               : Text::npos;
     if (number == Text::npos) return Add(name, begin, end, Part::kTown);
     Add(std::u16string(name.substr(0, name.size() - 2)) + u'동', begin, end - 2, Part::kTown);
-    Add(std::u16string{static_cast<char16_t>(u'1' + number), u'동'}, end - 2, end, Part::kWard);
+    Add(std::u16string{static_cast<char16_t>(u'0' + number), u'동'}, end - 2, end, Part::kWard);
   }
 
   // Where the second part of a number starts, after a first that ends at `end`: 12-3, 12의3,
@@ -380,6 +393,8 @@ class KoreanAddressReader {
 
   size_t at_ = 0;
   KoreanPlaces::Provinces within_ = KoreanPlaces::kAnywhere;
+  // Nothing but letters comes before its first number.
+  bool is_unspaced_ = false;
   bool has_town_ = false;
   bool has_road_ = false;
 };

@@ -118,7 +118,8 @@ bool AddsKoreanTown(const Word& longer, const Word& shorter) {
     return false;
   const std::u16string town =
       ComposeHangul(longer.text().substr(0, longer.spelling.length - shorter.spelling.length));
-  return town.size() >= 2 && IsPlaceEnding(town.back());
+  return town.size() >= 2 &&
+         (IsPlaceEnding(town.back()) || KoreanPlaces::Get().District(town) != nullptr);
 }
 
 }  // namespace akin

@@ -68,10 +68,13 @@ bool IsSureRoadType(Text type) {
 // The length of the type that German and its neighbours join to the name: Bahnhofstraße.
 size_t JoinedRoadType(Text word) {
   constexpr size_t kShortestName = 3;
-  for (const Text type :
-       {u"strasse", u"str", u"weg", u"platz", u"gasse", u"allee", u"ring", u"damm", u"ufer",
-        u"straat", u"laan", u"plein", u"gracht", u"gatan", u"vagen", u"vej"}) {
-    if (word.size() >= type.size() + kShortestName && word.ends_with(type)) return type.size();
+  static constexpr auto kTypes = std::to_array<Text>(
+      {u"strasse", u"str", u"weg", u"platz", u"gasse", u"allee", u"ring", u"damm", u"ufer",
+       u"straat", u"laan", u"plein", u"gracht", u"gatan", u"vagen", u"vej"});
+  for (const Text type : kTypes) {
+    if (word.back() == type.back() && word.size() >= type.size() + kShortestName &&
+        word.ends_with(type))
+      return type.size();
   }
   return 0;
 }
@@ -126,6 +129,10 @@ class LatinAddressReader {
   void LabelUnits() {
     for (size_t i = 0; i < words_.size(); ++i) {
       if (i > 0 && IsFreeNumber(i) && Follows(u'#', i)) labels_[i].part = Part::kUnit;
+      const bool has_label = IsFreeNumber(i + 1) || IsLetter(i + 1) ||
+                             (i > 0 && words_[i].text().starts_with(u'f')) ||
+                             (i > 0 && IsOrdinal(i - 1));
+      if (!has_label || words_[i].is_number()) continue;
       const Text word = StandardIn(Lexicon::Of<WordList::kUnitWords>(), words_[i].hash);
       if (word.empty()) continue;
       const bool is_floor = word == u"floor" || word == u"level" || word == u"etage" ||
@@ -229,7 +236,8 @@ class LatinAddressReader {
   // Gives the word after the road and its house, or 0 if there is no road.
   size_t LabelRoad() {
     for (size_t i = 0; i < words_.size(); ++i) {
-      const size_t type = IsFreeName(i) ? JoinedRoadType(words_[i].text()) : 0;
+      const bool may_be_one = IsFreeName(i) && (IsFreeNumber(i + 1) || !IsFreeNumber(0));
+      const size_t type = may_be_one ? JoinedRoadType(words_[i].text()) : 0;
       if (type == 0 ||
           !(IsFreeNumber(i + 1) ||
             words_[i].text().substr(words_[i].spelling.length - type).starts_with(u"str")))

@@ -16,10 +16,15 @@ Script ScriptOfPiece(std::u16string_view text, Script of_word) {
 WordMatch RelateAcross(const Word& a, const Word& b, std::span<const FuzzyColumn> columns) {
   constexpr size_t kShortest = 4;
   constexpr float kLeastTrust = 0.6F;
+  constexpr float kLeastTrustInName = 0.4F;
   const FuzzyColumn& from = columns[a.column];
   const FuzzyColumn& to = columns[b.column];
   if (from.kind == ColumnKind::kPerson && to.kind == ColumnKind::kPerson) {
-    if (const std::optional<WordMatch> known = from.rules->Relate(a, b)) return *known;
+    const WordMatch match = from.rules->Relate(a, b).value_or(Compare(a.spelling, b.spelling));
+    const auto [shorter, longer] = std::minmax(a.spelling.length, b.spelling.length);
+    if (match.relation == Relation::kPiece)
+      return shorter == 1 ? PrefixMatch(1, longer) : WordMatch();
+    return match.trust >= kLeastTrustInName ? match : WordMatch();
   }
   const bool could_be_typo =
       a.spelling.length >= kShortest && CountBits(a.spelling.symbols ^ b.spelling.symbols) <= 2;

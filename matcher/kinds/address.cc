@@ -113,11 +113,11 @@ class AddressJudge {
       if (!number || number == Agreement::kOneSided) continue;
       same_house_ = number == Agreement::kSame && part == Part::kHouse;
       if (number == Agreement::kSame) continue;
-      // 68-72 High Street takes in number 72. In Korea, 12-3 is another building than 12.
-      const bool is_range = number == Agreement::kNear &&
-                            a_.cover(a_.RangeOf(part).begin).relation == Relation::kPiece &&
-                            a_.Has(Part::kRoadType);
-      return Differ(part, is_range ? Severity::kUnlessConfirmed : Severity::kDecisive);
+      const bool is_in_range =
+          part == Part::kHouse && (IsEndOfRange(a_, b_) || IsEndOfRange(b_, a_));
+      if (!is_in_range) return Differ(part);
+      return Differ(part,
+                    postcode_ == Agreement::kSame ? Severity::kNone : Severity::kUnlessConfirmed);
     }
     // The letter may be written as a flat's: 3A, and Flat A at number 3.
     if (same_house_ && (a_.HasUnlinked(Part::kHouseLetter) || b_.HasUnlinked(Part::kHouseLetter))) {
@@ -125,6 +125,23 @@ class AddressJudge {
       findings_.Add({Part::kHouse, Agreement::kDifferent, Severity::kDecisive, WithLetter(a_),
                      WithLetter(b_)});
     }
+  }
+
+  // 68-72 High Street, or 68 72 High Street, takes in both numbers. In Korea, 12-3 is no range.
+  static bool IsEndOfRange(const AlignedValue& one, const AlignedValue& range) {
+    if (!range.Has(Part::kRoadType)) return false;
+    const std::u16string_view number = one.First(Part::kHouse).text();
+    const auto [first, last] = EndsOf(number);
+    const size_t at = range.RangeOf(Part::kHouse).begin;
+    auto [low, high] = EndsOf(range.word(at).text());
+    if (at > range.range().begin && range.word(at - 1).part == Part::kNone &&
+        range.word(at - 1).is_number())
+      low = range.word(at - 1).text();
+    return low != high && (first == low || last == high);
+  }
+
+  static std::pair<std::u16string_view, std::u16string_view> EndsOf(std::u16string_view range) {
+    return {range.substr(0, range.find(u'-')), range.substr(range.rfind(u'-') + 1)};
   }
 
   static WordRange WithLetter(const AlignedValue& value) {
@@ -139,6 +156,7 @@ class AddressJudge {
          {Part::kProvince, Part::kDistrict, Part::kTown, Part::kWard, Part::kVillage}) {
       const std::optional<Agreement> place = values_.CompareWords(part);
       if (place == Agreement::kNear) NoteSlips(part);
+      if (place == Agreement::kNear && (HasHanGap(a_) || HasHanGap(b_))) Differ(part);
       if (place != Agreement::kDifferent) continue;
       // A Korean road's name is unique in its district. Elsewhere, a town has many names and
       // suburbs.
@@ -151,6 +169,22 @@ class AddressJudge {
     }
     if (!is_korean && postcode_ == Agreement::kDifferent && !a_.HasLinked(Part::kTown))
       Differ(Part::kPostcode);
+  }
+
+  // Whether a character within a Japanese place name is not linked: the 東 of 中野区東中野. The
+  // name of a county, which ends in 郡, may be left out.
+  static bool HasHanGap(const AlignedValue& value) {
+    const WordRange town = value.RangeOf(Part::kTown);
+    bool has_begun = false;
+    for (size_t i = town.begin + 1; i < town.end; ++i) {
+      if (value.word(i).part != Part::kTown || value.word(i).spelling.script != Script::kHan)
+        continue;
+      const bool follows_gap =
+          has_begun && value.word(i - 1).part == Part::kTown && value.cover(i - 1).open();
+      if (value.IsLinked(i) && follows_gap && value.word(i - 1).text() != u"郡") return true;
+      has_begun = has_begun || value.IsLinked(i - 1);
+    }
+    return false;
   }
 
   // Two towns of one state share only its code.
@@ -191,7 +225,10 @@ class AddressJudge {
                                            Part::kTown,  Part::kDistrict};
     for (const Part part : kSmallestFirst) {
       if (b_.Has(part)) {
-        if (!a_.Has(part) && !b_.HasLinked(part)) Differ(part);
+        // A house may go by its name.
+        const bool is_named = postcode_ == Agreement::kSame && a_.HasLinked(Part::kNone);
+        if (!a_.Has(part) && !b_.HasLinked(part))
+          Differ(part, is_named ? Severity::kNone : Severity::kDecisive);
         smallest_ = part;
         return;
       }
@@ -207,9 +244,10 @@ class AddressJudge {
       is_near = is_near || findings_.all[i].agreement != Agreement::kSame;
     }
     // A town or a postcode alone is shared by too many to be called the same address.
-    const bool is_placed = smallest_ != Part::kNone &&
-                           (smallest_ != Part::kTown || b_.Has(Part::kDistrict)) &&
-                           !b_.HasUnlinked(smallest_);
+    const bool is_placed =
+        smallest_ != Part::kNone &&
+        (smallest_ != Part::kTown || b_.First(Part::kTown).spelling.script != Script::kAlphabet) &&
+        !b_.HasUnlinked(smallest_);
     if (worst == Severity::kDecisive) {
       findings_.Add(values_.AboutAll(Part::kAddress, Agreement::kDifferent));
     } else if (is_placed) {
@@ -298,6 +336,12 @@ class Address : public Kind {
     if (a.part == Part::kPostcode && b.part == Part::kPostcode) {
       const WordMatch match = Compare(a.spelling, b.spelling);
       return match.relation == Relation::kSameNumber ? match : RelateIdentifiers(a, b);
+    }
+    if (a.part == Part::kHouse && b.part == Part::kHouse) {
+      // 12-3 is another building than 12, and is not taken apart to match it.
+      const WordMatch match = Compare(a.spelling, b.spelling);
+      return match.relation == Relation::kPiece ? WordMatch{Relation::kOtherNumber, 0.7F, 0.2F}
+                                                : match;
     }
     if (a.is_number() || b.is_number())
       return a.part == b.part || !HasPart(a) || !HasPart(b) ? std::nullopt

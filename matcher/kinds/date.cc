@@ -219,7 +219,15 @@ class Date : public Kind {
                    : kSameDate;
       }
     }
-    return RelateIdentifiers(a, b);
+    const WordMatch slips = RelateIdentifiers(a, b);
+    // One field that is wrong by one can change two digits: 09 and 10.
+    const auto field = [](const Word& word, size_t from_end) {
+      return AmountOf(word.text().substr(word.spelling.length - from_end, 2)).value_or(0);
+    };
+    const double steps = YearsBetween(a, b) + std::abs(field(a, 5) - field(b, 5)) +
+                         std::abs(field(a, 2) - field(b, 2));
+    if (steps == 1) return WordMatch{Relation::kOtherNumber, 0.9F, 0.6F};
+    return !slips && steps <= 3 ? WordMatch{Relation::kOtherNumber, 0.6F, 0.2F} : slips;
   }
 
   // Whether the severities hold depends on what the rows are, which the model knows.
@@ -231,9 +239,9 @@ class Date : public Kind {
       const Coverage& cover = a.cover(a.range().begin);
       const bool is_same = x.hash == y.hash || cover.relation == Relation::kSameNumber;
       Finding finding =
-          values.AboutAll(Part::kDate, is_same                       ? Agreement::kSame
-                                       : cover.open() || cover.moved ? Agreement::kDifferent
-                                                                     : Agreement::kNear);
+          values.AboutAll(Part::kDate, is_same                            ? Agreement::kSame
+                                       : cover.unmatched() || cover.moved ? Agreement::kDifferent
+                                                                          : Agreement::kNear);
       finding.gap = GapOfYears(YearsBetween(x, y));
       return findings.Add(finding);
     }

@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 
-#include "base/edit_distance.h"
 #include "matcher/kinds/identifier.h"
 #include "matcher/kinds/kind.h"
 
@@ -49,13 +48,8 @@ class Email : public Kind {
   }
 
   std::optional<WordMatch> Relate(const Word& a, const Word& b) const override {
-    constexpr size_t kShortestWithTwoSlips = 10;
     if (a.part == Part::kNone || b.part == Part::kNone) return std::nullopt;
-    if (a.part != b.part) return WordMatch();
-    if (const WordMatch slip = RelateIdentifiers(a, b)) return slip;
-    const bool is_near =
-        a.spelling.length >= kShortestWithTwoSlips && EditDistance(a.text(), b.text()) == 2;
-    return is_near ? WordMatch{Relation::kTypo, 0.75F, 0.35F} : WordMatch();
+    return a.part == b.part ? RelateIdentifiers(a, b) : WordMatch();
   }
 
   void Judge(const ValuePair& values, Findings& findings) const override {

@@ -41,12 +41,14 @@ std::optional<Agreement> ValuePair::CompareWords(Part part) const {
 }
 
 std::optional<Agreement> ValuePair::CompareFirst(Part part) const {
+  constexpr float kLeastTrust = 0.25F;
   if (!a.Has(part) && !b.Has(part)) return std::nullopt;
   if (!a.Has(part) || !b.Has(part)) return Agreement::kOneSided;
   const size_t i = a.RangeOf(part).begin;
   const size_t j = b.RangeOf(part).begin;
   if (a.word(i).hash == b.word(j).hash) return Agreement::kSame;
-  if (a.cover(i).open() || a.cover(i).partner != j) return Agreement::kDifferent;
+  if (a.cover(i).open() || a.cover(i).partner != j || a.cover(i).trust < kLeastTrust)
+    return Agreement::kDifferent;
   return a.cover(i).relation == Relation::kSameNumber ? Agreement::kSame : Agreement::kNear;
 }
 

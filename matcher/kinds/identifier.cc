@@ -7,17 +7,19 @@
 namespace akin {
 
 WordMatch RelateIdentifiers(const Word& a, const Word& b) {
-  constexpr int kMostChangedBits = 2;
+  constexpr size_t kShortestWithTwoSlips = 7;
   const auto [shorter, longer] = std::minmax(a.spelling.length, b.spelling.length);
-  if (shorter < 3 || longer > shorter + 1 ||
-      CountBits(a.spelling.symbols ^ b.spelling.symbols) > kMostChangedBits ||
-      EditDistance(a.text(), b.text()) > 1) {
+  const int most = longer >= kShortestWithTwoSlips ? 2 : 1;
+  if (shorter < 3 || longer > shorter + most ||
+      CountBits(a.spelling.symbols ^ b.spelling.symbols) > 2 * most)
     return {};
-  }
-  // The longer an identifier is, the fewer others lie one slip away by chance.
+  const int slips = EditDistance(a.text(), b.text());
+  if (slips > most) return {};
+  // The longer an identifier is, the fewer others lie so near by chance.
+  const auto length = static_cast<float>(longer);
   return {a.is_number() ? Relation::kOtherNumber : Relation::kTypo,
-          1 - 1 / static_cast<float>(longer),
-          std::clamp(0.09F * static_cast<float>(longer), 0.1F, 0.6F)};
+          slips == 1 ? 1 - 1 / length : 0.6F,
+          slips == 1 ? std::clamp(0.09F * length, 0.1F, 0.6F) : std::min(0.02F * length, 0.35F)};
 }
 
 bool IsFillerNumber(std::u16string_view digits) {

@@ -12,8 +12,8 @@
 
 namespace akin {
 
-// Of two unequal identifiers: near if one slip parts them, and otherwise unrelated, whatever they
-// have in common.
+// Of two unequal identifiers: alike if a slip or two part them, and otherwise unrelated, whatever
+// they have in common.
 WordMatch RelateIdentifiers(const Word& a, const Word& b);
 
 inline Extent WholeOf(const Tokenizer& value) {

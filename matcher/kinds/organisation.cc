@@ -110,6 +110,16 @@ void WriteHangulName(Tokenizer& value, size_t i, Part part, WordWriter& out) {
   add_own(form, Part::kLegalForm);
 }
 
+// Whether commas part the value into a department, an institution and a place, any of which may be
+// left out. No one part of such a value is its name.
+bool IsList(Tokenizer& value) {
+  const std::span<const Word> words = value.words();
+  const size_t comma = value.text().symbols.find(u',');
+  size_t after = 0;
+  while (after < words.size() && value.ExtentOf(after).begin < comma) ++after;
+  return after > 0 && after < words.size() && !LegalFormAt(words, after);
+}
+
 class Organisation : public Kind {
  public:
   bool Recognises(Tokenizer& value) const override {
@@ -131,12 +141,13 @@ class Organisation : public Kind {
 
   bool Read(Tokenizer& value, const ColumnProfile& /*profile*/, WordWriter& out) const override {
     const std::span<const Word> words = value.words();
-    Part part = Part::kName;
+    Part part = IsList(value) ? Part::kNone : Part::kName;
     for (size_t i = 0; i < words.size(); ++i) {
       if (part != Part::kSecurity) {
         if (const Lexicon::Hit form = LegalFormAt(words, i)) {
           out.Replace(i, form.words, LegalForms().StandardOf(form.place).text, Part::kLegalForm);
-          if (i > 0 && words[i].spelling.script == Script::kAlphabet) part = Part::kTail;
+          if (i > 0 && part == Part::kName && words[i].spelling.script == Script::kAlphabet)
+            part = Part::kTail;
           i += form.words - 1;
           continue;
         }

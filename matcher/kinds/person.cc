@@ -9,6 +9,7 @@
 #include "matcher/kinds/kind.h"
 #include "matcher/text/hangul.h"
 #include "matcher/text/lexicon.h"
+#include "matcher/text/sound.h"
 
 namespace akin {
 namespace {
@@ -100,6 +101,7 @@ void WriteKoreanName(const KoreanName& name, Tokenizer& value, WordWriter& out) 
 // The standard form of Jr, Senior, III and the like. Empty for any other word.
 std::u16string_view GenerationOf(const Word& word) {
   using Forms = std::array<std::u16string_view, 3>;
+  if (!word.is_number() && word.text().back() != u'r') return u"";
   if (IsOneOf(word.text(), Forms{u"jr", u"jnr", u"junior"})) return u"jr";
   if (IsOneOf(word.text(), Forms{u"sr", u"snr", u"senior"})) return u"sr";
   if (word.text() == u"2") return u"jr";
@@ -196,6 +198,14 @@ class Person : public Kind {
         return true;
       }
     }
+    // Kim Yang-gon
+    if (profile.role == Part::kNone && words.size() == 3 && words[2].has(Word::kJoined) &&
+        !words[1].has(Word::kJoined) && words[0].spelling.script == Script::kAlphabet &&
+        IsKoreanSurname(words[0].hash)) {
+      out.Copy(0, Part::kFamily);
+      out.Replace(1, 2, std::u16string(words[1].text()).append(words[2].text()), Part::kGiven);
+      return true;
+    }
     absl::InlinedVector<Part, 8> parts(words.size(), profile.role);
     absl::InlinedVector<uint32_t, 8> names;
     for (uint32_t i = 0; i < words.size(); ++i) {
@@ -236,7 +246,7 @@ class Person : public Kind {
       }
     };
     if (word.part == Part::kFamily && !word.known)
-      add(Lexicon::Of<WordList::kKoreanSurnames>(), false);
+      add(Lexicon::Of<WordList::kKoreanSurnames>(), word.spelling.script == Script::kHangul);
     if (word.part != Part::kGiven) return;
     add(Lexicon::Of<WordList::kNicknames>(), false);
     add(Lexicon::Of<WordList::kNameSpellings>(), true);
@@ -250,18 +260,29 @@ class Person : public Kind {
     if (a.spelling.script == Script::kHangul || b.spelling.script == Script::kHangul) {
       return RelateKorean(a, b);
     }
-    if (a.spelling.length == 1 || b.spelling.length == 1) return std::nullopt;
-    if (a.part == Part::kFamily && b.part == Part::kFamily) return std::nullopt;
+    if (a.part == Part::kFamily && b.part == Part::kFamily) return Respelling(a, b);
     const bool a_is_real = IsGivenName(a.hash);
     const bool b_is_real = IsGivenName(b.hash);
-    if (!a_is_real && !b_is_real) return std::nullopt;
-    if (a_is_real && b_is_real) return RelateRealNames(a, b);
-    // One edit from a real name, to a word that is none, is a slip even in a short word.
-    WordMatch match = Compare(a.spelling, b.spelling);
-    if (match.relation == Relation::kTypo && EditDistance(a.text(), b.text()) == 1) {
-      match.trust = std::max(match.trust, 0.85F);
+    if (a.spelling.length == 1 || b.spelling.length == 1) {
+      if (a.text().front() == b.text().front()) return std::nullopt;
+      const Word& name = a.spelling.length == 1 ? b : a;
+      const Word& initial = a.spelling.length == 1 ? a : b;
+      if (IsGivenName(name.hash)) return ThroughNickname(name, initial);
+      return HasLostInitial(name.text(), initial.text().front())
+                 ? WordMatch{Relation::kTypo, 0.3F, 0.42F}
+                 : WordMatch();
     }
-    return match;
+    if (a_is_real && b_is_real) return RelateRealNames(a, b);
+    WordMatch match = Respelling(a, b).value_or(Compare(a.spelling, b.spelling));
+    if (!a_is_real && !b_is_real) return match;
+    // One edit from a real name, to a word that is none, is a slip even in a short word.
+    const int longer = std::max(a.spelling.length, b.spelling.length);
+    if (match && longer > 2 && EditDistance(a.text(), b.text()) == 1) {
+      return WordMatch{Relation::kTypo, 1 - 1 / static_cast<float>(longer), 0.85F};
+    }
+    if (match.trust > 0.5F) return match;
+    const WordMatch through = a_is_real ? ThroughNickname(a, b) : ThroughNickname(b, a);
+    return through ? through : match;
   }
 
   void Judge(const ValuePair& values, Findings& findings) const override {
@@ -285,6 +306,62 @@ class Person : public Kind {
   }
 
  private:
+  // Names are written as they are heard, and most of all their vowels are: Hussein, Hosain.
+  static std::optional<WordMatch> Respelling(const Word& a, const Word& b) {
+    constexpr int kMostChangedBits = 5;
+    constexpr float kLeastSimilarity = 0.72F;
+    const auto [shorter, longer] = std::minmax(a.spelling.length, b.spelling.length);
+    if (shorter < 3 || longer > shorter + 3 ||
+        CountBits(a.spelling.symbols ^ b.spelling.symbols) > kMostChangedBits ||
+        CountBits(a.spelling.symbols & b.spelling.symbols) < 2 ||
+        WritingOf(a.spelling) != Writing::kLatin || WritingOf(b.spelling) != Writing::kLatin) {
+      return std::nullopt;
+    }
+    const WordMatch plain = Compare(a.spelling, b.spelling);
+    if (plain.trust > 0.75F && (plain.relation != Relation::kPiece || plain.length == shorter))
+      return plain;
+    if (shorter == longer && std::ranges::is_permutation(a.text(), b.text())) {
+      return plain.relation == Relation::kTypo && plain.trust > 0.5F
+                 ? plain
+                 : WordMatch{Relation::kTypo, 0.6F, 0.5F};
+    }
+    const float similarity = SoundSimilarity(Sound::Of(a.text()), Sound::Of(b.text()));
+    const float trust = 0.85F * TrustOfSound(similarity);
+    if (similarity < kLeastSimilarity ||
+        (plain.relation != Relation::kPiece && plain.trust >= trust))
+      return plain;
+    return WordMatch{Relation::kSpelling, 0.9F * similarity, trust};
+  }
+
+  // Whether one slip at its start parts `word` from a real name with this initial: nAthony, A.
+  static bool HasLostInitial(std::u16string_view word, char16_t initial) {
+    if (word.size() < 3) return false;
+    const auto is_name = [&](std::u16string_view start, std::u16string_view rest) {
+      return IsGivenName(HashOf(std::u16string(1, initial).append(start).append(rest)));
+    };
+    return is_name({}, word) || is_name({}, word.substr(1)) ||
+           (word[1] == initial &&
+            (is_name({}, word.substr(2)) || is_name(word.substr(0, 1), word.substr(2))));
+  }
+
+  // Whether `other` is the initial of another form of a real name, or a slip in one: Peggy and M.
+  static WordMatch ThroughNickname(const Word& real, const Word& other) {
+    const Lexicon& nicknames = Lexicon::Of<WordList::kNicknames>();
+    for (const Lexicon::Place place : nicknames.Find(real.hash)) {
+      for (const Lexicon::Phrase& form : nicknames.lines()[place.line]) {
+        const bool is_slip = other.spelling.length > 3 &&
+                             form.text.size() <= other.spelling.length + 1U &&
+                             form.text.size() + 1 >= other.spelling.length &&
+                             EditDistance(form.text, other.text()) == 1;
+        if (is_slip) return {Relation::kNickname, 0.6F, 0.6F};
+        if (other.spelling.length == 1 && form.text.front() == other.text().front())
+          return {Relation::kNickname, 0.3F, 0.42F};
+        if (place.position > 0) break;  // A nickname leads to the full name alone.
+      }
+    }
+    return {};
+  }
+
   // Mark and Mary are one edit apart, and two people. Bill and William are one.
   static WordMatch RelateRealNames(const Word& a, const Word& b) {
     if (Lexicon::Of<WordList::kNameSpellings>().ShareLine(a.hash, b.hash)) {
@@ -328,8 +405,15 @@ class Person : public Kind {
                            a.RangeOf(in_a ? Part::kGiven : Part::kFamily),
                            b.RangeOf(in_a ? Part::kFamily : Part::kGiven)});
     }
-    const std::optional<Agreement> given = values.CompareWords(Part::kGiven);
+    std::optional<Agreement> given = values.CompareWords(Part::kGiven);
     if (!given) return;
+    // Real names are never linked as slips, so even a poor link shows a damaged word.
+    const Coverage& cover =
+        a.cover(a.Has(Part::kGiven) ? a.RangeOf(Part::kGiven).begin : a.range().begin);
+    const bool is_damaged = cover.relation == Relation::kTypo &&
+                            a.word(a.range().begin).spelling.script == Script::kAlphabet;
+    if (given == Agreement::kDifferent && (is_damaged || cover.relation == Relation::kSound))
+      given = Agreement::kNear;
     Finding finding =
         values.About(Part::kGiven, *given,
                      given == Agreement::kDifferent ? Severity::kDecisive : Severity::kNone);

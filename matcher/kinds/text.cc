@@ -28,12 +28,18 @@ absl::InlinedVector<uint32_t, 8> WordsThat(const AlignedValue& value, Suits suit
   return found;
 }
 
+// The tokenizer leaves these as letters, since they are more often initials.
+bool IsRomanDigit(const Word& word) {
+  return word.text() == u"i" || word.text() == u"v" || word.text() == u"x";
+}
+
 size_t CountLeftOver(const AlignedValue& value) {
   return WordsThat(value,
                    [&](size_t i) {
                      const Word& word = value.word(i);
                      return value.cover(i).unmatched() && !word.is_number() &&
-                            WeightOf(word.part) == 1 && !word.has(Word::kBracketed);
+                            !IsRomanDigit(word) && WeightOf(word.part) == 1 &&
+                            !word.has(Word::kBracketed);
                    })
       .size();
 }
@@ -63,8 +69,9 @@ void JudgeContrasts(const ValuePair& values, Findings& findings) {
 void JudgeNumbering(const ValuePair& values, Findings& findings) {
   const auto numbers = [](const AlignedValue& value) {
     return WordsThat(value, [&](size_t i) {
-      return IsUnconfirmedNumber(value.word(i), value.cover(i)) &&
-             WeightOf(value.word(i).part) == 1;
+      const bool is_unmatched = IsUnconfirmedNumber(value.word(i), value.cover(i)) ||
+                                (IsRomanDigit(value.word(i)) && value.cover(i).open());
+      return is_unmatched && WeightOf(value.word(i).part) == 1;
     });
   };
   const auto of_a = numbers(values.a);

@@ -37,6 +37,7 @@ constexpr auto kFindingSignals = [] {
       {kAddress, kNear, "address_near"},
       {kAddress, kDifferent, "address_differs"},
       {kHouse, kSame, "house_same"},
+      {kHouse, kDifferent, "house_differs"},
       {kUnit, kSame, "flat_same"},
       {kUnit, kOneSided, "flat_missing"},
       {kPostcode, kSame, "postcode_same"},
@@ -126,7 +127,8 @@ void AddFindings(const Findings& findings, std::span<const FuzzyColumn> columns,
     const size_t signal =
         kSignalOfFinding[static_cast<size_t>(finding.part)][static_cast<size_t>(finding.agreement)];
     // A description names many models, and a remark many names.
-    const bool is_aside = !columns[finding.column].subject && finding.part > Part::kAddress;
+    const bool is_aside = !columns[finding.column].subject &&
+                          (finding.part > Part::kAddress || finding.part == Part::kName);
     if (signal != 0 && !is_aside)
       signals.values[signal] = std::min(signals.values[signal] + 1, 2.0F);
     if (finding.part == Part::kGiven) signals["given_doubt"] += finding.gap;

@@ -62,7 +62,6 @@ class Gatherer {
     if (columns_[column].subject) {
       subject_input_.Add(x);
       subject_row_.Add(y);
-      signals_["input_words"] += static_cast<float>(a.size());
     }
     all_input_.Add(x);
     all_row_.Add(y);
@@ -198,13 +197,7 @@ class Gatherer {
   void AddSubject() {
     const Tally& x = subject_input_;
     const Tally& y = subject_row_;
-    const auto subject = std::ranges::find_if(columns_, &FuzzyColumn::subject);
-    const ColumnKind kind = subject == columns_.end() ? ColumnKind::kText : subject->kind;
     Signals& s = signals_;
-    s["of_people"] = kind == ColumnKind::kPerson ? 1 : 0;
-    s["of_firms"] = kind == ColumnKind::kOrganisation ? 1 : 0;
-    s["of_addresses"] = kind == ColumnKind::kAddress ? 1 : 0;
-    s["input_words"] = Log(s["input_words"]);
     s["subject_blank"] = x.weight == 0 ? 1 : 0;
     s["subject_input_covered"] = x.coverage();
     s["subject_row_covered"] = y.coverage();
@@ -247,7 +240,6 @@ class Gatherer {
     s["free_text_shared"] = Log(s["free_text_shared"]);
 
     s["blank_columns"] = Share(s["blank_columns"], static_cast<float>(alignment_.columns.size()));
-    s["short_columns"] = Log(short_columns_);
     s["table_size"] = unique_ / 10;
 
     // A swapped name says most where all else is alike.

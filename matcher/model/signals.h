@@ -62,12 +62,7 @@ inline constexpr auto kSignals = [] {
   return std::to_array<SignalInfo>({
       {"base"},           // Always 1.
       {"table_size"},     // The rarity of a word that one row has, in tens of nats.
-      {"short_columns"},  // The log of the number of short columns that both rows fill.
       {"blank_columns"},  // The share of columns that either leaves blank.
-      {"of_people"},      // The kind of the subject.
-      {"of_firms"},
-      {"of_addresses"},
-      {"input_words"},  // The log of the number of words in the input's subject.
 
       {"similarity", kRaises, kShared},
       {"cosine", kRaises, kShared},            // Of their words, by weight.
@@ -159,6 +154,7 @@ inline constexpr auto kSignals = [] {
       {"address_near", kRaises, kAddress},
       {"address_differs", kLowers, kAddress},
       {"house_same", kRaises, kAddress},
+      {"house_differs", kLowers, kAddress},
       {"flat_same", kRaises, kAddress},
       {"flat_missing", kLowers, kAddress},
       {"postcode_same", kRaises, kAddress},
@@ -189,6 +185,12 @@ inline constexpr auto kSignals = [] {
       {"amounts", kEither, kProduct},
       {"amount_gap", kLowers, kProduct},
 
+      // In a lookup, by what the table's own rows differ in.
+      {"likely_namesake", kLowers,
+       kLeftOver},  // Other columns differ, where many rows share a subject.
+      {"unique_subject", kRaises, kShared},    // The subjects agree, where few do.
+      {"likely_sibling", kLowers, kLeftOver},  // The subjects differ a little, where many rows' do.
+
       // In a lookup, against the other candidates.
       {"rival_explains", kLowers,
        kRivals},  // The input's words that a rival links and this row does not.
@@ -200,15 +202,17 @@ inline constexpr auto kSignals = [] {
       {"crowd", kLowers, kRivals},    // How many candidates are near it.
 
       // In grouping, what the table itself teaches.
-      {"prior", kRaises},              // The pair's score by itself.
-      {"match_odds", kRaises},         // Its log-odds by Fellegi and Sunter.
-      {"agreement", kRaises},          // The same against other near pairs, not random ones.
-      {"rarest_conflict", kRaises},    // How seldom duplicates agree as little as its worst column.
-      {"tolerated_conflict"},          // A conflict of a sort that this table's duplicates have.
-      {"subject_frequency"},           // The log of the number of records with the subject of both.
-      {"duplicate_rate", kRaises},     // The log of the duplicate pairs for each record.
-      {"behind_best", kLowers},        // How far the pair trails the best pair of either record.
-      {"behind_second"},               // And the best pair of the other.
+      {"prior", kRaises},            // The pair's score by itself.
+      {"match_odds", kRaises},       // Its log-odds by Fellegi and Sunter.
+      {"agreement", kRaises},        // The same against other near pairs, not random ones.
+      {"rarest_conflict", kRaises},  // How seldom duplicates agree as little as its worst column.
+      {"tolerated_conflict"},        // A conflict of a sort that this table's duplicates have.
+      {"subject_frequency"},         // The log of the number of records with the subject of both.
+      {"recurring_subject",
+       kRaises},                    // The subjects are alike, in a table with many rows for each.
+      {"duplicate_rate", kRaises},  // The log of the duplicate pairs for each record.
+      {"behind_best", kLowers},     // How far the pair trails the best pair of either record.
+      {"behind_second"},            // And the best pair of the other.
       {"common_neighbours", kRaises},  // The share of their duplicates that the two have in common.
       {"fewer_duplicates"},            // The other duplicates of the record that has fewer.
   });
@@ -221,8 +225,8 @@ constexpr size_t FindSignal(std::string_view name) {
 
 // A signal's name, checked and looked up as the program is compiled.
 struct Signal {
-  consteval Signal(const char* name)
-      : index(FindSignal(name)) {  // NOLINT(google-explicit-constructor)
+  // NOLINTNEXTLINE(google-explicit-constructor)
+  consteval Signal(const char* name) : index(FindSignal(name)) {
     static_cast<void>(kSignals.at(index));
   }
 

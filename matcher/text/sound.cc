@@ -5,19 +5,79 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/str_replace.h"
 #include "matcher/text/hangul.h"
 
 namespace akin {
 namespace {
 
-// Beside the plain letters, a sound has C for ch, S for sh, T for th, X for kh, N for ng, E for the
-// vowel of "sun" and U for the vowel that Hangul puts after a lone consonant.
-bool IsVowelSound(char c) { return std::string_view("aeiouEU").find(c) != std::string_view::npos; }
+// Beside the plain letters, a sound has these consonants: C as in church, S as in ship, T as in
+// thin, X as in loch, N as in sing, and R for an r that may not be said. And these vowels: A as in
+// cat, E as in sun, I as in mine, Y as in name, and U for one that is hardly there.
+bool IsVowelSound(char c) {
+  return std::string_view("aeiouAEIYU").find(c) != std::string_view::npos;
+}
+
+// Replaces from left to right, by the first rule that fits at each place.
+using SoundRule = std::pair<std::string_view, std::string_view>;
+std::string Rewrite(std::string_view text, std::span<const SoundRule> rules) {
+  std::string rewritten;
+  while (!text.empty()) {
+    const auto rule = std::ranges::find_if(rules, [&](const SoundRule& each) {
+      return each.first[0] == text[0] && text.starts_with(each.first);
+    });
+    rewritten += rule == rules.end() ? text.substr(0, 1) : rule->second;
+    text.remove_prefix(rule == rules.end() ? 1 : rule->first.size());
+  }
+  return rewritten;
+}
+
+// A dollar sign is the end of the word.
+constexpr auto kLatinRules = std::to_array<SoundRule>(
+    {{"tsch", "C"}, {"sch", "S"}, {"tch", "C"}, {"chr", "kr"}, {"ch", "C"},  {"cz", "C"},
+     {"ts", "C"},   {"tz", "C"},  {"sh", "S"},  {"sz", "S"},   {"zh", "j"},  {"dj", "j"},
+     {"dge", "j"},  {"th", "T"},  {"kh", "X"},  {"ph", "f"},   {"ck", "k"},  {"ce$", "s"},
+     {"ce", "se"},  {"ci", "si"}, {"cy", "si"}, {"que$", "k"}, {"qu", "ku"}, {"x", "ks"},
+     {"igh", "I"},  {"eau", "o"}, {"eo", "E"},  {"ee", "i"},   {"ey$", "i"}, {"ie$", "i"},
+     {"es$", "Us"}, {"e$", "U"},  {"oo", "u"},  {"ow$", "o"},  {"ou", "u"},  {"ay", "Y"},
+     {"ae", "A"},   {"y$", "i"},  {"$", ""}});
+// Hangul and kana add a vowel to a consonant that has none.
+constexpr auto kSyllabicRules = std::to_array<SoundRule>({{"chi$", "CU"},
+                                                          {"si$", "SU"},
+                                                          {"ji$", "jU"},
+                                                          {"ch", "C"},
+                                                          {"ts", "C"},
+                                                          {"sh", "S"},
+                                                          {"sy", "S"},
+                                                          {"swi", "Si"},
+                                                          {"eo", "E"},
+                                                          {"eu", "U"},
+                                                          {"ae", "A"},
+                                                          {"ei", "Y"},
+                                                          {"ai", "I"},
+                                                          {"ou", "o"},
+                                                          {"$", ""}});
+// Korean consonants change each other, and only some who write it in Latin letters show that.
+constexpr auto kAssimilations = std::to_array<SoundRule>({{"ngn", "Nn"},
+                                                          {"ngr", "Nn"},
+                                                          {"ngl", "Nn"},
+                                                          {"kr", "Nn"},
+                                                          {"kn", "Nn"},
+                                                          {"ngm", "Nm"},
+                                                          {"km", "Nm"},
+                                                          {"mr", "mn"},
+                                                          {"pr", "mn"},
+                                                          {"pn", "mn"},
+                                                          {"pm", "mm"},
+                                                          {"nr", "ll"},
+                                                          {"nn", "ll"},
+                                                          {"nl", "ll"},
+                                                          {"ln", "ll"},
+                                                          {"lr", "ll"}});
 
 // The Latin letters of each letter of one script. ICU is slow, so it is asked once for each.
 class LatinTable {
@@ -108,9 +168,13 @@ class SoundCosts {
  public:
   SoundCosts() {
     for (auto& row : swap_) row.fill(120);
-    Swap("aeiouEUy", 45);
-    for (const char* close : {"ou", "ei", "ae", "ao", "Ee", "Ea", "Ui", "Ue"}) Swap(close, 28);
-    for (const char* close : {"iy", "Eo", "Eu", "Uu", "uw", "ow"}) Swap(close, 12);
+    Swap("aeiouAEIYUy", 45);
+    for (const char* close :
+         {"ou", "ei", "ae", "ao", "Ee", "Ea", "Ui", "Ue", "Ei", "ER", "Ia", "IY", "Yi", "aU"})
+      Swap(close, 26);
+    for (const char* close :
+         {"iy", "Eo", "Eu", "Uu", "uw", "ow", "Aa", "Ae", "Ya", "Ye", "Ii", "Iy"})
+      Swap(close, 12);
     for (const char* near :
          {"pbfv", "kgqcX", "tdT", "szSCjc", "mnN", "hfw", "gj", "Ck", "Xh", "ln", "jh",
           "gh",   "ji",    "tC",  "tS",     "ts",  "vu",  "dj", "zt", "qC", "Ng"}) {
@@ -121,13 +185,15 @@ class SoundCosts {
           "jC", "cC", "zC", "SC", "sT", "tT", "nN", "jy",  "Xk", "Xh", "Ch", "fh"}) {
       Swap(same, 18);
     }
-    Swap("lr", 6);
+    Swap("lrR", 6);
     for (size_t c = 0; c < swap_.size(); ++c) swap_[c][c] = 0;
 
     skip_.fill(90);
-    for (const char c : std::string_view("aiouEr")) skip_[c] = 45;
+    for (const char c : std::string_view("aiouAEr")) skip_[c] = 45;
     for (const char c : std::string_view("ehwy")) skip_[c] = 28;
-    skip_['U'] = 4;
+    skip_['U'] = 6;
+    skip_['R'] = 14;
+    skip_['I'] = skip_['Y'] = 55;
   }
 
   int Replace(char a, char b) const { return swap_[a][b]; }
@@ -148,21 +214,22 @@ class SoundCosts {
 
 Sound Sound::Of(std::u16string_view word) {
   Sound sound{.writing = word.empty() ? Writing::kNone : WritingOf(word.front())};
-  std::string latin = SpellInLatin(word, sound.writing);
-  absl::StrReplaceAll(
-      {{"tsch", "C"}, {"sch", "S"}, {"tch", "C"}, {"ch", "C"}, {"cz", "C"}, {"ts", "C"},
-       {"tz", "C"},   {"sh", "S"},  {"sz", "S"},  {"zh", "j"}, {"dj", "j"}, {"th", "T"},
-       {"kh", "X"},   {"ph", "f"},  {"ck", "k"},  {"x", "ks"}, {"eo", "E"}, {"ee", "i"},
-       {"oo", "u"},   {"ou", "u"},  {"ae", "e"}},
-      &latin);
-  if (sound.writing == Writing::kHangul) absl::StrReplaceAll({{"eu", "U"}}, &latin);
+  const std::string spelt = SpellInLatin(word, sound.writing);
+  sound.spelling = HashOf(Rewrite(spelt, kAssimilations));
+  const bool is_syllabic = sound.writing == Writing::kHangul || sound.writing == Writing::kKana;
+  // A word of two letters keeps its last: Le, Si.
+  const std::string latin =
+      Rewrite(spelt.size() > 2 ? spelt + '$' : spelt,
+              is_syllabic ? std::span<const SoundRule>(kSyllabicRules) : kLatinRules);
   for (size_t i = 0; i < latin.size(); ++i) {
-    const bool is_ng =
-        latin[i] == 'g' && sound.letters.ends_with('n') && !IsVowelSound(latin[i + 1]);
-    if (is_ng) {
+    const bool before_vowel = IsVowelSound(latin[i + 1]) || latin[i + 1] == 'y';
+    const bool is_faint =
+        latin[i] == 'r' && i > 0 && IsVowelSound(latin[i - 1]) &&
+        (is_syllabic ? latin[i + 1] == 'U' : !before_vowel && latin[i + 1] != 'r');
+    if (latin[i] == 'g' && sound.letters.ends_with('n') && !before_vowel) {
       sound.letters.back() = 'N';
     } else if (!sound.letters.ends_with(latin[i])) {
-      sound.letters += latin[i];
+      sound.letters += is_faint ? 'R' : latin[i];
     }
   }
   return sound;
@@ -172,15 +239,9 @@ std::string Sound::Key() const {
   constexpr std::string_view kSounds = "kgqcXlrmnNpbfvszSCjtdT";
   constexpr std::string_view kClasses = "kkkkkllmnnppppsssssttt";
   std::string key;
-  for (size_t i = 0; i < letters.size(); ++i) {
-    const char next = letters[i + 1];
-    const bool is_soft_c = letters[i] == 'c' && (next == 'e' || next == 'i' || next == 'y');
-    const size_t sound = kSounds.find(is_soft_c ? 's' : letters[i]);
-    // An r with no vowel after it is often not said.
-    const bool is_faint =
-        letters[i] == 'r' && ((!IsVowelSound(next) && next != 'y') || next == 'U');
-    if (sound == std::string_view::npos || is_faint || key.ends_with(kClasses[sound])) continue;
-    key += kClasses[sound];
+  for (const char letter : letters) {
+    const size_t sound = kSounds.find(letter);
+    if (sound != std::string_view::npos && !key.ends_with(kClasses[sound])) key += kClasses[sound];
   }
   return key;
 }
@@ -191,6 +252,7 @@ float SoundSimilarity(const Sound& a, const Sound& b) {
   const std::string& x = a.letters;
   const std::string& y = b.letters;
   if (x.empty() || y.empty() || std::max(x.size(), y.size()) > kLongest) return 0;
+  if (a.spelling != 0 && a.spelling == b.spelling) return 1;
   // Arabic leaves short vowels out, and kana has a vowel after nearly every consonant.
   const auto skip = [](char c, Writing own, Writing other) {
     const bool is_added = (other == Writing::kArabic && IsVowelSound(c)) ||

@@ -57,6 +57,8 @@ struct Sound {
 
   std::string letters;
   Writing writing = Writing::kNone;
+  // Of its plain spelling in Latin letters. Words that are equal in this are one.
+  uint64_t spelling = 0;
 };
 
 // The letters that a key can have.

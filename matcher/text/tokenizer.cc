@@ -103,7 +103,7 @@ void Tokenizer::Split(size_t begin) {
     if (end == at) end = ReadLetters(at);
 
     const std::u16string_view text = std::u16string_view(spellings_).substr(start);
-    words_.push_back({.spelling = Spelling::Of(text, script),
+    words_.push_back({.spelling = Spelling::Bare(text, script),
                       .hash = HashOf(text),
                       .flags = static_cast<uint8_t>((brackets > 0 ? Word::kBracketed : 0) |
                                                     (joined ? Word::kJoined : 0))});

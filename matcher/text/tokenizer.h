@@ -32,7 +32,7 @@ class Tokenizer {
 
   const NormalText& text() const { return text_; }
 
-  // They are cut out when they are first asked for.
+  // They are cut out when they are first asked for, and their spellings are bare.
   std::span<const Word> words() {
     if (!is_split_) Split(0);
     return words_;

@@ -14,8 +14,7 @@ uint64_t HashOf(std::string_view text, uint64_t seed) {
 }
 
 Spelling Spelling::Of(std::u16string_view text, Script script) {
-  Spelling spelling{
-      .data = text.data(), .length = static_cast<uint8_t>(text.size()), .script = script};
+  Spelling spelling = Bare(text, script);
   uint32_t previous = 0;
   for (const uint32_t symbol : text) {
     spelling.symbols |= uint32_t{1} << ((symbol + 11 * (symbol >> 5)) % 32);

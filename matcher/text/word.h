@@ -55,6 +55,10 @@ uint64_t HashOf(std::string_view text, uint64_t seed = 0);
 // Normalised text, with bit sets that rule out most comparisons before a symbol is read.
 struct Spelling {
   static Spelling Of(std::u16string_view text, Script script);
+  // Without its bit sets, which only comparing needs.
+  static Spelling Bare(std::u16string_view text, Script script) {
+    return {.data = text.data(), .length = static_cast<uint8_t>(text.size()), .script = script};
+  }
 
   std::u16string_view text() const { return {data, length}; }
 

@@ -16,6 +16,10 @@ void WordWriter::BeginValue(Tokenizer& value, uint8_t column) {
   first_word_ = row_.words.size();
 }
 
+void WordWriter::PrepareToCompare() {
+  for (Word& word : row_.words) word.spelling = Spelling::Of(word.text(), word.spelling.script);
+}
+
 void WordWriter::UndoValue() {
   row_.words.resize(first_word_);
   sources_.resize(first_word_);
@@ -43,7 +47,7 @@ void WordWriter::Add(std::u16string_view text, Script script, Extent extent, Par
                      uint8_t flags) {
   if (text.empty()) return;
   text = Keep(text.substr(0, kMaxWordLength));
-  Append({.spelling = Spelling::Of(text, script), .hash = HashOf(text), .flags = flags}, extent,
+  Append({.spelling = Spelling::Bare(text, script), .hash = HashOf(text), .flags = flags}, extent,
          part);
 }
 

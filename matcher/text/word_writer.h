@@ -38,6 +38,9 @@ class WordWriter {
     Add(text, Script::kDelimiter, {0, 1}, Part::kSearchTerm);
   }
 
+  // Until then, the spellings of the words are bare.
+  void PrepareToCompare();
+
   TokenizedRow& row() { return row_; }
   const TokenizedRow& row() const { return row_; }
   // The bytes that a word of row() was typed as.

@@ -88,7 +88,7 @@ absl::Status FitAndReport(const std::vector<Task>& tasks, bool lookups, const Op
   const auto fit_without = [&](const std::string& family, Scores& scores) {
     std::vector<const Study*> taught;
     for (const Study& study : studies) {
-      if (study.task->family != family && study.task->importance > 0) taught.push_back(&study);
+      if (study.task->family != family) taught.push_back(&study);
     }
     Model fitted = model;
     Study::Fit(taught, options.trees, fitted);
@@ -122,14 +122,6 @@ absl::StatusOr<std::vector<Task>> AllTasks(const std::vector<std::string>& roots
     if (!tasks[i].CanBeRecast()) continue;
     AKIN_ASSIGN_OR_RETURN(Task recast, tasks[i].Recast());
     tasks.push_back(std::move(recast));
-  }
-  // A large table to group is measured whole, and a part of it teaches.
-  constexpr size_t kMostTaughtRows = 8'000;
-  for (size_t i = 0, given = tasks.size(); i < given; ++i) {
-    if (tasks[i].is_lookup || tasks[i].index->size() <= 2 * kMostTaughtRows) continue;
-    AKIN_ASSIGN_OR_RETURN(Task part, tasks[i].SomeGroups(tasks[i].index->size() / kMostTaughtRows));
-    tasks[i].importance = 0;
-    tasks.push_back(std::move(part));
   }
   AKIN_ASSIGN_OR_RETURN(std::vector<Task> invented, SyntheticTasks());
   std::ranges::move(invented, std::back_inserter(tasks));

@@ -36,7 +36,7 @@ void GroupingStudy::ScorePairs(const Stage& pair) const {
 }
 
 template <typename SignalsOf>
-void GroupingStudy::Teach(float least_prior, SignalsOf signals_of,
+void GroupingStudy::Teach(bool with_hopeless, SignalsOf signals_of,
                           std::vector<Decision>& decisions) const {
   constexpr double kSampledOfEachSort = 2'500;
   // Each line counts as 500 pairs of duplicates, times its importance.
@@ -47,10 +47,10 @@ void GroupingStudy::Teach(float least_prior, SignalsOf signals_of,
   };
   std::array<size_t, 3> counts{};
   for (size_t i = 0; i < evidence_.size(); ++i)
-    counts[sort_of(i)] += graph_.edges[i].prior >= least_prior ? 1 : 0;
+    counts[sort_of(i)] += with_hopeless || !graph_.edges[i].is_hopeless() ? 1 : 0;
   std::array<size_t, 3> seen{};
   for (size_t i = 0; i < evidence_.size(); ++i) {
-    if (graph_.edges[i].prior < least_prior) continue;
+    if (!with_hopeless && graph_.edges[i].is_hopeless()) continue;
     const auto stride = static_cast<size_t>(static_cast<double>(counts[sort_of(i)]) /
                                             (kSampledOfEachSort * task->importance)) +
                         1;
@@ -69,25 +69,24 @@ void GroupingStudy::Fit(std::span<const GroupingStudy* const> studies, bool with
         (study->duplicates_ + 3) / static_cast<double>(study->graph_.incident.size() + 10);
     const auto signals_of = [&](size_t i) {
       Signals signals = study->evidence_[i];
-      signals["duplicate_rate"] = static_cast<float>(std::log(std::min(rate, Knob("RATE", 3))) + 1);
+      signals["duplicate_rate"] = static_cast<float>(std::log(std::min(rate, 3.0)) + 1);
       return signals;
     };
-    study->Teach(-INFINITY, signals_of, decisions);
+    study->Teach(/*with_hopeless=*/true, signals_of, decisions);
   }
-  model.pair = FitStage(
-      decisions, {.stiffness = Knob("PS", 3), .trees = with_trees ? int(Knob("PT", 40)) : 0});
+  model.pair = FitStage(decisions, {.stiffness = 5, .trees = with_trees ? 60 : 0});
   for (const GroupingStudy* study : studies) study->ScorePairs(model.pair);
 
   // One model serves every round, so it learns from what the earlier fits lead to as well.
   decisions.clear();
-  for (const int rounds : {0, 2, 4}) {
+  for (const int rounds : {0, kLearningRounds - 1, kLearningRounds - 1}) {
     for (const GroupingStudy* study : studies) {
       LearnProbabilities(model.link, rounds, {1}, study->graph_).IgnoreError();
       const EmParameters parameters(study->graph_);
-      study->Teach(kHopelessPrior, [&](size_t i) { return parameters.SignalsOf(i); }, decisions);
+      study->Teach(/*with_hopeless=*/false, [&](size_t i) { return parameters.SignalsOf(i); },
+                   decisions);
     }
-    model.link = FitStage(
-        decisions, {.stiffness = Knob("LS", 3), .trees = with_trees ? int(Knob("LT", 0)) : 0});
+    model.link = FitStage(decisions, {.stiffness = 5, .trees = with_trees ? 50 : 0});
   }
 }
 
@@ -96,8 +95,7 @@ std::vector<double> GroupingStudy::Measure(const Model& model) const {
   const Limits none;
   NumberGuard guard(index, {}, none);
   ScorePairs(model.pair);
-  LearnProbabilities(model.link, int(Knob("ROUNDS", kMostLearningRounds)), {1}, graph_)
-      .IgnoreError();
+  LearnProbabilities(model.link, kLearningRounds, {1}, graph_).IgnoreError();
   const Labels labels = LinkByAverage(graph_, guard);
   std::vector<uint32_t> groups(index.row_count());
   std::iota(groups.begin(), groups.end(), labels.size());  // A blank row stands alone.

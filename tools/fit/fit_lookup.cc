@@ -34,8 +34,7 @@ void LookupStudy::Fit(std::span<const LookupStudy* const> studies, bool with_tre
       query.AddRankExample(blank, weight, decisions);
     });
   }
-  model.rank = FitStage(decisions,
-                        {.stiffness = Knob("RS", 2), .trees = with_trees ? int(Knob("RT", 0)) : 0});
+  model.rank = FitStage(decisions, {.stiffness = 2});
   const ConfidenceModel ranked({}, model);
   decisions.clear();
   for (const LookupStudy* study : studies) {
@@ -43,8 +42,13 @@ void LookupStudy::Fit(std::span<const LookupStudy* const> studies, bool with_tre
       query.AddMatchExample(ranked, weight, decisions);
     });
   }
-  model.match = FitStage(
-      decisions, {.stiffness = Knob("MS", 2), .trees = with_trees ? int(Knob("MT", 80)) : 0});
+  // Where a row is the input word for word, a "no" is a pair that the labels missed.
+  std::erase_if(decisions, [](const Decision& decision) {
+    const Decision::Option& winner = decision.options.front();
+    return !winner.right && winner.signals["similarity"] > 0.985F &&
+           winner.signals["rivalry"] < 0.05F;
+  });
+  model.match = FitStage(decisions, {.stiffness = 2, .trees = with_trees ? 80 : 0});
 }
 
 std::vector<double> LookupStudy::Measure(const Model& fitted) const {

@@ -133,16 +133,16 @@ std::vector<Tree> Boost(std::span<const Decision> decisions, std::span<const siz
 }  // namespace
 
 Stage FitStage(std::span<const Decision> decisions, const StageOptions& options) {
-  Signals largest;
+  Signals totals;
   for (const Decision& decision : decisions) {
     for (const Decision::Option& option : decision.options) {
       for (size_t i = 0; i < kSignals.size(); ++i)
-        largest.values[i] += std::abs(option.signals.values[i]);
+        totals.values[i] += std::abs(option.signals.values[i]);
     }
   }
   RegressionOptions regression{.stiffness = options.stiffness, .keeps_effects = true};
   for (size_t i = 0; i < kSignals.size(); ++i) {
-    if (largest.values[i] > 0) regression.signals.push_back(i);
+    if (totals.values[i] > 0) regression.signals.push_back(i);
   }
   Stage stage{.weights = FitWeights(decisions, regression)};
   if (options.trees > 0)

@@ -11,10 +11,6 @@
 
 namespace akin {
 
-inline double Knob(const char* name, double usual) {
-  return getenv(name) ? atof(getenv(name)) : usual;
-}
-
 struct StageOptions {
   // See RegressionOptions.
   double stiffness = 1;

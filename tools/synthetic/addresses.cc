@@ -116,8 +116,9 @@ class Addresses : public Generator {
       words[2] = is_main ? fmt::format("{}{}길", words[2], 1 + random_.Below(80)) : other[2];
     } else {
       const std::string main = words.back().substr(0, words.back().find('-'));
-      words.back() = random_.Chance(0.5) ? KoreanNumber(random_)
-                                         : fmt::format("{}-{}", main, 1 + random_.Below(9));
+      const std::string other_number = KoreanNumber(random_);
+      words.back() =
+          random_.OneOf({other_number, main, fmt::format("{}-{}", main, 1 + random_.Below(9))});
     }
     return {Joined(words)};
   }
@@ -158,7 +159,17 @@ class Addresses : public Generator {
       words.push_back(KoreanNumber(random_));
       return {Joined(words) + Details()};
     }
-    if (random_.Chance(0.25)) words.pop_back();
+    // A suburb, a county or the name of the house, which the other list does without.
+    if (random_.Chance(0.3))
+      words.insert(words.end() - 1 - static_cast<ptrdiff_t>(random_.Below(2)),
+                   InventedName(NameList::kDistrict, random_.Rank(900)));
+    if (random_.Chance(0.1))
+      words.insert(words.begin(), InventedName(NameList::kBrand, random_.Rank(900)) + " House");
+    if (random_.Chance(0.25)) {
+      words.pop_back();
+    } else if (random_.Chance(0.3)) {
+      words.erase(words.end() - 2);
+    }
     std::string text = RewriteStreet(random_, Joined(words));
     if (random_.Chance(0.3)) std::erase(text, ',');
     return {text};

@@ -4,7 +4,7 @@ namespace akin {
 
 std::unique_ptr<Generator> Generator::Of(Shape shape, uint64_t seed, bool local) {
   if (shape <= Shape::kKoreanPeople) return PeopleGenerator(shape, seed, local);
-  if (shape <= Shape::kInvoices) return FirmGenerator(shape, seed, local);
+  if (shape <= Shape::kInstitutions) return FirmGenerator(shape, seed, local);
   if (shape <= Shape::kKoreanTowns) return AddressGenerator(shape, seed, local);
   return TitleGenerator(shape, seed, local);
 }

@@ -18,24 +18,29 @@ enum class Shape : uint8_t {
   kMembers,       // given, surname, email, phone, born, street, zip
   kSubscribers,   // name, email, phone
   kCensus,        // given, middle, surname, year, state
+  kRegister,      // given, surname, born, city, state, sex
   kNames,         // name
   kForeignNames,  // name, whose copies are in another script
   kKoreanPeople,  // name, address, phone
   kShops,         // name, street, city
+  kOffices,       // name, street, city: a firm has one, and may move
   kFirms,         // name
-  kInvoices,      // supplier, items, amount: a firm's rows share only its name
+  kInvoices,      // name, items, amount: a firm's rows share only its name
+  kInstitutions,  // affiliation: a department, an institution and a place
   kStreets,       // address
   kKorean,        // address
   kKoreanTowns,   // address, down to the town, whose copies are whole addresses
   kProducts,      // product
   kListings,      // title, as shops write it
+  kCatalogue,     // title, description, price
   kPapers,        // title, authors, year
 };
 
 // Names are about as unevenly common as real ones.
 class Generator {
  public:
-  // With `local`, the rows are from one small town, whose few streets recur.
+  // With `local`, the rows are from one small town, whose few streets recur and whose firms go by
+  // their bare names.
   static std::unique_ptr<Generator> Of(Shape shape, uint64_t seed, bool local = false);
 
   Generator(Shape shape, uint64_t seed, bool local) : shape_(shape), local_(local), random_(seed) {}

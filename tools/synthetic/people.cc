@@ -69,6 +69,8 @@ class People : public Generator {
         return {"name", "email", "phone"};
       case Shape::kCensus:
         return {"given", "middle", "surname", "year", "state"};
+      case Shape::kRegister:
+        return {"given", "surname", "born", "city", "state", "sex"};
       case Shape::kKoreanPeople:
         return {"name", "address", "phone"};
       default:
@@ -151,13 +153,17 @@ class People : public Generator {
       person["phone"] = "010-" + random_.Digits(8).insert(4, "-");
       return person;
     }
-    const size_t place = random_.Rank(local_ ? 4 : 40'000);
+    const size_t place = random_.Rank(local_ ? 4 : shape_ == Shape::kRegister ? 600 : 40'000);
     const size_t day = random_.Below(size_t{70} * 12 * 28);
     person["given"] = GivenName();
     person["middle"] = random_.Chance(0.5) ? GivenName() : "";
     if (shape_ == Shape::kCensus)
       person["middle"].resize(std::min<size_t>(1, person["middle"].size()));
     person["surname"] = Surname();
+    person["sex"] = random_.OneOf({"male", "female"});
+    // In an old register, a few names are very common, and many know only their year of birth.
+    if (shape_ == Shape::kRegister && random_.Chance(0.4))
+      person["given"] = random_.OneOf({"John", "William", "Mary", "Thomas", "Anne"});
     person["street"] = InventStreet(random_, local_);
     person["city"] = InventedName(NameList::kCity, place);
     person["state"] = {static_cast<char>('A' + place % 50 / 5), static_cast<char>('K' + place % 5)};
@@ -166,6 +172,7 @@ class People : public Generator {
     person["born"] =
         fmt::format("{}-{:02}-{:02}", 1935 + day / 336, 1 + day / 28 % 12, 1 + day % 28);
     person["year"] = std::to_string(1820 + day % 28);
+    if (shape_ == Shape::kRegister && random_.Chance(0.3)) person["born"].replace(5, 5, "01-01");
     person["email"] = Email(person);
     return person;
   }
@@ -261,6 +268,8 @@ class People : public Generator {
     RewriteContacts(person);
     if (std::ranges::count(columns_, "email") == 0) person.erase("email");
     RewriteName(person);
+    if (person.contains("email") && random_.Chance(0.08))
+      person["name"] = person["given"] = person["surname"] = "";
     return RowOf(std::move(person));
   }
 

@@ -1,5 +1,6 @@
 #include "tools/synthetic/synthetic_task.h"
 
+#include <algorithm>
 #include <array>
 #include <string>
 #include <string_view>
@@ -27,6 +28,29 @@ class Population {
               .second)
         return thing;
     }
+  }
+
+  Cells CopyOf(const Cells& thing) {
+    Random& random = generator_.random();
+    Cells copy = generator_.Dirty(thing);
+    for (size_t i = 0; i < copy.size() && spec_.damage > 0; ++i) {
+      if (!random.Chance(spec_.damage)) continue;
+      const size_t sort = random.Below(10);
+      // The first column is the one that is seldom left out.
+      if (sort < 4 && copy.size() > 1 && (i > 0 || sort == 0)) {
+        copy[i].clear();
+      } else if (sort < 6 && copy.size() > 3) {
+        copy[i] = generator_.Fresh()[i];
+      } else {
+        Cells words = WordsOf(copy[i]);
+        for (std::string& word : words) {
+          if (random.Chance(0.5))
+            word = words.size() > 2 && random.Chance(0.4) ? "" : random.Typo(word);
+        }
+        copy[i] = Joined(words);
+      }
+    }
+    return copy;
   }
 
   const Cells& Add() { return things_.emplace_back(Another()); }
@@ -59,14 +83,15 @@ TaskTables Generate(const TaskSpec& spec) {
     task.truth.header = {"id", "cluster"};
     for (size_t cluster = 0; task.input.rows.size() < spec.rows; ++cluster) {
       const Cells& thing = things.Add();
-      // A few suppliers send most of the invoices, and a listing is in several shops.
-      const size_t copies =
-          spec.shape == Shape::kInvoices ? generator.random().Rank(1 + generator.random().Rank(200))
-          : spec.shape == Shape::kListings ? generator.random().Below(7)
-                                           : kCopies[generator.random().Below(kCopies.size())];
+      Random& random = generator.random();
+      // Where there can be many, a few things have most of them.
+      const size_t copies = spec.most_copies == 0 ? random.Pick(kCopies)
+                            : spec.most_copies < 20
+                                ? random.Below(spec.most_copies + 1)
+                                : random.Rank(1 + random.Rank(spec.most_copies));
       for (size_t i = 0; i <= copies && task.input.rows.size() < spec.rows; ++i) {
         task.truth.rows.push_back(
-            {Append(i == 0 ? thing : generator.Dirty(thing), task.input), std::to_string(cluster)});
+            {Append(i == 0 ? thing : things.CopyOf(thing), task.input), std::to_string(cluster)});
       }
     }
     return task;
@@ -77,12 +102,12 @@ TaskTables Generate(const TaskSpec& spec) {
   for (size_t i = 0; i < spec.rows; ++i) Append(things.Add(), *task.reference);
   for (size_t i = 0; i < spec.inputs; ++i) {
     if (generator.random().Chance(spec.unmatched)) {
-      Append(generator.Dirty(things.Another()), task.input);
+      Append(things.CopyOf(things.Another()), task.input);
       continue;
     }
     const size_t row = generator.random().Below(spec.rows);
     task.truth.rows.push_back(
-        {Append(generator.Dirty(things[row]), task.input), std::to_string(row + 1)});
+        {Append(things.CopyOf(things[row]), task.input), std::to_string(row + 1)});
   }
   return task;
 }
@@ -90,9 +115,12 @@ TaskTables Generate(const TaskSpec& spec) {
 absl::StatusOr<std::vector<Task>> SyntheticTasks() {
   // In the order of Shape.
   constexpr auto kNames = std::to_array<std::string_view>(
-      {"customers", "contacts", "patients", "members", "subscribers", "census", "names", "scripts",
-       "kr-people", "shops", "firms", "invoices", "streets", "korean", "kr-towns", "products",
-       "listings", "papers"});
+      {"customers", "contacts", "patients",     "members",   "subscribers", "census",
+       "register",  "names",    "scripts",      "kr-people", "shops",       "offices",
+       "firms",     "invoices", "institutions", "streets",   "korean",      "kr-towns",
+       "products",  "listings", "catalogue",    "papers"});
+  constexpr std::array kDamaged = {Shape::kContacts, Shape::kMembers, Shape::kRegister,
+                                   Shape::kShops,    Shape::kOffices, Shape::kPapers};
   constexpr uint64_t kTinyTables = 16;
   std::vector<Task> tasks;
   const auto add = [&](const std::string& line, double importance,
@@ -113,11 +141,37 @@ absl::StatusOr<std::vector<Task>> SyntheticTasks() {
     const auto shape = static_cast<Shape>(i);
     const std::string line = fmt::format("invented-{}", kNames[i]);
     // A large table that has most inputs, and a small one that has few of them.
-    AKIN_RETURN_IF_ERROR(
-        add(line, 0.4,
-            {shape, i % 6 == 0 || shape == Shape::kKorean ? 60'000U : 12'000U, 700, 0.15, 0.3}));
-    AKIN_RETURN_IF_ERROR(add(line, 0.4, {shape, 1'500, 500, 0.6, 0.3, 2}));
-    AKIN_RETURN_IF_ERROR(add(line, 0.4, {shape, 2'500, 0, 0, 0.25}));
+    AKIN_RETURN_IF_ERROR(add(
+        line, 0.7,
+        {shape,
+         shape == Shape::kCustomers || shape == Shape::kNames || shape == Shape::kKorean ? 60'000U
+                                                                                         : 12'000U,
+         700, 0.15, 0.3}));
+    AKIN_RETURN_IF_ERROR(add(line, 0.7, {shape, 1'500, 500, 0.5, 0.3, 2}));
+    const size_t copies = shape == Shape::kInvoices       ? 300
+                          : shape == Shape::kInstitutions ? 100
+                          : shape == Shape::kListings     ? 6
+                                                          : 0;
+    for (const uint64_t seed : {1, 2}) {
+      AKIN_RETURN_IF_ERROR(add(line, copies > 0 ? 0.8 : 0.4,
+                               {shape, shape == Shape::kInstitutions && seed == 2 ? 300U : 1'500U,
+                                0, 0, 0.25, seed, copies > 0 && seed == 2, 0, copies}));
+    }
+    if (shape == Shape::kFirms) {  // Bare names, of which the table has few.
+      AKIN_RETURN_IF_ERROR(
+          add("invented-strangers", 0.8, {shape, 1'200, 1'000, 0.85, 0.05, 3, true}));
+      AKIN_RETURN_IF_ERROR(
+          add("invented-strangers", 0.8, {shape, 20'000, 1'000, 0.85, 0.05, 4, true}));
+    }
+    // Tables that are dirty all over, with few copies of a thing or with many.
+    if (std::ranges::count(kDamaged, shape) > 0) {
+      AKIN_RETURN_IF_ERROR(
+          add(line + "-damaged", 0.3, {shape, 3'000, 600, 0.15, 0.05, 3, false, 0.4}));
+      AKIN_RETURN_IF_ERROR(add(line + "-damaged", 0.5, {shape, 1'000, 0, 0, 0.03, 3, false, 0.3}));
+      AKIN_RETURN_IF_ERROR(add(line + "-damaged", 0.5,
+                               {shape, shape == Shape::kRegister ? 12'000U : 2'000U, 0, 0,
+                                shape <= Shape::kRegister ? 0.03 : 0.4, 4, false, 0.4, 15}));
+    }
     if (shape == Shape::kStreets || shape == Shape::kKorean || shape == Shape::kCustomers) {
       AKIN_RETURN_IF_ERROR(add("invented-town", 0.7, {shape, 600, 400, 0.4, 0.2, 1, true}));
       AKIN_RETURN_IF_ERROR(add("invented-town", 0.7, {shape, 700, 0, 0, 0.2, 1, true}));

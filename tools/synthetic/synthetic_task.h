@@ -23,6 +23,10 @@ struct TaskSpec {
   double relatives = 0;
   uint64_t seed = 1;
   bool local = false;
+  // The chance that a cell of a copy is also lost, mistyped or replaced by another thing's.
+  double damage = 0;
+  // If not 0, a thing in a table to group has up to this many copies.
+  size_t most_copies = 0;
 };
 
 TaskTables Generate(const TaskSpec& spec);

@@ -225,23 +225,6 @@ absl::StatusOr<Task> Task::Recast() const {
   return task;
 }
 
-absl::StatusOr<Task> Task::SomeGroups(size_t stride) const {
-  Task task{.name = name + "-",
-            .family = family,
-            .line = line + "-",
-            .is_lookup = false,
-            .is_public = false,
-            .importance = importance};
-  Rows rows;
-  for (size_t row = 0; row < index->size(); ++row) {
-    if (clusters[row] % stride != 0) continue;
-    rows.Add(index->row(row));
-    task.clusters.push_back(clusters[row]);
-  }
-  AKIN_ASSIGN_OR_RETURN(task.index, Index::Build(index->definition(), std::move(rows)));
-  return task;
-}
-
 absl::StatusOr<std::vector<Task>> LoadTasks(const std::vector<std::string>& roots) {
   std::set<fs::path> folders;
   for (const std::string& root : roots) {

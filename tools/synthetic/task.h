@@ -41,8 +41,6 @@ struct Task {
   absl::StatusOr<Task> Recast() const;
   // Where a row is the answer to many inputs, as a district is, those are not duplicates.
   bool CanBeRecast() const;
-  // Of a grouping: one in `stride` of its groups.
-  absl::StatusOr<Task> SomeGroups(size_t stride) const;
 
   std::string name;
   // Tasks of one kind of data, such as addresses. A fit is judged with a whole family left out.

@@ -17,21 +17,22 @@ class Titles : public Generator {
 
   Cells Columns() const override {
     if (shape_ == Shape::kPapers) return {"title", "authors", "year"};
+    if (shape_ == Shape::kCatalogue) return {"title", "description", "price"};
     return {shape_ == Shape::kProducts ? "product" : "title"};
   }
 
   Cells Fresh() override {
     if (shape_ == Shape::kPapers)
-      return {Terms(3 + random_.Below(6), 8'000), Authors(),
+      return {Terms(3 + random_.Below(6), 2'000), Authors(),
               std::to_string(1990 + random_.Below(30))};
     const size_t range = random_.Rank(3'000);
     const std::string letters = random_.Capitals(2);
     Cells words = {
         InventedName(NameList::kBrand, Mix(range) % 60), InventedName(NameList::kStreet, range),
-        fmt::format("{}-{}", letters, random_.Digits(shape_ == Shape::kListings ? 4 : 3)), Size(),
+        fmt::format("{}-{}", letters, random_.Digits(shape_ == Shape::kProducts ? 3 : 4)), Size(),
         Colour()};
-    if (shape_ == Shape::kListings) words.push_back(Terms(2 + random_.Below(5), 300));
-    return {Joined(words)};
+    if (shape_ != Shape::kProducts) words.push_back(Terms(2 + random_.Below(5), 300));
+    return WithDescription(Joined(words), 10 + Mix(range) % 400);
   }
 
   Cells Relative(const Cells& row) override {
@@ -39,8 +40,8 @@ class Titles : public Generator {
     if (shape_ == Shape::kPapers) {
       const std::string later = std::to_string(std::stoi(row[2]) + 1 + random_.Below(3));
       if (random_.Chance(0.4)) return {row[0], row[1], later};  // A column that comes each year.
-      return {Joined({words.begin(), words.begin() + 2}) + " " + Terms(3, 8'000), row[1],
-              random_.Chance(0.5) ? row[2] : later};
+      return {Joined({words.begin(), words.begin() + 2 + random_.Below(2)}) + " " + Terms(2, 2'000),
+              row[1], random_.Chance(0.5) ? row[2] : later};
     }
     // A listing's code says which size and colour it is, so its siblings have other codes.
     const size_t sort = random_.Below(4);
@@ -48,14 +49,24 @@ class Titles : public Generator {
     if (sort == 1) words[4] = Colour();
     if (sort == 2 && shape_ == Shape::kProducts) {
       words.insert(words.end(), random_.OneOf({"Pro", "Max", "Mini", "XT"}));
-    } else if (sort >= 2 || shape_ == Shape::kListings) {
+    } else if (sort >= 2 || shape_ != Shape::kProducts) {
       words[2][words[2].size() - 1 - random_.Below(3)] = static_cast<char>('0' + random_.Below(10));
       words[2][random_.Below(2)] = random_.Chance(0.3) ? random_.Capitals(1)[0] : words[2][0];
     }
-    return {Joined(words)};
+    return WithDescription(Joined(words), PriceOf(row));
   }
 
  private:
+  static double PriceOf(const Cells& row) { return row.size() > 2 ? std::stod(row[2]) : 0; }
+
+  // Each shop writes its own, and sets its own price.
+  Cells WithDescription(const std::string& title, double price) {
+    if (shape_ != Shape::kCatalogue) return {title};
+    const std::string start = random_.Chance(0.5) ? title + " " : "";
+    const std::string description = start + Terms(3 + random_.Below(50), 3'000);
+    return {title, description, fmt::format("{:.2f}", price * (0.7 + 0.6 * random_.Unit()))};
+  }
+
   std::string Size() { return random_.OneOf({"16GB", "32GB", "64GB", "128GB", "256GB"}); }
   std::string Colour() { return random_.OneOf({"Black", "White", "Red", "Silver", "Blue"}); }
 
@@ -86,17 +97,18 @@ class Titles : public Generator {
     Cells words = WordsOf(row[0]);
     if (random_.Chance(0.4)) std::erase(words[2], '-');
     if (random_.Chance(0.3)) absl::StrReplaceAll({{"GB", " GB"}}, &words[3]);
-    if (shape_ == Shape::kListings) {
+    if (shape_ != Shape::kProducts) {
       for (size_t i = 0; i < words.size(); ++i) {
         if (i != 2 && random_.Chance(i < 5 ? 0.2 : 0.5)) words[i].clear();
       }
       if (random_.Chance(0.4)) std::swap(words[2], words.back());
       words.push_back(Terms(random_.Below(7), 300));
-      if (random_.Chance(0.5))
+      if (shape_ == Shape::kListings && random_.Chance(0.5))
         words.push_back("| " + InventedName(NameList::kCity, random_.Below(12)) +
                         " Online Store Best Price");
     }
-    return {random_.Chance(0.4) ? random_.Mistype(Joined(words)) : Joined(words)};
+    return WithDescription(random_.Chance(0.4) ? random_.Mistype(Joined(words)) : Joined(words),
+                           PriceOf(row));
   }
 };
 
