@@ -19,6 +19,7 @@ class Group {
   }
 
   absl::Status Run() {
+    AKIN_RETURN_IF_ERROR(task_.Prepare(connection_));
     AKIN_ASSIGN_OR_RETURN(const auto input, input_flags_.Open(table_, task_.columns()));
     AKIN_RETURN_IF_ERROR(task_.Open(*input));
     AKIN_RETURN_IF_ERROR(Locate(task_.Run(connection_, *input), input.get(), nullptr));
@@ -42,6 +43,7 @@ void AddGroup(Command parent) {
        "Find the rows of a table that are the same thing.",
        {"akin group customers.xlsx --on name,address -o grouped.xlsx --report grouped.html",
         "akin group titles.csv --on title --threshold 0.7",
+        "akin group members.csv --index households --data-dir data",
         "akin group customers.csv --on name --merge --canonical highest --canonical-column seen"}});
 }
 

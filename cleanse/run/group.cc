@@ -4,10 +4,12 @@
 #include <iterator>
 #include <utility>
 
+#include "base/names.h"
 #include "base/status.h"
 #include "cleanse/report/text.h"
 #include "cleanse/run/input.h"
 #include "cleanse/run/kinds.h"
+#include "cleanse/run/search.h"
 #include "client/client.h"
 #include "proto/cells.h"
 #include "table/core/joined_columns.h"
@@ -20,24 +22,77 @@ GroupTask::GroupTask(Parameters& parameters, Output& output)
     : session_(parameters.session()),
       output_(output),
       comparison_(parameters),
-      options_(parameters, *v1::GroupOptions::descriptor()) {}
+      options_(parameters, *v1::GroupOptions::descriptor()) {
+  parameters.Bind({"--index", "NAME", "A stored index, whose columns, kinds and tuning to use."},
+                  index_);
+}
+
+// A lookup of no rows describes the index, and needs no more rights than the grouping does.
+absl::Status GroupTask::Prepare(const Service& service) {
+  if (index_.empty()) return absl::OkStatus();
+  AKIN_RETURN_IF_ERROR(comparison_.CheckNoneFor(index_));
+  BulkLookup lookup;
+  lookup.start.set_index(index_);
+  lookup.inputs = [] { return Cells(); };
+  lookup.plan = [&](const v1::Definition& index) {
+    index_definition_ = index;
+    return LookupPlan();
+  };
+  AKIN_RETURN_IF_ERROR(service.Use(stored(), [&](const Client& client) -> absl::Status {
+    AKIN_RETURN_IF_ERROR(ProtectSource(service, client, index_, session_));
+    return client.Lookup(lookup);
+  }));
+  AKIN_ASSIGN_OR_RETURN(index_inputs_, comparison_.columns().InputsFor(index_definition_));
+  return absl::OkStatus();
+}
 
 std::vector<std::string> GroupTask::columns() const {
+  if (!index_.empty()) return index_inputs_;
   std::vector<std::string> names = comparison_.columns().references();
   std::ranges::move(comparison_.columns().inputs(), std::back_inserter(names));
   return names;
 }
 
-absl::Status GroupTask::Open(const TableReader& input) {
+absl::StatusOr<std::vector<GroupTask::Compared>> GroupTask::Define(const TableReader& input) {
   AKIN_ASSIGN_OR_RETURN(const ColumnMap map, comparison_.columns().Within(input));
   AKIN_RETURN_IF_ERROR(comparison_.Shape(*start_.mutable_definition(), &input, map));
   AKIN_RETURN_IF_ERROR(
       options_.ApplyTo(*start_.mutable_options(), std::bind_front(&ColumnMap::ReferenceName, map)));
+  std::vector<Compared> compared;
+  for (int i = 0; const auto& [label, columns] : map.pairs()) {
+    compared.push_back({label, columns, start_.definition().columns(i++).exact()});
+  }
+  return compared;
+}
+
+absl::StatusOr<std::vector<GroupTask::Compared>> GroupTask::FollowIndex(const TableReader& input) {
+  AKIN_ASSIGN_OR_RETURN(const auto inputs,
+                        comparison_.columns().FindInputs(index_definition_, input));
+  start_.set_index(index_);
+  start_.mutable_definition()->mutable_header()->Assign(input.header().begin(),
+                                                        input.header().end());
+  std::vector<Compared> compared;
+  std::vector<std::string> theirs;
+  for (const v1::Column& column : index_definition_.columns()) {
+    const auto& [name, cells] = inputs[compared.size()];
+    (*start_.mutable_input_columns())[column.name()] = name;
+    compared.push_back({cells.is_one_column() ? name : column.name(), name, column.exact()});
+    theirs.push_back(column.name());
+  }
+  // An option may call a column by either of its names.
+  AKIN_RETURN_IF_ERROR(options_.ApplyTo(*start_.mutable_options(), [&](const std::string& name) {
+    const std::optional<size_t> column = FindName(theirs, name);
+    return column && !FindName(input.header(), name) ? inputs[*column].name : name;
+  }));
+  return compared;
+}
+
+absl::Status GroupTask::Open(const TableReader& input) {
+  AKIN_ASSIGN_OR_RETURN(const auto compared, index_.empty() ? Define(input) : FollowIndex(input));
   Output::Layout layout{.before = {{"_key_in", kCount}, {"_key_out", kCount}, {"_score", kScore}},
                         .input = input};
   std::vector<ShownColumn> shown;
-  for (const auto& [label, columns] : map.pairs()) {
-    const bool exact = start_.definition().columns(static_cast<int>(shown.size())).exact();
+  for (const auto& [label, columns, exact] : compared) {
     if (!exact) fuzzy_labels_.push_back(label);
     AKIN_ASSIGN_OR_RETURN(const ColumnExpression expression, FindJoined(input, columns));
     bool masked = false;
@@ -67,7 +122,7 @@ absl::Status GroupTask::Open(const TableReader& input) {
 }
 
 absl::Status GroupTask::Check(const Service& service) const {
-  return service.Use(Stored::kUnused, [&](const Client& client) {
+  return service.Use(stored(), [&](const Client& client) {
     return client.Group(start_, [] { return Cells(); }, {.trial = [](uint32_t /*groups*/) {}});
   });
 }
@@ -83,7 +138,7 @@ absl::Status GroupTask::Run(const Service& service, TableReader& input) {
                          }};
   const RowSource rows = AllRowsOf(input, session_.progress, "grouping");
   AKIN_RETURN_IF_ERROR(service.Use(
-      Stored::kUnused, [&](const Client& client) { return client.Group(start_, rows, sinks); }));
+      stored(), [&](const Client& client) { return client.Group(start_, rows, sinks); }));
   return report_ ? output_.report_file().Write(report_->Page(trials)) : absl::OkStatus();
 }
 

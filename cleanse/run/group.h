@@ -23,6 +23,9 @@ class GroupTask {
  public:
   GroupTask(Parameters& parameters, Output& output);
 
+  // Comes first. With --index, it asks the service which columns the index compares.
+  absl::Status Prepare(const Service& service);
+
   // Those that the input must have, by which its header is known.
   std::vector<std::string> columns() const;
 
@@ -39,6 +42,19 @@ class GroupTask {
   bool merges() const { return start_.options().merge(); }
 
  private:
+  struct Compared {
+    // Its name in the output.
+    std::string label;
+    // The input's column, or an expression of several.
+    std::string columns;
+    bool exact = false;
+  };
+
+  // Each completes `start_`: from the options, or from the stored index.
+  absl::StatusOr<std::vector<Compared>> Define(const TableReader& input);
+  absl::StatusOr<std::vector<Compared>> FollowIndex(const TableReader& input);
+  Stored stored() const { return index_.empty() ? Stored::kUnused : Stored::kRead; }
+
   absl::Status TakeMember(Cells input, Cells canonical, const v1::Member& member);
   absl::Status WriteMember(Cells input, Cells canonical, const v1::Member& member);
   absl::Status WriteMerged(const v1::MergedGroup& group);
@@ -47,7 +63,11 @@ class GroupTask {
   Output& output_;
   Comparison comparison_;
   Flags options_;
+  std::string index_;
 
+  // The stored index's, and the input's name for each of its compared columns.
+  v1::Definition index_definition_;
+  std::vector<std::string> index_inputs_;
   v1::GroupRequest::Start start_;
   // The real columns that take part, and the names of the fuzzy columns in the output.
   std::vector<size_t> compared_;

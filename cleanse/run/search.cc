@@ -36,18 +36,19 @@ absl::Status Search::Run(const Service& service, BulkLookup& lookup) const {
   }
   return service.Use(index_.empty() ? Stored::kUnused : Stored::kRead,
                      [&](const Client& client) -> absl::Status {
-                       // A client that may only match would leave a refused call in the server's
-                       // log each time.
-                       if (!index_.empty() && !service.has_credentials())
-                         AKIN_RETURN_IF_ERROR(ProtectSource(client));
+                       if (!index_.empty())
+                         AKIN_RETURN_IF_ERROR(ProtectSource(service, client, index_, session_));
                        return Locate(client.Lookup(lookup), nullptr, reference.get());
                      });
 }
 
-absl::Status Search::ProtectSource(const Client& client) const {
-  const absl::StatusOr<v1::Index> index = client.admin().GetIndex(index_);
+absl::Status ProtectSource(const Service& service, const Client& client, const std::string& name,
+                           Session& session) {
+  // A client that may only match would leave a refused call in the server's log each time.
+  if (service.has_credentials()) return absl::OkStatus();
+  const absl::StatusOr<v1::Index> index = client.admin().GetIndex(name);
   if (index.ok() && index->source().has_table()) {
-    session_.AddInput(WithQuery(index->source().table(), index->source().query()));
+    session.AddInput(WithQuery(index->source().table(), index->source().query()));
   }
   // The lookup reports any other failure, but would wait as long again for these.
   const bool no_answer =

@@ -31,9 +31,6 @@ class Search {
   absl::Status Run(const Service& service, BulkLookup& lookup) const;
 
  private:
-  // Counts the table that the stored index was made from as an input.
-  absl::Status ProtectSource(const Client& client) const;
-
   Session& session_;
   std::string reference_;
   std::string index_;
@@ -41,6 +38,10 @@ class Search {
   Flags options_;
   TableFlags reference_flags_;
 };
+
+// Counts the table that the stored index `name` was made from as an input of `session`.
+absl::Status ProtectSource(const Service& service, const Client& client, const std::string& name,
+                           Session& session);
 
 // "match", "review" or "none".
 std::string_view VerdictText(v1::Verdict verdict);

@@ -18,6 +18,7 @@ class Group final : public MatchStep {
   }
 
   absl::Status Work(const Service& service, TableReader& flow) override {
+    AKIN_RETURN_IF_ERROR(task_->Prepare(service));
     AKIN_RETURN_IF_ERROR(task_->Open(flow));
     AKIN_RETURN_IF_ERROR(task_->Check(service));
     AKIN_RETURN_IF_ERROR(worker().Ready());

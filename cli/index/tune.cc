@@ -27,12 +27,31 @@ void Print(const v1::TuneIndexResponse& tuning) {
                            ScoreText(tuning.after().calibration_error()));
 }
 
+void PrintPairs(const v1::TuneIndexResponse& tuning) {
+  constexpr std::string_view kLine = "{:<25}{:<11}{}\n";
+  const auto line = [&](std::string_view name, const auto& figures) {
+    return fmt::format(kLine, name, ScoreText(figures.precision()), ScoreText(figures.recall()));
+  };
+  std::cout << fmt::format(kLine, "", "precision", "recall")
+            << line("before", tuning.pairs_before())
+            << line("after (cross-validated)", tuning.pairs_after());
+  if (tuning.uncompared_pairs() == 0) return;
+  std::cout << fmt::format("\nLeft out of the fit: {} that grouping does not compare.\n",
+                           Count(tuning.uncompared_pairs(), "pair"));
+}
+
 class Tune {
  public:
   explicit Tune(Command command) : connection_(command), sample_flags_(command) {
     command.Bind({"NAME", "NAME", "The index."}, name_);
-    command.Bind({"SAMPLE", "TABLE", "Inputs, each with the key of the row that it really means."},
-                 table_);
+    command.Bind(
+        {"[SAMPLE]", "TABLE", "Inputs, each with the key of the row that it really means."},
+        table_);
+    command.Bind(
+        {"--pairs", "TABLE",
+         "Tunes grouping instead, on pairs of the index's rows: the columns _Key, _Other_key\n"
+         "and _Decision, which is same, different or blank."},
+        pairs_);
     command.Bind({"--answer", "COL",
                   "The column with that key, blank where no row is meant. Default: ref_KEY, as in\n"
                   "the output of a lookup."},
@@ -42,6 +61,8 @@ class Tune {
   }
 
   absl::Status Run() const {
+    if (table_.empty() == pairs_.empty()) return Invalid("give either a SAMPLE or --pairs TABLE.");
+    if (!pairs_.empty()) return TuneGrouping();
     return connection_.Use(Stored::kChanged, [&](const Client& client) -> absl::Status {
       AKIN_ASSIGN_OR_RETURN(const v1::Index index, client.admin().GetIndex(name_));
       AKIN_ASSIGN_OR_RETURN(const auto inputs, ColumnMap(on_).InputsFor(index.definition()));
@@ -50,13 +71,46 @@ class Tune {
       const absl::StatusOr<v1::TuneIndexResponse> tuning = client.admin().TuneIndex(request);
       if (!tuning.ok()) return Locate(tuning.status(), sample.get(), nullptr);
       Print(*tuning);
-      Tell(fmt::format("stored version {} of the index \"{}\", tuned on {}.",
-                       tuning->index().version(), name_, Count(request.inputs_size(), "row")));
+      TellStored(*tuning, Count(request.inputs_size(), "row"));
       return absl::OkStatus();
     });
   }
 
  private:
+  absl::Status TuneGrouping() const {
+    if (!answer_.empty() || !on_.empty()) {
+      return Invalid("--answer and --on are for a SAMPLE, and not for --pairs.");
+    }
+    AKIN_ASSIGN_OR_RETURN(const auto table,
+                          sample_flags_.Open(pairs_, {"_Key", "_Other_key", "_Decision"}));
+    AKIN_ASSIGN_OR_RETURN(const size_t key, table->Find("_Key"));
+    AKIN_ASSIGN_OR_RETURN(const size_t other_key, table->Find("_Other_key"));
+    AKIN_ASSIGN_OR_RETURN(const size_t decision, table->Find("_Decision"));
+    v1::TuneIndexRequest request;
+    request.set_name(name_);
+    AKIN_RETURN_IF_ERROR(ForEachRow(*table, [&](Cells cells) {
+      v1::TuneIndexRequest::Pair& pair = *request.add_pairs();
+      if (cells[decision].empty()) return absl::OkStatus();  // It only keeps the rows' numbers.
+      pair.mutable_key()->assign(cells[key]);
+      pair.mutable_other_key()->assign(cells[other_key]);
+      pair.mutable_decision()->assign(cells[decision]);
+      return absl::OkStatus();
+    }));
+    if (request.pairs().empty()) return Invalid("{} has no pairs.", table->name());
+    return connection_.Use(Stored::kChanged, [&](const Client& client) -> absl::Status {
+      const absl::StatusOr<v1::TuneIndexResponse> tuning = client.admin().TuneIndex(request);
+      if (!tuning.ok()) return Locate(tuning.status(), table.get(), nullptr);
+      PrintPairs(*tuning);
+      TellStored(*tuning, Count(tuning->pair_count(), "pair"));
+      return absl::OkStatus();
+    });
+  }
+
+  void TellStored(const v1::TuneIndexResponse& tuning, const std::string& sample) const {
+    Tell(fmt::format("stored version {} of the index \"{}\", tuned on {}.",
+                     tuning.index().version(), name_, sample));
+  }
+
   absl::StatusOr<v1::TuneIndexRequest> Read(TableReader& sample,
                                             const v1::Definition& index) const {
     AKIN_ASSIGN_OR_RETURN(const auto inputs, ColumnMap(on_).FindInputs(index, sample));
@@ -77,6 +131,7 @@ class Tune {
 
   std::string name_;
   std::string table_;
+  std::string pairs_;
   std::string answer_;
   std::vector<std::string> on_;
   Connection connection_;
@@ -87,9 +142,10 @@ class Tune {
 
 void AddTune(Command index) {
   index.Add<Tune>({"tune",
-                   "Refit an index's confidence to reviewed answers.",
+                   "Refit an index's lookups to reviewed answers, or its grouping to pairs.",
                    {"akin index tune customers reviewed.csv --data-dir data",
-                    "akin index tune customers labels.csv --answer customer_id --data-dir data"}});
+                    "akin index tune customers labels.csv --answer customer_id --data-dir data",
+                    "akin index tune customers --pairs pairs.csv --data-dir data"}});
 }
 
 }  // namespace akin::cli

@@ -1,6 +1,7 @@
 #include "index/grouping/group.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "absl/strings/str_join.h"
@@ -112,6 +113,7 @@ absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, 
   AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(table, search, limits, work));
   const std::vector<FuzzyColumn>& columns = graph.columns;
   AKIN_RETURN_IF_ERROR(LearnProbabilities(Model::Fitted().link, kLearningRounds, work, graph));
+  AKIN_RETURN_IF_ERROR(ApplyLinkOffsets(definition.calibration, work, graph));
 
   CanonicalOrder order(index, options.canonical, canonical_column);
   Labels labels;
@@ -136,6 +138,41 @@ absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, 
   };
   AKIN_RETURN_IF_ERROR(ParallelFor(index.record_count(), 2048, work, describe));
   return grouping;
+}
+
+float UntunedLogOdds(const Edge& edge) {
+  constexpr double kLeastDoubt = 1e-4;
+  constexpr double kMostWhenApart = 0.05;
+  const double probability = std::clamp<double>(edge.probability, kLeastDoubt,
+                                                edge.is_apart ? kMostWhenApart : 1 - kLeastDoubt);
+  return static_cast<float>(std::log(probability / (1 - probability)));
+}
+
+absl::Status ApplyLinkOffsets(const Calibration& calibration, const Work& work, Graph& graph) {
+  Stage offsets;
+  bool is_tuned = false;
+  for (const auto& [name, offset] : calibration) {
+    if (!name.starts_with(kLinkPrefix)) continue;
+    const size_t signal = FindSignal(std::string_view(name).substr(kLinkPrefix.size()));
+    if (signal == kSignals.size()) continue;
+    offsets.weights.values[signal] = static_cast<float>(offset);
+    is_tuned = true;
+  }
+  if (!is_tuned || graph.columns.empty()) return absl::OkStatus();
+
+  const EmParameters parameters(graph);
+  std::vector<float> tuned(graph.edges.size());
+  AKIN_RETURN_IF_ERROR(ParallelFor(tuned.size(), 8192, work, [&](size_t, size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      tuned[i] = static_cast<float>(
+          Logistic(UntunedLogOdds(graph.edges[i]) + offsets.Score(parameters.SignalsOf(i))));
+    }
+  }));
+  for (size_t i = 0; i < tuned.size(); ++i) {
+    graph.edges[i].probability = tuned[i];
+    if (tuned[i] >= 0.5F) graph.edges[i].is_apart = false;
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace akin

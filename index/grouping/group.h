@@ -8,6 +8,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -77,6 +78,20 @@ struct MergedGroups {
 };
 
 MergedGroups Merge(const Index& table, const Grouping& grouping);
+
+struct Edge;
+struct Graph;
+
+// How the names of the offsets from labelled pairs start, in a Calibration.
+inline constexpr std::string_view kLinkPrefix = "link.";
+
+// What those offsets are added to. It is finite even for an edge that is hopeless or kept apart by
+// a conflict, so that enough labels can overrule either.
+float UntunedLogOdds(const Edge& edge);
+
+// For a graph whose probabilities have been learned. The offsets take no part in that learning,
+// where they would feed on themselves and do other than they were fitted to.
+absl::Status ApplyLinkOffsets(const Calibration& calibration, const Work& work, Graph& graph);
 
 }  // namespace akin
 

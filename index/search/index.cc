@@ -47,6 +47,11 @@ absl::StatusOr<Row> FindRow(const Layers& layers, const Definition& definition,
   return *found;
 }
 
+Definition DetectedAgain(Definition definition, const Rows& rows) {
+  definition.profiles = ProfileColumns(definition, rows);
+  return definition;
+}
+
 }  // namespace
 
 // Searchers remember the words that they have expanded, so they are kept between requests.
@@ -125,14 +130,21 @@ absl::StatusOr<std::shared_ptr<const Index>> Index::Change(const Rows& removed, 
                                                            const Work& work) const {
   AKIN_ASSIGN_OR_RETURN(const Layers layers, layers_->Change(definition(), removed, added, work));
   if (&layers.built() != &layers_->built()) {
-    if (!NeedsProfiles(definition())) return Of(definition(), layers);
+    if (!HasProvisionalProfile(definition())) return Of(definition(), layers);
     AKIN_ASSIGN_OR_RETURN(Rows rows, layers.AllRows());
-    return Build(definition(), std::move(rows), work);
+    Definition next = DetectedAgain(definition(), rows);
+    if (next == definition()) return Of(std::move(next), layers);
+    return Build(std::move(next), std::move(rows), work);
   }
   return std::shared_ptr<const Index>(new Index(searchers_, layers));
 }
 
 absl::StatusOr<std::shared_ptr<const Index>> Index::Compact(const Work& work) const {
+  if (pending() > 0 && HasProvisionalProfile(definition())) {
+    AKIN_ASSIGN_OR_RETURN(Rows rows, layers_->AllRows());
+    Definition next = DetectedAgain(definition(), rows);
+    return Build(std::move(next), std::move(rows), work);
+  }
   AKIN_ASSIGN_OR_RETURN(const Layers layers, layers_->Flatten(definition(), work));
   return Of(definition(), layers);
 }

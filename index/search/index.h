@@ -50,7 +50,7 @@ class Index {
 
   // The index less the rows `removed`, which must be among its own byte for byte, and with `added`.
   // It shares this one's memory, and takes time in proportion to pending(). The columns keep their
-  // kinds, unless those were detected from very few rows.
+  // kinds, but for provisional ones if the index is built afresh.
   absl::StatusOr<std::shared_ptr<const Index>> Change(const Rows& removed, const Rows& added,
                                                       const Work& work = {}) const;
 
@@ -59,7 +59,7 @@ class Index {
   // it be grouped or tuned, or asked for Image(), row() or tokens().
   size_t pending() const;
 
-  // The same rows, built afresh.
+  // The same rows, built afresh. Provisional kinds are detected again.
   absl::StatusOr<std::shared_ptr<const Index>> Compact(const Work& work = {}) const;
 
   const Definition& definition() const;

@@ -151,6 +151,11 @@ absl::StatusOr<Manifest> StoredIndex::Calibrate(
     return Error(StatusCode::kAborted,
                  "the index \"{}\" was rebuilt while it was being tuned. Tune it again.", name_);
   }
+  // A fit carries over the part of the calibration that it does not make.
+  if (file.manifest().definition.calibration != compact.index->definition().calibration) {
+    return Error(StatusCode::kAborted,
+                 "another call tuned the index \"{}\" meanwhile. Tune it again.", name_);
+  }
   AKIN_ASSIGN_OR_RETURN(const IndexVersion old, Load(file, work));
   Manifest next = file.manifest();
   next.definition.calibration = calibration;

@@ -67,6 +67,7 @@ absl::StatusOr<IndexVersion> StoredIndex::CompactOnce(const Work& work, uint64_t
   }
   if (start.pending() < at_least || start.pending() + compact.index->pending() == 0) return compact;
 
+  const std::vector<ColumnProfile> old_profiles = compact.index->definition().profiles;
   const Clock::time_point began = Clock::now();
   if (compact.index->pending() > 0) {
     AKIN_ASSIGN_OR_RETURN(compact.index, compact.index->Compact(work));
@@ -85,10 +86,20 @@ absl::StatusOr<IndexVersion> StoredIndex::CompactOnce(const Work& work, uint64_t
   const Manifest& now = file.manifest();
   if (now.compacted > start.last_change) return absl::AbortedError("the log was trimmed.");
   AKIN_ASSIGN_OR_RETURN(const Delta delta, file.ChangesAfter(start.last_change, *tally));
+  // Compacting detects provisional kinds again. A change that has done so since knows better.
+  Manifest next = now;
+  const std::vector<ColumnProfile>& profiles = compact.index->definition().profiles;
+  const bool has_new_kinds =
+      profiles != old_profiles && now.definition.profiles == start.definition.profiles;
+  if (has_new_kinds) next.definition.profiles = profiles;
   AKIN_ASSIGN_OR_RETURN(
       const IndexPointer index,
-      CaughtUp(compact.index->With(now.definition.calibration), delta, now, work));
-  Publish(now, index);
+      CaughtUp(compact.index->With(now.definition.calibration), delta, next, work));
+  if (has_new_kinds) AKIN_RETURN_IF_ERROR(file.Commit({}, next));
+  Publish(file.manifest(), index);
+  if (has_new_kinds) {
+    AKIN_ASSIGN_OR_RETURN(file, OpenRows());  // The commit has ended its transaction.
+  }
   AKIN_RETURN_IF_ERROR(tokens.Replace(tokens_));
   AKIN_RETURN_IF_ERROR(file.TrimLog(start.last_change));
   Publish(file.manifest());

@@ -87,13 +87,19 @@ Synonyms SynonymsOf(const Definition& definition, const Column& column,
 
 bool NeedsProfiles(const Definition& definition) {
   const size_t fuzzy = std::ranges::count(definition.columns, false, &Column::exact);
-  return definition.profiles.size() != fuzzy ||
-         (fuzzy > 0 && std::ranges::all_of(definition.profiles, &ColumnProfile::provisional));
+  return definition.profiles.size() != fuzzy;
+}
+
+bool HasProvisionalProfile(const Definition& definition) {
+  return std::ranges::any_of(definition.profiles, &ColumnProfile::provisional);
 }
 
 std::vector<ColumnProfile> ProfileColumns(const Definition& definition, const Rows& rows) {
   const std::vector<ColumnExpression> columns = ComparedColumns(definition);
   const std::vector<Row> sample = SampleRows(rows, columns, definition.header.size());
+  const std::span<const ColumnProfile> old =
+      std::span(definition.profiles)
+          .first(NeedsProfiles(definition) ? 0 : definition.profiles.size());
   std::vector<ColumnSample> samples;
   std::vector<std::string_view> cells;
   for (size_t i = 0; i < columns.size(); ++i) {
@@ -103,12 +109,24 @@ std::vector<ColumnProfile> ProfileColumns(const Definition& definition, const Ro
         ColumnSample{column.name, columns[i].alternatives.front().size() > 1, column.kind});
     // Someone who says how the text is to be read means it to be read as text.
     if (!column.kind && column.text != TextOptions()) of_column.kind = ColumnKind::kText;
+    if (const size_t fuzzy = samples.size() - 1; !old.empty() && !old[fuzzy].provisional)
+      of_column.kind = old[fuzzy].kind;
     for (const Row row : sample) {
       row.Unpack(cells);
       of_column.values.push_back(SampleValue(columns[i], cells));
     }
   }
-  return DetectProfiles(samples);
+  std::vector<ColumnProfile> profiles = DetectProfiles(samples);
+  // The subject is chosen among all columns, so news of one of them can move it.
+  bool has_news = false;
+  for (size_t i = 0; i < old.size(); ++i) has_news |= old[i].provisional && old[i] != profiles[i];
+  for (size_t i = 0; i < old.size(); ++i) {
+    if (old[i].provisional) continue;
+    const bool subject = has_news ? profiles[i].subject : old[i].subject;
+    profiles[i] = old[i];
+    profiles[i].subject = subject;
+  }
+  return profiles;
 }
 
 std::vector<FuzzyColumn> FuzzyColumnsOf(const Definition& definition) {

@@ -11,10 +11,14 @@
 
 namespace akin {
 
-// Whether Definition::profiles is missing, or rests on so few values that more should be looked at.
+// Whether Definition::profiles is missing.
 bool NeedsProfiles(const Definition& definition);
 
-// Definition::profiles for these rows, whatever their order. `definition` is valid.
+// Whether a column's profile rests on so few values that more should be looked at.
+bool HasProvisionalProfile(const Definition& definition);
+
+// Definition::profiles for these rows, whatever their order. `definition` is valid. Of the
+// profiles that it has, those that are not provisional are kept.
 std::vector<ColumnProfile> ProfileColumns(const Definition& definition, const Rows& rows);
 
 // The fuzzy columns of a definition that has its profiles, with weights whose mean is 1.

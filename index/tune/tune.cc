@@ -5,6 +5,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "base/status.h"
+#include "index/grouping/group.h"
 #include "index/tune/training.h"
 
 namespace akin {
@@ -13,35 +14,6 @@ namespace {
 // The fitted weights count for about as much as a few dozen reviewed inputs.
 constexpr double kStiffness = 1.5;
 constexpr size_t kFolds = 5;
-
-absl::StatusOr<std::vector<std::vector<uint32_t>>> RowsOfKeys(
-    const Index& index, const std::vector<std::string>& keys) {
-  const Definition& definition = index.definition();
-  if (definition.key.empty()) return Invalid("only an index with a key column can be tuned.");
-  const size_t column =
-      std::ranges::find(definition.header, definition.key) - definition.header.begin();
-  absl::flat_hash_map<std::string_view, std::vector<uint32_t>> found;
-  for (const std::string& key : keys) {
-    if (!key.empty()) found[key];
-  }
-  std::vector<std::string_view> cells;
-  for (uint32_t row = 0; row < index.size(); ++row) {
-    index.row(row).Unpack(cells);
-    if (const auto entry = found.find(cells[column]); entry != found.end()) {
-      entry->second.push_back(row);
-    }
-  }
-  std::vector<std::vector<uint32_t>> rows;
-  for (const std::string& key : keys) {
-    if (rows.emplace_back(found[key]).empty() && !key.empty()) {
-      return Invalid(
-          "input row {}: no row of the index has this {}. Correct it, or leave it blank for no "
-          "match.",
-          rows.size(), definition.key);
-    }
-  }
-  return rows;
-}
 
 // Adds to `calibration` what the weights of `stage` lack for these decisions. Only the signals that
 // it already weighs are tuned, as a small sample says little about the rare ones.
@@ -92,6 +64,34 @@ Tuning::Figures Measure(std::span<const LabelledQuery> queries,
 
 }  // namespace
 
+absl::StatusOr<std::vector<std::vector<uint32_t>>> RowsOfKeys(const Index& index,
+                                                              const std::vector<std::string>& keys,
+                                                              std::string_view advice) {
+  const Definition& definition = index.definition();
+  if (definition.key.empty()) return Invalid("only an index with a key column can be tuned.");
+  const size_t column =
+      std::ranges::find(definition.header, definition.key) - definition.header.begin();
+  absl::flat_hash_map<std::string_view, std::vector<uint32_t>> found;
+  for (const std::string& key : keys) {
+    if (!key.empty()) found[key];
+  }
+  std::vector<std::string_view> cells;
+  for (uint32_t row = 0; row < index.size(); ++row) {
+    index.row(row).Unpack(cells);
+    if (const auto entry = found.find(cells[column]); entry != found.end()) {
+      entry->second.push_back(row);
+    }
+  }
+  std::vector<std::vector<uint32_t>> rows;
+  for (const std::string& key : keys) {
+    if (rows.emplace_back(found[key]).empty() && !key.empty()) {
+      return Invalid("input row {}: no row of the index has this {}. {}", rows.size(),
+                     definition.key, advice);
+    }
+  }
+  return rows;
+}
+
 absl::StatusOr<Tuning> Tune(const Index& index, const Rows& inputs,
                             const std::vector<std::string>& keys, const Work& work) {
   if (keys.size() != inputs.size()) {
@@ -101,7 +101,8 @@ absl::StatusOr<Tuning> Tune(const Index& index, const Rows& inputs,
     return Invalid("the sample has {} inputs. Give {} to {}.", inputs.size(), kMinTuningInputs,
                    kMaxTuningInputs);
   }
-  AKIN_ASSIGN_OR_RETURN(const auto right_rows, RowsOfKeys(index, keys));
+  AKIN_ASSIGN_OR_RETURN(const auto right_rows,
+                        RowsOfKeys(index, keys, "Correct it, or leave it blank for no match."));
   AKIN_ASSIGN_OR_RETURN(const auto queries, LabelledQuery::Search(index, inputs, right_rows, work));
 
   std::array<Calibration, kFolds + 1> fits;  // The last leaves nothing out.
@@ -110,6 +111,9 @@ absl::StatusOr<Tuning> Tune(const Index& index, const Rows& inputs,
   }));
   const std::vector<ConfidenceModel> held_out(fits.begin(), fits.begin() + kFolds);
   const std::array present = {ConfidenceModel(index.definition().calibration)};
+  for (const auto& entry : index.definition().calibration) {
+    if (entry.first.starts_with(kLinkPrefix)) fits.back().insert(entry);
+  }
   return Tuning{fits.back(), Measure(queries, present), Measure(queries, held_out)};
 }
 

@@ -4,7 +4,9 @@
 #define AKIN_INDEX_TUNE_TUNE_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -30,12 +32,19 @@ struct Tuning {
     double calibration_error = 0;
   };
 
+  // With the tuning of grouping that the index has.
   Calibration calibration;
   // With the index's present calibration.
   Figures before;
   // Cross-validated: no input is judged by a fit that saw it.
   Figures after;
 };
+
+// The rows that have each key, and none for an empty one. `advice` ends the error for a key that no
+// row has.
+absl::StatusOr<std::vector<std::vector<uint32_t>>> RowsOfKeys(const Index& index,
+                                                              const std::vector<std::string>& keys,
+                                                              std::string_view advice);
 
 // `keys[i]` is the key of the row that `inputs[i]` means, or empty if it means none. The index has
 // a key column. INVALID_ARGUMENT for too few or too many inputs, or for a key that no row has.

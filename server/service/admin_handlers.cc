@@ -3,6 +3,7 @@
 
 #include "absl/strings/ascii.h"
 #include "index/search/lookup.h"
+#include "index/tune/pairs.h"
 #include "index/tune/tune.h"
 #include "server/catalog/catalog.h"
 #include "server/catalog/managed_index.h"
@@ -37,6 +38,29 @@ absl::StatusOr<Rows> WithoutAlternatives(const Index& index, const Rows& inputs,
     chosen.Add(alternatives[best]);
   }
   return chosen;
+}
+
+absl::StatusOr<Calibration> FitToPairs(const Index& index, const v1::TuneIndexRequest& request,
+                                       const Work& work, v1::TuneIndexResponse& response) {
+  std::vector<LabelledPair> pairs;
+  for (const v1::TuneIndexRequest::Pair& pair : request.pairs()) {
+    pairs.push_back({pair.key(), pair.other_key()});
+    const std::string decision = absl::AsciiStrToLower(absl::StripAsciiWhitespace(pair.decision()));
+    if (decision.empty()) continue;
+    if (decision != "same" && decision != "different") {
+      return Invalid(R"(input row {}: _Decision must be "same", "different" or blank.)",
+                     pairs.size());
+    }
+    pairs.back().same = decision == "same";
+  }
+  AKIN_ASSIGN_OR_RETURN(const PairTuning tuning, TunePairs(index, pairs, work));
+  response.mutable_pairs_before()->set_precision(tuning.before.precision);
+  response.mutable_pairs_before()->set_recall(tuning.before.recall);
+  response.mutable_pairs_after()->set_precision(tuning.after.precision);
+  response.mutable_pairs_after()->set_recall(tuning.after.recall);
+  response.set_pair_count(tuning.pairs);
+  response.set_uncompared_pairs(tuning.uncompared);
+  return tuning.calibration;
 }
 
 }  // namespace
@@ -89,8 +113,12 @@ absl::Status Handle(Call& call, const v1::TuneIndexRequest& request,
     return Invalid("keys: give one for each of the {} inputs, not {}.", request.inputs_size(),
                    request.keys_size());
   }
+  if (!request.pairs().empty() && !request.inputs().empty()) {
+    return Invalid("pairs: give either these or inputs.");
+  }
   const Work work = call.WorkFor();
   const auto fit = [&](const Index& index) -> absl::StatusOr<Calibration> {
+    if (!request.pairs().empty()) return FitToPairs(index, request, work, response);
     Rows inputs;
     AKIN_RETURN_IF_ERROR(RowIntake::ForLookups(index.definition()).Add(request.inputs(), inputs));
     AKIN_ASSIGN_OR_RETURN(inputs, WithoutAlternatives(index, inputs, work));

@@ -4,6 +4,7 @@
 
 #include "index/grouping/group.h"
 #include "index/search/index.h"
+#include "index/tokens/profile.h"
 #include "server/catalog/catalog.h"
 #include "server/service/handlers.h"
 #include "server/service/replies.h"
@@ -135,6 +136,33 @@ absl::Status AnswerInputs(const Call& call, LookupStream& stream, v1::StreamLook
   return writer.Finish();
 }
 
+// That of the table to group: as given, or a stored index's with the table's names.
+absl::StatusOr<Definition> DefinitionToGroup(const Call& call, const v1::GroupRequest::Start& start,
+                                             const Work& work) {
+  const v1::Definition& given = start.definition();
+  if (start.index().empty()) {
+    if (!start.input_columns().empty()) return Invalid("input_columns: they need an index.");
+    return FromProto(given);
+  }
+  if (!given.columns().empty() || !given.synonyms().empty() || !given.synonym_lists().empty()) {
+    return Invalid("definition: with an index, give only the header.");
+  }
+  AKIN_ASSIGN_OR_RETURN(const Store::Version version, Pin(call, start.index(), work));
+  const Definition& stored = version.index->definition();
+  Definition definition = stored;
+  definition.key.clear();
+  definition.header.assign(given.header().begin(), given.header().end());
+  for (const auto& names : start.input_columns()) {
+    const auto column = std::ranges::find(stored.columns, names.first, &Column::name);
+    if (column == stored.columns.end()) {
+      return Invalid("input_columns: the index does not compare \"{}\".", names.first);
+    }
+    definition.columns[column - stored.columns.begin()].name = names.second;
+  }
+  AKIN_RETURN_IF_ERROR(Validate(definition));
+  return definition;
+}
+
 absl::Status CheckTrials(const v1::GroupRequest::Start& start) {
   if (start.trial_thresholds_size() > kMaxTrials) {
     return Invalid("trial_thresholds: give at most {}.", kMaxTrials);
@@ -236,13 +264,14 @@ absl::Status Handle(Call& call, GroupStream& stream) {
   v1::GroupRequest request;
   AKIN_ASSIGN_OR_RETURN(const auto start, ReadStart(stream, request));
   const Work work = call.WorkFor(start.options().threads());
-  AKIN_ASSIGN_OR_RETURN(const Definition definition, FromProto(start.definition()));
+  AKIN_ASSIGN_OR_RETURN(Definition definition, DefinitionToGroup(call, start, work));
   AKIN_ASSIGN_OR_RETURN(const GroupOptions options, FromProto(start.options(), definition));
   AKIN_RETURN_IF_ERROR(CheckTrials(start));
   AKIN_ASSIGN_OR_RETURN(
       Rows rows,
       ReadWholeTable(stream, request, &v1::GroupRequest::inputs,
                      RowIntake::ForTable("input", definition, call.resources().limits.table)));
+  if (HasProvisionalProfile(definition)) definition.profiles = ProfileColumns(definition, rows);
   AKIN_ASSIGN_OR_RETURN(const auto table, Index::Build(definition, std::move(rows), work));
   AKIN_ASSIGN_OR_RETURN(const Grouping grouping, Group(*table, options, work));
   v1::GroupResponse trials;

@@ -73,6 +73,37 @@ def test_tune(client):
     assert client.admin.tune("firms", client.lookup(orders(FIRMS, 200), index="firms")).index.tuned
 
 
+def test_tune_pairs_and_group_with_the_index(client):
+    # The branches of a firm are to count as one. Firms that follow each other share a word.
+    words = [firm["name"].split()[0] for firm in FIRMS]
+    rows = [
+        {"id": f"{i}{side}", "name": f"{words[i]} {words[50 + i // 4]} {side}"}
+        for i in range(40)
+        for side in ("North", "South")
+    ]
+    client.admin.create("branches", rows, key="id", on="name")
+    pairs = [
+        {"_Key": a["id"], "_Other_key": b["id"], "_Decision": "different" if i % 2 else "same"}
+        for i, (a, b) in enumerate(zip(rows, rows[1:]))
+    ]
+    pairs.append({"_Key": "0North", "_Other_key": "9North", "_Decision": None})
+    tuning = client.admin.tune_pairs("branches", pairs)
+    assert (tuning.pair_count, tuning.index.tuned) == (79, True)
+
+    titles = [{"title": row["name"]} for row in rows]
+    grouped = client.group(titles, index="branches", on={"title": "name"})
+    keys = [row["_key_out"] for row in grouped]
+    assert sum(a == b for a, b in zip(keys[::2], keys[1::2])) >= 36
+    assert len(set(keys)) >= 38
+    assert "_Similarity_title" in grouped[0]
+    strict = client.group(
+        titles, index="branches", on={"title": "name"}, column_threshold={"title": 1}
+    )
+    assert len({row["_key_out"] for row in strict}) == 80
+    with pytest.raises(akin.Error, match="part of a stored index"):
+        client.group(rows, index="branches", kind={"name": "text"})
+
+
 def test_back_up_and_restore(client, tmp_path):
     backup = tmp_path / "backups" / "firms.akin"
     backup.parent.mkdir()

@@ -151,6 +151,17 @@ class Admin:
         )
         return self._change(api.TuneIndexResponse, [request])
 
+    def tune_pairs(self, name: str, pairs: Rows) -> api.TuneIndexResponse:
+        """Refits grouping to pairs of the index's rows: `_Key`, `_Other_key` and `_Decision`."""
+        named = ["_Key", "_Other_key", "_Decision"]
+        table = table_of(pairs, "the table of pairs", named)
+        request = api.TuneIndexRequest(name=name)
+        for key, other, decision in zip(*(table.texts(table.find(column)) for column in named)):
+            request.pairs.add(key=key, other_key=other, decision=decision)
+        if not request.pairs:
+            raise Error("the table of pairs has no rows.")
+        return self._change(api.TuneIndexResponse, [request])
+
     def compact(self, name: str) -> api.Index:
         return self._change(api.CompactIndexResponse, [api.CompactIndexRequest(name=name)]).index
 

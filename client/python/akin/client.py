@@ -129,9 +129,14 @@ class Client:
         against = None if row is None else RowChoice(column=str(column), value=cells.text(value))
         return Lookup(index, reference, on, options).explain(self.connection, values, against)
 
-    def group(self, rows: Kind, *, on: On, **options: Any) -> Kind:
-        """Each row with its group, in the columns of `akin group`, and with its options."""
-        result: Kind = Group(on, options).run(self.connection, rows)
+    def group(
+        self, rows: Kind, *, on: On | None = None, index: str | None = None, **options: Any
+    ) -> Kind:
+        """Each row with its group, in the columns of `akin group`, and with its options.
+
+        With `index`, that stored index gives the compared columns, their kinds and the tuning.
+        """
+        result: Kind = Group(on, options, index).run(self.connection, rows)
         return result
 
 

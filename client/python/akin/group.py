@@ -1,44 +1,101 @@
 """Which rows are the same thing?"""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from contextlib import closing
+from typing import Any, NamedTuple
 
 from akin import cells, columns, names
 from akin.connection import Connection
 from akin.errors import Error
 from akin.inputs import table_of
 from akin.options import On, Options, pairs_of
+from akin.stream import LookupStream
 from akin.tables import Column, Made, Rows, Table, Taken
-from akin.v1.matching_pb2 import GroupOptions, GroupRequest, GroupResponse, Member, MergedGroup
+from akin.v1.matching_pb2 import (
+    GroupOptions,
+    GroupRequest,
+    GroupResponse,
+    Member,
+    MergedGroup,
+    StreamLookupRequest,
+)
 from akin.v1.table_pb2 import Definition
 
 _ONE_TABLE = "on: grouping has one table. Give a list of its columns."
 
 
+class _Compared(NamedTuple):
+    label: str  # Its name in the result.
+    name: str  # The table's column, or an expression of several.
+    exact: bool
+
+
 class Group:
     """What to compare and how. It can run any number of times, and be pickled."""
 
-    def __init__(self, on: On, options: Mapping[str, Any]):
+    def __init__(self, on: On | None, options: Mapping[str, Any], index: str | None = None):
         message = GroupOptions()
-        self.options = Options([_name_first(*pair) for pair in pairs_of(on)], options, message)
+        pairs = [pair if index else _name_first(*pair) for pair in pairs_of(on)]
+        self.options = Options(pairs, options, message)
+        if index:
+            self.options.refuse_comparison()
+        self._index = index
         self._message = message.SerializeToString()
 
     def run(self, connection: Connection, rows: "Rows | Table", keys_after: int = 0) -> Any:
         """The first row's key is one more than `keys_after`."""
-        options = GroupOptions.FromString(self._message)
-        named = columns.names_in(self.options.references)
-        named += filter(None, [options.canonical_column])
-        table = table_of(rows, "the input", named)
-        definition = self.options.define(table)
-        for name, joined in zip(self.options.inputs, self.options.references):
-            _check_name(table, name, columns.find(table, joined))
-        replies = ask(connection, table, definition, options)
+        start = GroupRequest.Start(options=GroupOptions.FromString(self._message))
+        if self._index:
+            table, compared = self._follow_index(connection, self._index, rows, start)
+        else:
+            table, compared = self._define(rows, start)
+        replies = _ask(connection, table, start)
         members = [member for reply in replies for member in reply.members]
-        if options.merge:
+        if start.options.merge:
             return _merged(
                 table, [g for reply in replies for g in reply.groups], members, keys_after
             )
-        return _members(table, definition, self.options.inputs, members, keys_after)
+        return _members(table, compared, members, keys_after)
+
+    def _define(
+        self, rows: "Rows | Table", start: GroupRequest.Start
+    ) -> tuple[Table, list[_Compared]]:
+        """Completes `start` from the options."""
+        table = _table_with(rows, self.options.references, start)
+        start.definition.CopyFrom(self.options.define(table))
+        compared = []
+        for name, column in zip(self.options.inputs, start.definition.columns):
+            _check_name(table, name, columns.find(table, column.name))
+            compared.append(_Compared(name, column.name, column.exact))
+        return table, compared
+
+    def _follow_index(
+        self, connection: Connection, name: str, rows: "Rows | Table", start: GroupRequest.Start
+    ) -> tuple[Table, list[_Compared]]:
+        """Completes `start` from a stored index, which a lookup of no rows describes."""
+        opening = StreamLookupRequest(start=StreamLookupRequest.Start(index=name))
+        with closing(LookupStream(connection, [opening])) as stream:
+            index = stream.index
+            stream.finish()
+        table = _table_with(rows, self.options.inputs_for(index), start)
+        start.index = name
+        start.definition.header[:] = table.header
+        compared = []
+        for ours, column in zip(self.options.find_inputs(index, table), index.columns):
+            start.input_columns[column.name] = ours.name
+            label = ours.name if ours.is_one_column else column.name
+            compared.append(_Compared(label, ours.name, column.exact))
+        limits = start.options.column_threshold
+        renamed = {start.input_columns.get(c, c): limit for c, limit in limits.items()}
+        limits.clear()
+        limits.update(renamed)
+        return table, compared
+
+
+def _table_with(rows: "Rows | Table", compared: Sequence[str], start: GroupRequest.Start) -> Table:
+    named = columns.names_in(compared)
+    named += filter(None, [start.options.canonical_column])
+    return table_of(rows, "the input", named)
 
 
 def _name_first(left: str, right: str) -> tuple[str, str]:
@@ -61,18 +118,17 @@ def _check_name(table: Table, name: str, column: columns.Compared) -> None:
 def ask(
     connection: Connection, table: Table, definition: Definition, options: GroupOptions
 ) -> list[GroupResponse]:
-    start = GroupRequest(
-        start=GroupRequest.Start(definition=definition, options=options, with_members=True)
-    )
-    return connection.ask(GroupResponse, [start, *(GroupRequest(inputs=b) for b in table.whole())])
+    return _ask(connection, table, GroupRequest.Start(definition=definition, options=options))
+
+
+def _ask(connection: Connection, table: Table, start: GroupRequest.Start) -> list[GroupResponse]:
+    first = GroupRequest(start=start)
+    first.start.with_members = True
+    return connection.ask(GroupResponse, [first, *(GroupRequest(inputs=b) for b in table.whole())])
 
 
 def _members(
-    table: Table,
-    definition: Definition,
-    labels: Sequence[str],
-    members: Sequence[Member],
-    keys_after: int,
+    table: Table, compared: Sequence[_Compared], members: Sequence[Member], keys_after: int
 ) -> Any:
     rows = range(len(members))
     canonical = [member.key_out - 1 for member in members]
@@ -82,13 +138,13 @@ def _members(
         Made("_score", float, [member.similarity for member in members]),
     ]
     cleaned: dict[int, str] = {}
-    for column in definition.columns:
+    for column in compared:
         found = columns.find(table, column.name)
         for position in found.positions:
             name = column.name if found.is_one_column else table.header[position]
             cleaned.setdefault(position, f"{name}_clean")
     after: list[Column] = [Taken(name, position, canonical) for position, name in cleaned.items()]
-    fuzzy = [label for label, column in zip(labels, definition.columns) if not column.exact]
+    fuzzy = [column.label for column in compared if not column.exact]
     for i, label in enumerate(fuzzy):
         scores = [member.column_similarities[i] for member in members]
         after.append(Made(f"_Similarity_{label}", float, scores))

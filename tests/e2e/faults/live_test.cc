@@ -79,7 +79,7 @@ TEST_F(LiveTest, AFullDiskRefusesChangesAndLosesNothing) {
     }
     EXPECT_THAT(status, full);
     EXPECT_EQ(Find(client, "firms", misspelt_).value().key, "7");
-    EXPECT_NE(Find(client, "firms", NameFrom(rows)).value().key, more.begin()->first);
+    EXPECT_EQ(Find(client, "firms", NameFrom(rows)).value().key, "");
     EXPECT_EQ(Find(client, "firms", NameFrom(rows - 1)).value().key,
               "k" + std::to_string(rows - 1));
   }
