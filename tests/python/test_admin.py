@@ -1,5 +1,7 @@
 """The admin calls."""
 
+from itertools import pairwise
+
 import grpc
 import pandas
 import pytest
@@ -84,7 +86,7 @@ def test_tune_pairs_and_group_with_the_index(client):
     client.admin.create("branches", rows, key="id", on="name")
     pairs = [
         {"_Key": a["id"], "_Other_key": b["id"], "_Decision": "different" if i % 2 else "same"}
-        for i, (a, b) in enumerate(zip(rows, rows[1:]))
+        for i, (a, b) in enumerate(pairwise(rows))
     ]
     pairs.append({"_Key": "0North", "_Other_key": "9North", "_Decision": None})
     tuning = client.admin.tune_pairs("branches", pairs)
