@@ -23,7 +23,7 @@ int MonthNamed(std::u16string_view word) {
     Tokenizer tokenizer({});
     for (const char* language : {"en_US", "en_GB", "de", "fr", "es", "it", "pt", "nl"}) {
       UErrorCode error = U_ZERO_ERROR;
-      const icu::DateFormatSymbols symbols(language, error);
+      const icu::DateFormatSymbols symbols(icu::Locale(language), error);
       int32_t count = 0;
       for (const icu::UnicodeString* names :
            {symbols.getMonths(count), symbols.getShortMonths(count)}) {
