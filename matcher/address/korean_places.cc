@@ -98,7 +98,9 @@ std::optional<WordMatch> RelateKoreanPlaces(const Word& a, const Word& b) {
     const bool same_stem =
         x.starts_with(std::u16string_view(y).substr(0, y.size() - 1)) && x.size() <= y.size();
     // 물빛3길 is named after 물빛리, and may lie outside it.
-    if (same_stem && is_one_road && IsPlaceEnding(y.back())) return WordMatch();
+    const bool is_one_place =
+        IsPlaceEnding(y.back()) || (x.size() == y.size() && IsPlaceEnding(x.back()));
+    if (same_stem && is_one_road && is_one_place) return WordMatch();
     if (same_stem && x.size() < y.size() && IsPlaceEnding(y.back()))
       return WordMatch{Relation::kAbbreviation, 0.9F, 0.96F};
     // As a place grows, its 면 becomes an 읍, and its 리 a 동.
