@@ -7,6 +7,7 @@
 #include <string>
 
 #include "index/grouping/group.h"
+#include "index/tokens/profile.h"
 #include "index/tokens/row_reader.h"
 #include "matcher/align/aligner.h"
 #include "tools/synthetic/synthetic_task.h"
@@ -40,12 +41,17 @@ void Align(benchmark::State& state, Shape shape) {
   const Task task = Task::Of(Generate({shape, 1000, 1000, 0})).value();
   const std::vector<FuzzyColumn> columns = FuzzyColumnsOf(task.index->definition());
   RowReader input(task.index->definition(), RowReader::Cells::kComparedOnly);
-  RowReader row(task.index->definition(), RowReader::Cells::kWholeHeader);
+  RowReader row(task.index->definition(), RowReader::Cells::kComparedOnly);
+  Rows rows;
+  for (const std::vector<uint32_t>& right : task.right_rows) {
+    const std::vector<std::string_view> cells = task.index->row(right[0]).Cells();
+    rows.Add(std::vector(cells.begin() + 1, cells.end()));  // The first is the id.
+  }
   Aligner aligner(columns);
   size_t i = 0;
   for ([[maybe_unused]] auto _ : state) {
     input.Read(task.inputs[i], 1).IgnoreError();
-    row.Read(task.index->row(task.right_rows[i][0]), 1).IgnoreError();
+    row.Read(rows[i], 1).IgnoreError();
     benchmark::DoNotOptimize(aligner.Align(input.tokenized(), row.tokenized()).similarity);
     i = (i + 1) % task.inputs.size();
   }

@@ -1,3 +1,6 @@
 akin_test(index_test
-  SOURCES blocks_test.cc change_test.cc group_test.cc lookup_test.cc rows_test.cc search_test.cc tune_test.cc
+  SOURCES accuracy_test.cc blocks_test.cc change_test.cc explain_test.cc group_test.cc
+          joined_columns_test.cc kinds_test.cc large_table_test.cc lookup_test.cc rows_test.cc
+          search_test.cc tune_test.cc
   LIBRARIES akin_tools_synthetic)
+akin_test(any_text_test SOURCES any_text_test.cc LIBRARIES akin_index_grouping absl::strings)

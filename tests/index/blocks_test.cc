@@ -12,6 +12,7 @@
 
 #include "index/grouping/partition.h"
 #include "index/grouping/sketch.h"
+#include "index/tokens/profile.h"
 #include "tests/index/tables.h"
 #include "tools/synthetic/synthetic_task.h"
 

@@ -3,20 +3,17 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "index/tune/measures.h"
-#include "tests/index/tables.h"
+#include "tests/index/groups.h"
 #include "tools/synthetic/synthetic_task.h"
 
 namespace akin {
 namespace {
 
 using testing::ElementsAre;
-using Sets = std::vector<std::vector<int>>;
 
 const Lines kTitles = {"FIELD OPERATIONS MANAGER",
                        "FIELDS OPERATION MGR",
@@ -25,34 +22,6 @@ const Lines kTitles = {"FIELD OPERATIONS MANAGER",
                        "EXECUTIVE VICE PRESIDENT",
                        "EXEC VICE PRES",
                        "PAYROLL CLERK"};
-
-// The rows of each group, counted from 1.
-Sets Groups(const Lines& lines, const GroupOptions& options = {}, const Adjust& adjust = {}) {
-  std::map<uint32_t, std::vector<int>> members;
-  const Grouping grouping = Group(*IndexOf(lines, adjust), options).value();
-  for (int row = 0; const auto& member : grouping.members)
-    members[member.canonical].push_back(++row);
-  Sets sets;
-  for (const auto& [canonical, rows] : members) sets.push_back(rows);
-  std::ranges::sort(sets);
-  return sets;
-}
-
-Lines Canonicals(const Index& table, const GroupOptions& options, const Work& work = {}) {
-  Lines lines;
-  const Grouping grouping = Group(table, options, work).value();
-  for (const auto& member : grouping.members) lines.push_back(LineOf(table.row(member.canonical)));
-  return lines;
-}
-
-Accuracy AccuracyOn(const TaskSpec& spec) {
-  const Task task = Task::Of(Generate(spec)).value();
-  const Grouping grouping = Group(*task.index, {}).value();
-  std::vector<uint32_t> groups;
-  groups.reserve(grouping.members.size());
-  for (const auto& member : grouping.members) groups.push_back(member.canonical);
-  return MeasureGroups(task.clusters, groups);
-}
 
 TEST(Group, TheCanonicalRowIsTypicalAndFullySpelled) {
   EXPECT_THAT(Canonicals(*IndexOf(kTitles), {.threshold = 0.6}),
@@ -207,9 +176,24 @@ TEST(Group, OneNumberOnSeveralStreetsIsSeveralHouses) {
 }
 
 TEST(Group, FindsTheDuplicatesAmongRelatives) {
-  for (const Shape shape : {Shape::kCustomers, Shape::kPatients, Shape::kShops, Shape::kKorean}) {
-    EXPECT_GT(AccuracyOn({.shape = shape, .rows = 300, .relatives = 0.2, .seed = 77}).f1, 0.95);
+  for (const Shape shape : {Shape::kCustomers, Shape::kPatients, Shape::kShops}) {
+    EXPECT_GT(AccuracyOn({.shape = shape, .rows = 300, .relatives = 0.2, .seed = 77}).f1, 0.95)
+        << "shape " << static_cast<int>(shape);
   }
+}
+
+// The generator calls all floors and flats of a building one thing, which limits the recall.
+TEST(Group, FindsTheDuplicatesAmongNeighbours) {
+  const Accuracy accuracy =
+      AccuracyOn({.shape = Shape::kKorean, .rows = 300, .relatives = 0.2, .seed = 77});
+  EXPECT_GT(accuracy.precision, 0.99);
+  EXPECT_GT(accuracy.recall, 0.8);
+}
+
+TEST(Group, TwoFloorsOfOneBuildingAreTwoAddresses) {
+  EXPECT_EQ(Groups({"서울 강남구 솔내로 12, 3층", "서울 강남구 솔내로 12, 8층",
+                    "서울특별시 강남구 솔내로 12 3층", "부산 중구 청운로 40"}),
+            (Sets{{1, 3}, {2}, {4}}));
 }
 
 TEST(Group, NeitherRowOrderNorThreadsChangeAnything) {
@@ -271,6 +255,26 @@ TEST(Group, ADoubtfulMemberCanBeLeftOut) {
   ASSERT_TRUE(confidence > 0.5 && confidence < 1);
   EXPECT_EQ(Groups(rows, {.min_confidence = confidence}).size(), 2);
   EXPECT_EQ(Groups(rows, {.min_confidence = confidence + 1e-4}).size(), 3);
+}
+
+TEST(Group, ARowThatNearlyJoinedIsLessSureToStandAlone) {
+  const auto table =
+      IndexOf({"Heron Tool Hire Leeds", "Heron Tools Hire Leeds", "Maple Dental York"});
+  const Grouping joined = Group(*table, {}).value();
+  const Grouping apart = Group(*table, {.threshold = 1}).value();
+  ASSERT_EQ(joined.members[0].canonical, joined.members[1].canonical);
+  ASSERT_NE(apart.members[0].canonical, apart.members[1].canonical);
+  EXPECT_LT(apart.members[0].confidence, 0.5);
+  EXPECT_EQ(apart.members[2].confidence, 1);
+}
+
+TEST(Group, ANearMissIsLessSureThanAStranger) {
+  const Grouping grouping =
+      Group(*IndexOf({"Heron Tool Hire Ltd", "Heron Plant Hire Ltd", "Maple Dental"}), {}).value();
+  ASSERT_NE(grouping.members[0].canonical, grouping.members[1].canonical);
+  EXPECT_GT(grouping.members[0].confidence, 0.5);
+  EXPECT_LT(grouping.members[0].confidence, 1);
+  EXPECT_EQ(grouping.members[2].confidence, 1);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "tests/index/tables.h"
+#include "tests/index/lookups.h"
 
 namespace akin {
 namespace {
@@ -16,36 +16,6 @@ const Lines kDongs = {"서울특별시 강남구 삼성동", "서울특별시 �
                       "대전광역시 동구 삼성동",   "대전광역시 중구 중촌동",
                       "부산광역시 중구 중앙동",   "경기도 파주시 금촌동"};
 const Lines kChapters = {"Chapter 1", "Chapter 2", "Chapter 3"};
-
-class Lookup : public testing::Test {
- protected:
-  Answer Ask(const std::string& input, const Lines& reference, const LookupOptions& options = {},
-             const Adjust& adjust = {}) {
-    indexes_.push_back(IndexOf(reference, adjust));
-    return indexes_.back()->Lookup(RowsOf({input}), options).value()[0];
-  }
-
-  // The rows of all answers; "" for an input that has none.
-  Lines Found(const Lines& inputs, const Lines& reference, const LookupOptions& options = {},
-              const Adjust& adjust = {}) {
-    Lines found;
-    for (const std::string& input : inputs) {
-      const Answer answer = Ask(input, reference, options, adjust);
-      if (answer.empty()) found.emplace_back();
-      for (const Match& match : answer) found.push_back(LineOf(match.row));
-    }
-    return found;
-  }
-
-  bool IsSure(const std::string& input, const Lines& reference) {
-    const Answer answer = Ask(input, reference);
-    return !answer.empty() && answer[0].verdict == Verdict::kMatch;
-  }
-
- private:
-  // Answers point into them.
-  std::vector<std::shared_ptr<const Index>> indexes_;
-};
 
 TEST_F(Lookup, TypedKoreanAddressesFindTheOfficialRow) {
   EXPECT_THAT(Found({kDongs[0], "서울시 강남구 삼성동", "서울 강남구 삼성동", "서울 강남 삼성",

@@ -47,11 +47,23 @@ inline Adjust With(Numerals numerals) {
   return [=](Definition& definition) { definition.columns[0].text.numerals = numerals; };
 }
 
-// The same rows in another order.
+// Compares `expression`, such as "a+b|c", and no other column.
+inline Adjust On(const std::string& expression) {
+  return [=](Definition& definition) { definition.columns = {{.name = expression}}; };
+}
+
+inline Lines Plus(Lines first, const Lines& second) {
+  first.insert(first.end(), second.begin(), second.end());
+  return first;
+}
+
+// The same rows in another order. The kinds of their columns are detected afresh.
 inline std::shared_ptr<const Index> Reversed(const Index& index, const Work& work) {
   Rows rows;
   for (size_t i = index.size(); i-- > 0;) rows.Add(index.row(i).Cells());
-  return Index::Build(index.definition(), std::move(rows), work).value();
+  Definition definition = index.definition();
+  definition.profiles.clear();
+  return Index::Build(std::move(definition), std::move(rows), work).value();
 }
 
 }  // namespace akin

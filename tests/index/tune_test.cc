@@ -10,12 +10,6 @@
 namespace akin {
 namespace {
 
-TEST(Weights, EachNamesASignal) {
-  for (const auto& [name, weight] : FittedWeights()) {
-    EXPECT_THAT(kSignalNames, testing::Contains(name.substr(name.find('.') + 1)));
-  }
-}
-
 TEST(Measures, OfALookup) {
   const LookupMeasures measures =
       MeasureLookup({{0.6, true}, {0.95, true}, {0.8, false}, {0.2, false}}, 4);
@@ -37,12 +31,12 @@ TEST(Measures, OfGroups) {
 class Tuned : public testing::Test {
  protected:
   Tuned() {
-    Generator generator(Shape::kCustomers, 1);
+    const std::unique_ptr<Generator> generator = Generator::Of(Shape::kCustomers, 1);
     Lines reference;
     for (int key = 0; key < 60; ++key) {
-      const Cells row = generator.Fresh();
+      const Cells row = generator->Fresh();
       reference.push_back(absl::StrJoin(row, "|") + "|" + std::to_string(key));
-      inputs_.Add(key % 4 == 0 ? generator.Fresh() : generator.Relative(row));
+      inputs_.Add(key % 4 == 0 ? generator->Fresh() : generator->Relative(row));
       keys_.push_back(key % 4 == 0 ? "" : std::to_string(key));
     }
     index_ = IndexOf(reference, [](Definition& definition) {
@@ -59,13 +53,44 @@ class Tuned : public testing::Test {
 TEST_F(Tuned, ConfidenceFollowsTheReviewedAnswers) {
   const Tuning tuning = Tune(*index_, inputs_, keys_).value();
   EXPECT_LT(tuning.after.calibration_error, tuning.before.calibration_error / 2);
-  EXPECT_GT(tuning.after.levels[4].recall, tuning.before.levels[4].recall);
-  EXPECT_EQ(tuning.after.levels[4].precision, 1);
+  // At a confidence of 0.5.
+  EXPECT_GT(tuning.after.levels[0].recall, tuning.before.levels[0].recall + 0.5);
+  EXPECT_EQ(tuning.after.levels[0].precision, 1);
 
   const auto confidence = [&](const Index& index) {
     return index.Lookup(inputs_, {.min_confidence = 0}).value()[1].at(0).confidence;
   };
   EXPECT_GT(confidence(*index_->With(tuning.calibration)), confidence(*index_) + 0.1);
+}
+
+TEST_F(Tuned, AnotherGivenNameStillGoesToReview) {
+  const auto tuned = index_->With(Tune(*index_, inputs_, keys_).value().calibration);
+  std::vector<std::string_view> cells = index_->row(1).Cells();
+  cells.pop_back();
+  const std::string name = "Wenna" + std::string(cells[0].substr(cells[0].find(' ')));
+  cells[0] = name;
+  Rows input;
+  input.Add(cells);
+  const Match match = tuned->Lookup(input, {}).value()[0].at(0);
+  EXPECT_GT(match.confidence, 0.5);
+  EXPECT_LE(match.confidence, kMostInConflict);
+}
+
+TEST_F(Tuned, StoresOffsetsToTheFittedWeights) {
+  const Calibration offsets = Tune(*index_, inputs_, keys_).value().calibration;
+  const ConfidenceModel fitted;
+  const ConfidenceModel tuned(offsets);
+  size_t named = 0;
+  for (size_t i = 0; i < kSignals.size(); ++i) {
+    named += offsets.count(WeightName("rank", i));
+    const auto offset = offsets.find(WeightName("match", i));
+    if (offset == offsets.end()) continue;
+    ++named;
+    EXPECT_NEAR(tuned.match.weights.values[i], fitted.match.weights.values[i] + offset->second,
+                1e-4);
+  }
+  EXPECT_GT(named, 0);
+  EXPECT_EQ(named, offsets.size());
 }
 
 TEST_F(Tuned, ABadSampleIsRefused) {

@@ -8,20 +8,27 @@
 
 #include "base/edit_distance.h"
 #include "matcher/align/aligner.h"
-#include "matcher/text/tokenizer.h"
+#include "tests/matcher/values.h"
 
 namespace akin {
 namespace {
 
 Alignment Align(std::string_view a, std::string_view b, const TextOptions& options = {},
                 const std::vector<SynonymSet>& synonyms = {}) {
-  Tokenizer of_a(options);
-  Tokenizer of_b(options);
-  TokenizedRow x;
-  TokenizedRow y;
-  EXPECT_TRUE(of_a.Append(a, x) && of_b.Append(b, y));
-  const std::vector<FuzzyColumn> columns = {{1, options.numerals, Synonyms(synonyms, options)}};
-  return Aligner(columns).Align(x, y);
+  const ReadValue x(a, {.subject = true}, options);
+  const ReadValue y(b, {.subject = true}, options);
+  std::vector<Synonyms::Set> sets;
+  for (const SynonymSet& phrases : synonyms) {
+    Synonyms::Set& set = sets.emplace_back();
+    for (const std::string& phrase : phrases) {
+      const ReadValue read(phrase, {}, options);
+      Synonyms::Phrase& hashes = set.emplace_back();
+      for (const Word& word : read.row().words) hashes.push_back(word.hash);
+    }
+  }
+  const std::vector<FuzzyColumn> columns = {
+      {1, options.numerals, Synonyms(std::move(sets)), ColumnKind::kText, &TextKind()}};
+  return Aligner(columns).Align(x.row(), y.row());
 }
 
 double Similarity(std::string_view a, std::string_view b, const TextOptions& options = {}) {

@@ -13,13 +13,12 @@ namespace {
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-// Composed again, so that Hangul can be read.
 std::vector<std::string> WordsOf(std::string_view value, const TextOptions& options = {}) {
   Tokenizer tokenizer(options);
-  TokenizedRow row;
-  EXPECT_TRUE(tokenizer.Append(value, row));
+  EXPECT_TRUE(tokenizer.Read(value));
   std::vector<std::string> words;
-  for (const Word& word : row.words) {
+  // Composed again, so that Hangul can be read.
+  for (const Word& word : tokenizer.words()) {
     UErrorCode error = U_ZERO_ERROR;
     icu::Normalizer2::getNFCInstance(error)
         ->normalize(icu::UnicodeString(word.spelling.data, word.spelling.length), error)
@@ -84,16 +83,16 @@ TEST(Words, OfAsciiAreTheSameOnTheFastPath) {
 
 TEST(Words, InvalidUtf8IsRefused) {
   Tokenizer tokenizer({});
-  TokenizedRow row;
-  EXPECT_FALSE(tokenizer.Append("caf\xE9", row));
+  EXPECT_FALSE(tokenizer.Read("caf\xE9"));
 }
 
 TEST(Words, KnowWhereTheyWereTyped) {
   Tokenizer tokenizer({});
-  TokenizedRow row;
-  ASSERT_TRUE(tokenizer.Append("Cafe\u0301  101동 1203호 ", row));
-  EXPECT_EQ(tokenizer.Source(0, 0), "Cafe\u0301");
-  EXPECT_EQ(tokenizer.Source(1, 2), "101동 1203호");
+  ASSERT_TRUE(tokenizer.Read("Cafe\u0301  101동 1203호 "));
+  ASSERT_EQ(tokenizer.words().size(), 3);
+  EXPECT_EQ(tokenizer.Source(tokenizer.ExtentOf(0)), "Cafe\u0301");
+  EXPECT_EQ(tokenizer.Source({tokenizer.ExtentOf(1).begin, tokenizer.ExtentOf(2).end}),
+            "101동 1203호");
 }
 
 TEST(Numbers, AreTakenWholeAndWithoutTheirUnit) {

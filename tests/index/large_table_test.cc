@@ -1,0 +1,76 @@
+// The cheaper searches that tables of over kSmallTable records get, tried on small ones.
+
+#include <gmock/gmock.h>
+
+#include <random>
+
+#include "tests/index/groups.h"
+
+namespace akin {
+namespace {
+
+// Words that have nothing to do with each other.
+Lines RareWords(size_t count) {
+  std::mt19937 random(1);
+  Lines words(count, std::string(10, 'a'));
+  for (std::string& word : words) {
+    for (char& letter : word) letter += static_cast<char>(random() % 26);
+  }
+  return words;
+}
+
+// Each word with one slip, of each sort and in each place in turn.
+Lines WithSlips(Lines words) {
+  for (size_t i = 0; i < words.size(); ++i) {
+    std::string& word = words[i];
+    const size_t at = i / 3 % word.size();
+    const char other = word[at] == 'q' ? 'z' : 'q';
+    word.replace(at, i % 3 == 0 ? 0 : 1, i % 3 == 1 ? 0 : 1, other);
+  }
+  return words;
+}
+
+TEST(LargeTable, ALookupFindsARareWordOneSlipAway) {
+  const Lines words = RareWords(300);
+  const auto index = IndexOf(words);
+  const std::vector<Answer> answers =
+      index->Lookup(RowsOf(WithSlips(words)), {.threshold = 0.7, .small_table = 0}).value();
+  Lines found;
+  for (const Answer& answer : answers) found.push_back(answer.empty() ? "" : LineOf(answer[0].row));
+  EXPECT_EQ(found, words);
+}
+
+TEST(LargeTable, RareWordsOneSlipApartAreGroupedUnderAThreshold) {
+  const Lines words = RareWords(150);
+  const Lines rows = Plus(words, WithSlips(words));
+  Sets pairs;
+  for (int row = 1; row <= 150; ++row) pairs.push_back({row, row + 150});
+  EXPECT_EQ(Groups(rows, {.threshold = 0.7}), pairs);
+  EXPECT_EQ(Groups(rows, {.threshold = 0.7, .small_table = 0}), pairs);
+}
+
+TEST(LargeTable, ExactColumnsStillFilter) {
+  Lines rows;
+  for (const char* country : {"|GB", "|IE"}) {
+    for (const std::string& word : RareWords(60)) {
+      rows.push_back(word + " works" + country);
+      rows.push_back(word + " work" + country);
+    }
+  }
+  const Sets sets = Groups(rows, {.threshold = 0.85, .small_table = 0}, Exact(1));
+  ASSERT_EQ(sets.size(), 120);
+  for (int row = 1; const std::vector<int>& set : sets) {
+    EXPECT_THAT(set, testing::ElementsAre(row, row + 1));
+    row += 2;
+  }
+}
+
+TEST(LargeTable, NeitherRowOrderNorThreadsChangeTheGroups) {
+  const Task task = Task::Of(Generate({.rows = 400, .relatives = 0.3, .seed = 104})).value();
+  Lines reversed = Canonicals(*Reversed(*task.index, {3}), {.small_table = 0}, {3});
+  std::ranges::reverse(reversed);
+  EXPECT_EQ(reversed, Canonicals(*task.index, {.small_table = 0}, {1}));
+}
+
+}  // namespace
+}  // namespace akin
