@@ -1,6 +1,7 @@
 #include "index/grouping/graph.h"
 
 #include <algorithm>
+#include <optional>
 
 #include "base/status.h"
 #include "index/grouping/comparer.h"
@@ -49,18 +50,18 @@ absl::Status AddEdges(const TokenIndex& index, std::span<const Pair> pairs, cons
       const Alignment& alignment = comparer.Align(pairs[i].a, pairs[i].b);
       const Findings findings = comparer.Judge();
       const Signals evidence = comparer.Evidence(findings);
-      const Finding* conflict =
-          evidence["conflict"] > 0 ? FindConflict(findings, graph.columns) : nullptr;
-      graph.edges[places[i]] = {
-          .pair = pairs[i],
-          .similarity = static_cast<float>(alignment.similarity),
-          .prior = Model::Fitted().pair.Score(evidence),
-          .subject_covered =
-              std::min(evidence["subject_input_covered"], evidence["subject_row_covered"]),
-          .renamed = evidence["renamed"],
-          .only_filler_shared = evidence["only_filler_shared"],
-          .conflict = conflict != nullptr ? conflict->column : Edge::kNoConflict,
-          .allowed = limits.Allow(alignment)};
+      const std::optional<Conflict> conflict =
+          evidence["conflict"] > 0 ? FindConflict(findings, graph.columns) : std::nullopt;
+      graph.edges[places[i]] = {.pair = pairs[i],
+                                .similarity = static_cast<float>(alignment.similarity),
+                                .prior = Model::Fitted().pair.Score(evidence),
+                                .subject_covered = std::min(evidence["subject_input_covered"],
+                                                            evidence["subject_row_covered"]),
+                                .renamed = evidence["renamed"],
+                                .only_filler_shared = evidence["only_filler_shared"],
+                                .conflict = conflict ? conflict->column : Edge::kNoConflict,
+                                .is_decisive = conflict && conflict->is_decisive,
+                                .allowed = limits.Allow(alignment)};
       for (size_t column = 0; column < columns; ++column) {
         graph.levels[places[i] * columns + column] = LevelOf(column, comparer, alignment);
       }
@@ -69,6 +70,26 @@ absl::Status AddEdges(const TokenIndex& index, std::span<const Pair> pairs, cons
   AKIN_RETURN_IF_ERROR(ParallelFor(pairs.size(), 2048, work, compare));
   graph.Connect(index.record_count());
   return absl::OkStatus();
+}
+
+// With an address, the rows of one name are branches, and with only a colour or a size they are
+// variants. People have namesakes. A ledger has a column of text that is new in most rows.
+float LedgerShare(const Graph& graph) {
+  constexpr float kMostlyNew = 0.3F;
+  float share = 0;
+  bool has_remarks = false;
+  for (size_t i = 0; i < graph.columns.size(); ++i) {
+    const FuzzyColumn& column = graph.columns[i];
+    if (column.kind == ColumnKind::kAddress || column.kind == ColumnKind::kPhone ||
+        column.kind == ColumnKind::kPerson)
+      return 0;
+    if (column.subject) {
+      share = graph.chance.RecurringShare(i);
+    } else if (column.kind == ColumnKind::kText || column.kind == ColumnKind::kOrganisation) {
+      has_remarks = has_remarks || graph.chance.RecurringShare(i) < kMostlyNew;
+    }
+  }
+  return has_remarks ? share : 0;
 }
 
 // Two dirty copies of one record can be too far apart for a search, so they are introduced.
@@ -116,6 +137,12 @@ absl::StatusOr<Graph> Graph::Of(const Index& table, NeighbourSearch search, cons
   const TokenIndex& index = table.tokens();
   Graph graph{.columns = FuzzyColumnsOf(table.definition())};
   graph.chance = ChanceAgreement(index, graph.columns);
+  graph.ledger = LedgerShare(graph);
+  for (FuzzyColumn& column : graph.columns) {
+    constexpr double kWeightInLedger = 0.25;
+    if (graph.is_ledger() && !search.by_text)
+      column.weight = column.subject ? 1 : column.weight * kWeightInLedger;
+  }
   {
     AKIN_ASSIGN_OR_RETURN(std::vector<Pair> pairs,
                           FindNeighbours(index, graph.columns, search, work));

@@ -36,7 +36,9 @@ struct Edge {
   static constexpr uint8_t kNoConflict = UINT8_MAX;
 
   // Nothing that the table could show would make it a duplicate.
-  bool is_hopeless() const { return prior < -9 && subject_covered < 0.5F; }
+  bool is_hopeless() const {
+    return (prior < -9 || (similarity == 0 && prior < -3)) && subject_covered < 0.5F;
+  }
   RecordId Other(RecordId record) const { return record == pair.a ? pair.b : pair.a; }
 
   Pair pair;
@@ -51,7 +53,9 @@ struct Edge {
   float only_filler_shared = 0;
   // The column in which the kinds find two things, if any.
   uint8_t conflict = kNoConflict;
-  // That conflict keeps the records apart, since the table's duplicates seldom have one like it.
+  bool is_decisive = false;
+  // That conflict keeps the records apart, since it is decisive and the table's duplicates seldom
+  // have one like it.
   bool is_apart = false;
   bool allowed = true;
 };
@@ -62,6 +66,8 @@ struct Graph {
   static absl::StatusOr<Graph> Of(const Index& table, NeighbourSearch search, const Limits& limits,
                                   const Work& work);
 
+  bool is_ledger() const { return ledger >= 0.5F; }
+
   // Fills in `incident`.
   void Connect(size_t records);
 
@@ -69,7 +75,11 @@ struct Graph {
     return std::span(levels).subspan(edge * columns.size(), columns.size());
   }
 
+  // As pairs are weighed. In a ledger, those beside the subject count for less than the user said.
   std::vector<FuzzyColumn> columns;
+  // From 0 to 1: how far the table looks like one whose other columns describe a row and not its
+  // subject, as those of invoices do.
+  float ledger = 0;
   ChanceAgreement chance;
   std::vector<Edge> edges;
   std::vector<Level> levels;

@@ -13,6 +13,7 @@
 #include "index/grouping/linkage.h"
 #include "index/grouping/neighbours.h"
 #include "index/grouping/stars.h"
+#include "index/tokens/profile.h"
 
 namespace akin {
 namespace {
@@ -39,6 +40,13 @@ Limits LimitsOf(const Definition& definition, const GroupOptions& options) {
   return limits;
 }
 
+// Whether the record is in conflict with some member of the group.
+bool IsKeptOutOf(RecordId group, RecordId record, const Graph& graph, const Labels& labels) {
+  return std::ranges::any_of(graph.incident[record], [&](uint32_t i) {
+    return graph.edges[i].is_apart && labels[graph.edges[i].Other(record)] == group;
+  });
+}
+
 // For a record with others in its group, the probability of its likeliest link to them. For one
 // that stands alone, the probability that its likeliest link is none.
 double ConfidenceOf(RecordId record, const Graph& graph, const Labels& labels) {
@@ -48,8 +56,9 @@ double ConfidenceOf(RecordId record, const Graph& graph, const Labels& labels) {
     const Edge& edge = graph.edges[i];
     if (labels[edge.Other(record)] == labels[record]) {
       inside = std::max(inside.value_or(0), edge.probability);
-    } else {
-      outside = std::max(outside, edge.probability);
+    } else if (edge.probability > outside &&
+               !IsKeptOutOf(labels[edge.Other(record)], record, graph, labels)) {
+      outside = edge.probability;
     }
   }
   return RoundScore(inside.value_or(1 - outside));
@@ -111,7 +120,7 @@ absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, 
                                options.small_table};
 
   AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(table, search, limits, work));
-  const std::vector<FuzzyColumn>& columns = graph.columns;
+  const std::vector<FuzzyColumn> columns = FuzzyColumnsOf(definition);
   AKIN_RETURN_IF_ERROR(LearnProbabilities(Model::Fitted().link, kLearningRounds, work, graph));
   AKIN_RETURN_IF_ERROR(ApplyLinkOffsets(definition.calibration, work, graph));
 

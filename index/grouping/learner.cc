@@ -10,9 +10,37 @@ namespace akin {
 namespace {
 
 constexpr float kLikelyEnough = 0.05F;
+// Too little to join two groups.
+constexpr float kMostIfDoubtful = 0.35F;
 
 float Likelihood(const Edge& edge) {
   return edge.probability > kLikelyEnough ? edge.probability : 0;
+}
+
+// J Tarbuck is as like John as Jane, who are two people, so neither link is likelier than not.
+void DoubtAmbiguousRecords(Graph& graph) {
+  constexpr size_t kMostNeighbours = 64;
+  constexpr float kAsLikely = 0.6F;
+  std::vector<uint32_t> doubtful;
+  for (const Edge& apart : graph.edges) {
+    const auto [a, b] = apart.pair;
+    // Titles conflict by a mere slip in a code too often for this.
+    if (!apart.is_apart || graph.columns[apart.conflict].kind == ColumnKind::kText ||
+        std::max(graph.incident[a].size(), graph.incident[b].size()) > kMostNeighbours)
+      continue;
+    for (const uint32_t i : graph.incident[a]) {
+      const Edge& first = graph.edges[i];
+      if (first.probability <= kMostIfDoubtful || first.is_apart) continue;
+      for (const uint32_t j : graph.incident[b]) {
+        const Edge& second = graph.edges[j];
+        if (second.Other(b) != first.Other(a) || second.is_apart ||
+            std::abs(first.prior - second.prior) > kAsLikely)
+          continue;
+        if (second.probability > kMostIfDoubtful) doubtful.insert(doubtful.end(), {i, j});
+      }
+    }
+  }
+  for (const uint32_t i : doubtful) graph.edges[i].probability = kMostIfDoubtful;
 }
 
 }  // namespace
@@ -43,13 +71,6 @@ EmParameters::EmParameters(const Graph& graph) : graph_(graph), records_(graph.i
   });
   LearnColumns();
   subject_ = std::ranges::find_if(graph.columns, &FuzzyColumn::subject) - graph.columns.begin();
-  // With an address, rows of one name are branches. People have namesakes.
-  const auto tells_namesakes_apart = [](const FuzzyColumn& column) {
-    return column.kind == ColumnKind::kAddress || column.kind == ColumnKind::kPhone ||
-           column.kind == ColumnKind::kPerson;
-  };
-  if (columns_.size() > 1 && std::ranges::none_of(graph.columns, tells_namesakes_apart))
-    ledger_ = graph.chance.RecurringShare(subject_);
   std::vector<bool> has_conflict(columns_.size());
   for (const Edge& edge : graph.edges) {
     if (edge.conflict != Edge::kNoConflict) has_conflict[edge.conflict] = true;
@@ -200,11 +221,11 @@ Signals EmParameters::SignalsOf(size_t edge) const {
   signals["prior"] = pair.prior;
 
   signals["subject_input_covered"] = pair.subject_covered;
-  signals["recurring_subject"] = ledger_ * pair.subject_covered;
+  signals["recurring_subject"] = graph_.ledger * pair.subject_covered;
   signals["renamed"] = pair.renamed;
   signals["only_filler_shared"] = pair.only_filler_shared;
   if (pair.conflict != Edge::kNoConflict)
-    signals[IsApart(pair) ? Signal("conflict") : Signal("tolerated_conflict")] = 1;
+    signals[IsInConflict(pair) ? Signal("conflict") : Signal("tolerated_conflict")] = 1;
   signals["duplicate_rate"] = duplicate_rate_;
   signals["match_odds"] = std::clamp(MatchOdds(edge), -kDecisive, kDecisive);
   signals["subject_frequency"] = std::min(graph_.chance.LogCount(pair.pair.a, subject_),
@@ -220,7 +241,7 @@ Signals EmParameters::SignalsOf(size_t edge) const {
   const auto [second, best] = std::minmax(a.best_prior, b.best_prior);
   signals["behind_best"] = std::log(1 + best - pair.prior);
   signals["behind_second"] = std::log(1 + second - pair.prior);
-  const float fewer = std::max(0.0F, std::min(a.duplicates, b.duplicates) - Likelihood(pair));
+  const float fewer = std::max(0.0F, FewerDuplicates(pair) - Likelihood(pair));
 
   signals["fewer_duplicates"] = std::log(1 + fewer);
 
@@ -231,8 +252,13 @@ Signals EmParameters::SignalsOf(size_t edge) const {
 
 absl::Status LearnProbabilities(const Stage& link, int rounds, const Work& work, Graph& graph) {
   constexpr size_t kAhead = 8;
-  constexpr float kLeastForReissue = 0.5F;
+  constexpr float kLeastForReissue = 0.4F;
+  constexpr float kOftenCited = 4;
   for (Edge& edge : graph.edges) edge.probability = static_cast<float>(Logistic(edge.prior));
+  const ColumnKind only_kind =
+      graph.columns.size() == 1 ? graph.columns.front().kind : ColumnKind::kText;
+  const bool is_identifier = only_kind == ColumnKind::kPhone || only_kind == ColumnKind::kEmail ||
+                             only_kind == ColumnKind::kCode || only_kind == ColumnKind::kDate;
   std::vector<float> next(graph.edges.size());
   for (int round = 0; round < rounds && !graph.columns.empty(); ++round) {
     const EmParameters parameters(graph);
@@ -248,11 +274,20 @@ absl::Status LearnProbabilities(const Stage& link, int rounds, const Work& work,
     for (size_t i = 0; i < next.size(); ++i) {
       Edge& edge = graph.edges[i];
       edge.probability = next[i];
-      // A work may come out again in a later year, so there the model has the last word.
-      edge.is_apart = parameters.IsApart(edge) &&
-                      (graph.columns[edge.conflict].subject || next[i] < kLeastForReissue);
+      // A work that is cited often is given in several years, so there the model has the last word.
+      const bool is_reissue =
+          edge.conflict != Edge::kNoConflict && !graph.columns[edge.conflict].subject &&
+          next[i] >= kLeastForReissue && parameters.FewerDuplicates(edge) >= kOftenCited;
+      const bool is_in_conflict = parameters.IsInConflict(edge) && !is_reissue;
+      edge.is_apart = is_in_conflict && edge.is_decisive;
+      if (is_in_conflict) edge.probability = std::min(edge.probability, kMostIfDoubtful);
+      // One number in two formats is as good as a copy, and so is one name in a ledger.
+      if ((is_identifier || graph.is_ledger()) && edge.subject_covered > 0.94F &&
+          edge.conflict == Edge::kNoConflict)
+        edge.probability = std::max(edge.probability, 0.99F);
     }
   }
+  DoubtAmbiguousRecords(graph);
   return absl::OkStatus();
 }
 

@@ -27,8 +27,13 @@ class EmParameters {
   void Prefetch(size_t edge) const;
 
   // Whether the edge has a conflict of a sort that this table's duplicates do not have.
-  bool IsApart(const Edge& edge) const {
+  bool IsInConflict(const Edge& edge) const {
     return edge.conflict != Edge::kNoConflict && !columns_[edge.conflict].tolerates_conflict;
+  }
+
+  // The expected duplicates of the record that has fewer.
+  float FewerDuplicates(const Edge& edge) const {
+    return std::min(records_[edge.pair.a].duplicates, records_[edge.pair.b].duplicates);
   }
 
  private:
@@ -58,8 +63,6 @@ class EmParameters {
   // For each record, its edges that are likely enough to matter.
   Lists<uint32_t> likely_;
   size_t subject_ = 0;
-  // How far the table looks like a ledger, whose other columns describe a row and not its subject.
-  float ledger_ = 0;
   float duplicate_rate_ = 0;
   // Of a random pair.
   float prior_odds_ = 0;

@@ -14,7 +14,7 @@ namespace {
 // Two records join if that is likelier than not. Groups need less, since an average over a group
 // takes in its most distant members.
 constexpr float kLeastForTwo = 0.5F;
-constexpr float kLeastAverage = 0.4F;
+constexpr float kLeastAverage = 0.45F;
 
 // The compared pairs between two groups.
 struct ClusterLink {
@@ -55,7 +55,7 @@ class Linker {
   // A pair that was not compared is probably no duplicate, but in a large group most pairs are not
   // compared simply because each record has only so many neighbours.
   float Average(RecordId a, RecordId b, ClusterLink link) const {
-    constexpr float kWeightOfMissing = 0.7F;
+    constexpr float kWeightOfMissing = 0.5F;
     constexpr float kExpectedNeighbours = 6;
     // Two people stay apart even when a row with only an initial is like both. A few such pairs
     // among many are errors in the rows.

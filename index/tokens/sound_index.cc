@@ -17,12 +17,15 @@ std::pair<TermId, TermId> SoundIndex::TermsOf(Writing writing) const {
 }
 
 const SoundIndex::ScriptTerms* SoundIndex::Prepare(Writing writing) const {
-  // A few foreign words in a large table are details and remarks, not what inputs mean.
+  // A few Latin words in a large table of another script are details, not what inputs mean.
   constexpr size_t kMostTermsForEach = 40;
   ScriptTerms& script = scripts_[static_cast<size_t>(writing)];
   std::call_once(script.counted,
                  [&] { script.terms = TermsOf(writing).second - TermsOf(writing).first; });
-  if (script.terms * kMostTermsForEach < vocabulary_.size() || script.terms == 0) return nullptr;
+  const bool is_stray = writing == Writing::kLatin &&
+                        script.terms * kMostTermsForEach < vocabulary_.size() &&
+                        vocabulary_.size() > 10'000;
+  if (is_stray || script.terms == 0) return nullptr;
   std::call_once(script.filled, [&] {
     const auto [first, end] = TermsOf(writing);
     for (TermId term = first; term < end; ++term) {

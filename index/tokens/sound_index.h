@@ -28,7 +28,7 @@ class SoundIndex {
   // `vocabulary` outlives the index.
   explicit SoundIndex(const Vocabulary& vocabulary) : vocabulary_(vocabulary) {}
 
-  // Appends the terms that sound somewhat like `word`, of each other script that is not rare here.
+  // Appends the terms that sound somewhat like `word`, of the other scripts.
   void Find(const Spelling& word, std::vector<Hit>& hits) const;
 
  private:

@@ -62,6 +62,10 @@ void ReadKoreanDetails(Tokenizer& value, size_t begin, WordWriter& out) {
     } else if (text.size() == 2 && text[1] == u'동' && IsAmong(text[0], u"가나다라마바") &&
                !opens_brackets) {
       out.Copy(i, Part::kBlock);
+    } else if (text.size() == 1 && text[0] < u'\x80' && i + 1 < words.size() &&
+               words[i + 1].has(Word::kJoined) && IsDigit(text_of(i + 1).back())) {
+      add(i, 2, text + text_of(i + 1), Part::kUnit);  // B102호
+      ++i;
     } else if ((text == u"지하" || text == u"b") && text_of(i + 1).ends_with(u'층')) {
       add(i, 2, u'b' + text_of(i + 1), Part::kFloor);
       ++i;

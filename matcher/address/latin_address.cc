@@ -65,6 +65,11 @@ bool IsSureRoadType(Text type) {
   return std::ranges::find(kSure, type) != kSure.end();
 }
 
+bool IsFloorName(Text word) {
+  return word == u"ground" || word == u"top" || word == u"upper" || word == u"lower" ||
+         word == u"basement";
+}
+
 // The length of the type that German and its neighbours join to the name: Bahnhofstraße.
 size_t JoinedRoadType(Text word) {
   constexpr size_t kShortestName = 3;
@@ -130,8 +135,7 @@ class LatinAddressReader {
     for (size_t i = 0; i < words_.size(); ++i) {
       if (i > 0 && IsFreeNumber(i) && Follows(u'#', i)) labels_[i].part = Part::kUnit;
       const bool has_label = IsFreeNumber(i + 1) || IsLetter(i + 1) ||
-                             (i > 0 && words_[i].text().starts_with(u'f')) ||
-                             (i > 0 && IsOrdinal(i - 1));
+                             (i > 0 && words_[i].text().starts_with(u'f')) || IsFreeNumber(i - 1);
       if (!has_label || words_[i].is_number()) continue;
       const Text word = StandardIn(Lexicon::Of<WordList::kUnitWords>(), words_[i].hash);
       if (word.empty()) continue;
@@ -142,7 +146,7 @@ class LatinAddressReader {
       const Part part = is_floor ? Part::kFloor : is_block ? Part::kBlock : Part::kUnit;
       if (is_floor && i > 0 && IsFree(i - 1) &&
           (IsOrdinal(i - 1) || !DigitsOfOrdinal(words_[i - 1].text()).empty() ||
-           words_[i - 1].text() == u"ground")) {
+           IsFloorName(words_[i - 1].text()) || (IsFreeNumber(i - 1) && Follows(u'.', i)))) {
         labels_[i - 1] = {part, DigitsOfOrdinal(words_[i - 1].text())};
       } else if ((IsFreeNumber(i + 1) || IsLetter(i + 1)) && !StartsLine(i + 1) &&
                  !IsHouseBeforeRoad(i + 1)) {
@@ -216,6 +220,8 @@ class LatinAddressReader {
       if (!IsFree(begin)) ++begin;
     } else if (IsFreeNumber(after) && !Postcode::At(value_, after)) {
       LabelHouse(after++);
+    } else if (begin == 0 && end > 1 && words_[0].text() == u"one") {  // One Garland Plaza
+      labels_[begin++] = {Part::kHouse, u"1"};
     } else if (end > begin + kLongestName) {  // What comes before may be the name of a building.
       for (begin = end - kLongestName; words_[begin].has(Word::kJoined);) --begin;
     }
@@ -235,6 +241,17 @@ class LatinAddressReader {
 
   // Gives the word after the road and its house, or 0 if there is no road.
   size_t LabelRoad() {
+    for (size_t i = 0; i + 1 < words_.size(); ++i) {
+      const Text text = words_[i].text();
+      if (!words_[i + 1].is_number() || (text != u"box" && text != u"pobox" && text != u"postfach"))
+        continue;
+      for (size_t j = i;
+           j > 0 && i - j < 2 && words_[j - 1].spelling.length <= 2 && IsFreeName(j - 1); --j)
+        labels_[j - 1].part = Part::kNoise;
+      labels_[i] = {Part::kRoad, u"box"};
+      labels_[i + 1].part = Part::kHouse;
+      return i + 2;
+    }
     for (size_t i = 0; i < words_.size(); ++i) {
       const bool may_be_one = IsFreeName(i) && (IsFreeNumber(i + 1) || !IsFreeNumber(0));
       const size_t type = may_be_one ? JoinedRoadType(words_[i].text()) : 0;
@@ -284,6 +301,14 @@ class LatinAddressReader {
     }
   }
 
+  // 3/14 Garland Road is flat 3 at number 14.
+  bool HasFlatBeforeSlash(size_t i) const {
+    const Extent extent = value_.ExtentOf(i);
+    const Text typed = Text(value_.text().symbols).substr(extent.begin, extent.end - extent.begin);
+    return i == 0 && std::ranges::count(typed, u'/') == 1 &&
+           std::ranges::count(words_[i].text(), u'-') == 1;
+  }
+
   void Write(size_t i) {
     const Label& label = labels_[i];
     const Text text = words_[i].text();
@@ -296,9 +321,13 @@ class LatinAddressReader {
     if (i == joined_type_ && label.standard.empty()) {
       const size_t name = text.size() - JoinedRoadType(text);
       split(name, Part::kRoad, RoadTypeOf(HashOf(text.substr(name))), Part::kRoadType);
-    } else if (label.part == Part::kHouse && text.size() > 1 && !IsDigit(text.back()) &&
-               text.back() < u'\x80') {
+    } else if (label.part == Part::kHouse && words_[i].is_number() && text.size() > 1 &&
+               !IsDigit(text.back()) && text.back() < u'\x80') {
       split(text.size() - 1, Part::kHouse, text.substr(text.size() - 1), Part::kHouseLetter);
+    } else if (label.part == Part::kHouse && HasFlatBeforeSlash(i)) {
+      const size_t dash = text.find(u'-');
+      out_.Replace(i, 1, text.substr(0, dash), Part::kUnit);
+      out_.Replace(i, 1, text.substr(dash + 1), Part::kHouse);
     } else if (label.standard.empty()) {
       out_.Copy(i, label.part);
     } else {

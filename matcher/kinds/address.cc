@@ -46,12 +46,15 @@ class AddressJudge {
     if (!a_.Has(part)) findings_.optional_in_b |= b_.WordsOf(part);
   }
 
-  // A slip that gives a name which the table has too may be no slip.
+  // A slip that gives a name which the table has too may be no slip. Nor may Mill for Hill.
   void NoteSlips(Part part) {
     const WordRange range = a_.RangeOf(part);
     for (size_t i = range.begin; i < range.end; ++i) {
       if (a_.word(i).part != part || a_.cover(i).relation != Relation::kTypo) continue;
-      const bool is_real = a_.word(i).known && b_.word(a_.cover(i).partner).known;
+      const Word& other = b_.word(a_.cover(i).partner);
+      const bool rhymes = other.spelling.script == Script::kAlphabet &&
+                          other.text().substr(1) == a_.word(i).text().substr(1);
+      const bool is_real = rhymes || (a_.word(i).known && other.known);
       const bool is_confirmed =
           postcode_ == Agreement::kSame || (part != Part::kRoad && same_road_);
       findings_.Add(
@@ -92,6 +95,12 @@ class AddressJudge {
         (road == Agreement::kNear && IsAnotherKoreanRoad()))
       return Differ(Part::kRoad);
     NoteSlips(Part::kRoad);
+    // Upper Sedge Road is not Sedge Road. Without a house before it, a name's start is not known.
+    const bool has_extra_word = x.spelling.script == Script::kAlphabet &&
+                                (a_.HasUnlinked(Part::kRoad) || b_.HasUnlinked(Part::kRoad));
+    if (has_extra_word && postcode_ != Agreement::kSame && a_.Has(Part::kHouse) &&
+        b_.Has(Part::kHouse))
+      Differ(Part::kRoad, Severity::kUnlessConfirmed);
     same_road_ = true;
     const std::optional<Agreement> side = values_.CompareWords(Part::kSideRoad);
     if (side && side != Agreement::kSame) {
@@ -100,9 +109,7 @@ class AddressJudge {
     }
     for (const Part part : {Part::kRoadType, Part::kDirection}) {
       if (values_.CompareWords(part) == Agreement::kDifferent) {
-        Differ(part, part == Part::kRoadType && postcode_ == Agreement::kSame
-                         ? Severity::kNone
-                         : Severity::kDecisive);
+        Differ(part);
       }
     }
   }
@@ -156,24 +163,28 @@ class AddressJudge {
          {Part::kProvince, Part::kDistrict, Part::kTown, Part::kWard, Part::kVillage}) {
       const std::optional<Agreement> place = values_.CompareWords(part);
       if (place == Agreement::kNear) NoteSlips(part);
-      if (place == Agreement::kNear && (HasHanGap(a_) || HasHanGap(b_))) Differ(part);
+      if (place == Agreement::kNear && (HasHanGap(a_, b_) || HasHanGap(b_, a_))) Differ(part);
       if (place != Agreement::kDifferent) continue;
       // A Korean road's name is unique in its district. Elsewhere, a town has many names and
       // suburbs.
-      const bool is_han = a_.First(part).spelling.script == Script::kHan;
       const bool is_settled =
-          is_korean ? part >= Part::kTown && same_road_
-                    : postcode_ == Agreement::kSame ||
-                          (!is_han && postcode_ != Agreement::kDifferent && SharesTownName());
-      Differ(part, is_settled ? Severity::kNone : Severity::kDecisive);
+          is_korean ? part >= Part::kTown && same_road_ : postcode_ == Agreement::kSame;
+      Differ(part, is_settled         ? Severity::kNone
+                   : SharesTownName() ? Severity::kUnlessConfirmed
+                                      : Severity::kDecisive);
     }
-    if (!is_korean && postcode_ == Agreement::kDifferent && !a_.HasLinked(Part::kTown))
-      Differ(Part::kPostcode);
+    // Within one town, postcodes are often a little wrong. Two towns of one name lie far apart.
+    if (!is_korean && postcode_ == Agreement::kDifferent &&
+        (!a_.HasLinked(Part::kTown) ||
+         a_.First(Part::kPostcode).text().front() != b_.First(Part::kPostcode).text().front())) {
+      Differ(Part::kPostcode,
+             a_.HasLinked(Part::kTown) ? Severity::kUnlessConfirmed : Severity::kDecisive);
+    }
   }
 
   // Whether a character within a Japanese place name is not linked: the 東 of 中野区東中野. The
   // name of a county, which ends in 郡, may be left out.
-  static bool HasHanGap(const AlignedValue& value) {
+  static bool HasHanGap(const AlignedValue& value, const AlignedValue& other) {
     const WordRange town = value.RangeOf(Part::kTown);
     bool has_begun = false;
     for (size_t i = town.begin + 1; i < town.end; ++i) {
@@ -184,14 +195,15 @@ class AddressJudge {
       if (value.IsLinked(i) && follows_gap && value.word(i - 1).text() != u"郡") return true;
       has_begun = has_begun || value.IsLinked(i - 1);
     }
-    return false;
+    // 芝浦3丁目 and 芝3丁目.
+    return has_begun && value.cover(town.end - 1).open() && other.Has(Part::kChome);
   }
 
   // Two towns of one state share only its code.
   bool SharesTownName() const {
     for (size_t i = a_.range().begin; i < a_.range().end; ++i) {
       const Word& word = a_.word(i);
-      if (word.part == Part::kTown && a_.IsLinked(i) &&
+      if (word.part == Part::kTown && word.spelling.script == Script::kAlphabet && a_.IsLinked(i) &&
           !Lexicon::Of<WordList::kRegions>().Has(word.hash) &&
           !Lexicon::Of<WordList::kAddressWords>().Has(word.hash)) {
         return true;
@@ -203,7 +215,9 @@ class AddressJudge {
   void JudgeDetails() {
     for (const Part part : {Part::kBlock, Part::kFloor, Part::kUnit}) {
       const std::optional<Agreement> detail = values_.CompareWords(part);
-      if (detail == Agreement::kDifferent) Differ(part);
+      const bool is_other = detail == Agreement::kNear && !a_.IsExact(part) && !b_.IsExact(part) &&
+                            values_.CompareFirst(part) != Agreement::kSame;
+      if (detail == Agreement::kDifferent || is_other) Differ(part);
       if (detail == Agreement::kSame && part == Part::kUnit)
         findings_.Add(values_.About(part, *detail));
       if (detail == Agreement::kOneSided && part == Part::kUnit && b_.HasUnlinked(part))

@@ -48,7 +48,8 @@ struct CalendarDate {
   // What programs store for a date that they do not know.
   bool IsFiller() const {
     const bool is_epoch =
-        month == 1 && day == 1 && (year == 1 || year == 1753 || year == 1800 || year == 1900);
+        month == 1 && day == 1 &&
+        (year == 1 || year == 1753 || year == 1800 || year == 1900 || year == 1970);
     return is_epoch || year == 9999 || (year == 1899 && month == 12 && day >= 30) ||
            year + month + day == 0;
   }
@@ -96,6 +97,9 @@ struct DateFields {
       } else if (run.size() == kCompact && fields.numbers.empty()) {
         for (const std::u16string_view part : {run.substr(0, 4), run.substr(4, 2), run.substr(6)})
           fields.Add(part);
+      } else if (run.size() == 6 && run.size() == text.size()) {
+        for (const size_t at : {0, 2, 4}) fields.Add(run.substr(at, 2));
+        fields.is_year_first = true;
       } else if (run.size() <= 4) {
         fields.Add(run);
       } else {
@@ -112,14 +116,24 @@ struct DateFields {
 
   absl::InlinedVector<Number, 3> numbers;
   int named_month = 0;
+  bool is_year_first = false;
 };
 
 std::optional<CalendarDate> CalendarDate::Of(const NormalText& text) {
   const std::optional<DateFields> fields = DateFields::Of(text);
   if (!fields) return std::nullopt;
   auto numbers = fields->numbers;
+  // Each Japanese era, with the year before its first.
+  for (const auto& [era, start] : {std::pair(u"明治", 1867),
+                                   {u"大正", 1911},
+                                   {u"昭和", 1925},
+                                   {u"平成", 1988},
+                                   {u"令和", 2018}}) {
+    if (text.symbols.starts_with(era)) numbers.front() = {start + numbers.front().value, 4};
+  }
   const bool is_asian = std::ranges::any_of(text.symbols, [](char16_t c) { return c >= 0x1100; });
-  const bool year_first = numbers.front().digits == 4 || numbers.front().value > 31 || is_asian;
+  const bool year_first = numbers.front().digits == 4 || numbers.front().value > 31 || is_asian ||
+                          fields->is_year_first;
   const DateFields::Number year = year_first ? numbers.front() : numbers.back();
   numbers.erase(year_first ? numbers.begin() : numbers.end() - 1);
   if ((year.digits != 4 && year.digits != 2) || numbers.front().digits > 2 ||
@@ -142,6 +156,9 @@ std::u16string WithDayAndMonthSwapped(std::u16string_view standard) {
   std::swap_ranges(swapped.end() - 2, swapped.end(), swapped.end() - 5);
   return swapped;
 }
+
+// The length of 75-01-06.
+constexpr size_t kWithoutCentury = 8;
 
 bool IsWholeDate(const Word& word) {
   return word.part == Part::kDate || word.part == Part::kUnorderedDate;
@@ -188,8 +205,18 @@ class Date : public Kind {
   }
 
   void AddRelatives(const Word& word, std::vector<uint64_t>& hashes) const override {
-    if (word.part == Part::kUnorderedDate)
-      hashes.push_back(HashOf(WithDayAndMonthSwapped(word.text())));
+    if (IsWholeDate(word)) {
+      const std::u16string_view brief = word.text().substr(word.spelling.length - kWithoutCentury);
+      const std::u16string_view century =
+          word.text().substr(0, word.spelling.length - kWithoutCentury);
+      for (const std::u16string_view start : {u"", u"19", u"20"}) {
+        if (!century.empty() && !start.empty() && start != century) continue;
+        const std::u16string date = std::u16string(start).append(brief);
+        if (start != century) hashes.push_back(HashOf(date));
+        if (word.part == Part::kUnorderedDate)
+          hashes.push_back(HashOf(WithDayAndMonthSwapped(date)));
+      }
+    }
     if (word.part != Part::kYear) return;
     for (const int step : {-1, 1}) {
       const std::string digits = std::to_string(YearOf(word) + step);
@@ -198,7 +225,6 @@ class Date : public Kind {
   }
 
   std::optional<WordMatch> Relate(const Word& a, const Word& b) const override {
-    constexpr size_t kWithoutCentury = 8;
     constexpr WordMatch kSameDate{Relation::kSameNumber, 0.95F, 0.95F};
     if (a.part == Part::kNone || b.part == Part::kNone) return std::nullopt;
     if (a.part == Part::kYear || b.part == Part::kYear) {

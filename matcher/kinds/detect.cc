@@ -11,8 +11,8 @@
 #include "absl/strings/ascii.h"
 #include "matcher/address/postcode.h"
 #include "matcher/kinds/kind.h"
-#include "matcher/kinds/person.h"
 #include "matcher/kinds/value_reader.h"
+#include "matcher/names/known_names.h"
 #include "matcher/text/lexicon.h"
 #include "matcher/text/numbers.h"
 
@@ -168,6 +168,9 @@ void DetectByNeighbours(std::span<ColumnSurvey> columns, std::span<const ColumnS
   const auto is = [&](size_t i, ColumnKind kind, Part role) {
     return i < profiles.size() && profiles[i].kind == kind && profiles[i].role == role;
   };
+  const bool has_personal_details = std::ranges::any_of(profiles, [](const ColumnProfile& profile) {
+    return profile.kind == kEmail || (profile.kind == kDate && profile.role == Part::kNone);
+  });
   for (size_t i = 0; i < profiles.size(); ++i) {
     ColumnSurvey& column = columns[i];
     const bool follows_address = i > 0 && profiles[i - 1].kind == kAddress;
@@ -203,6 +206,10 @@ void DetectByNeighbours(std::span<ColumnSurvey> columns, std::span<const ColumnS
                !column.Hints({u"town"}) && column.distinct() > 0.2 &&
                std::ranges::count(profiles, Part::kFamily, &ColumnProfile::role) == 0) {
       found = {kPerson, Part::kFamily};
+    } else if (i == 0 && is(i, kText, Part::kNone) && has_personal_details &&
+               column.ShareUpTo(1) < 0.1 && column.ShareUpTo(3) >= 0.9 &&
+               column.ShareWith(Script::kNumber) == 0 && column.ShareOf(kPerson) >= 0.25) {
+      found = {kPerson};
     }
     if (samples[i].kind.value_or(found.kind) == found.kind) profiles[i] = found;
   }
@@ -225,6 +232,12 @@ void ChooseSubjects(std::span<ColumnSurvey> columns, std::span<ColumnProfile> pr
     if (is_title || is_place || profile.kind == kPerson || profile.kind == kOrganisation) break;
   }
   if (first == profiles.size()) first = 0;
+  // Of several columns of text, one that is called a name or a title goes first.
+  for (size_t i = first + 1;
+       i < profiles.size() && profiles[first].kind == kText && !columns[first].Hints({u"name"});
+       ++i) {
+    if (profiles[i].kind == kText && columns[i].Hints({u"name"})) first = i;
+  }
   const ColumnKind kind = profiles[first].kind;
   for (ColumnProfile& profile : profiles) {
     profile.subject = (kind == kAddress && profile.kind == kAddress) ||

@@ -11,13 +11,24 @@
 namespace akin {
 namespace {
 
-// Where the one @ of an address is, or 0.
-size_t FindAtSign(std::u16string_view text) {
-  const size_t at = text.find(u'@');
-  const bool is_address = at != std::u16string_view::npos && at == text.rfind(u'@') &&
-                          at + 1 < text.size() && text.find(u' ') == std::u16string_view::npos;
-  return is_address ? at : 0;
-}
+// The address within "Jo Bloggs <jo@example.com>" or "mailto:jo@example.com".
+struct Mailbox {
+  static std::optional<Mailbox> In(std::u16string_view text) {
+    constexpr std::u16string_view kAround = u" <>:;,\"";
+    const size_t at = text.find(u'@');
+    if (at == std::u16string_view::npos || at != text.rfind(u'@')) return std::nullopt;
+    const size_t begin = text.find_last_of(kAround, at) + 1;
+    const size_t end = std::min(text.find_first_of(kAround, at), text.size());
+    const bool is_all = (begin == 0 || text[begin - 1] != u' ') && end + 1 >= text.size();
+    if (!is_all || begin == at || end == at + 1) return std::nullopt;
+    return Mailbox{static_cast<uint32_t>(begin), static_cast<uint32_t>(at),
+                   static_cast<uint32_t>(end)};
+  }
+
+  uint32_t begin = 0;
+  uint32_t at = 0;
+  uint32_t end = 0;
+};
 
 bool IsFillerMailbox(std::u16string mailbox) {
   static constexpr auto kFillers = std::to_array<std::u16string_view>(
@@ -30,20 +41,23 @@ bool IsFillerMailbox(std::u16string mailbox) {
 
 class Email : public Kind {
  public:
-  bool Recognises(Tokenizer& value) const override { return FindAtSign(value.text().symbols) > 0; }
+  bool Recognises(Tokenizer& value) const override {
+    return Mailbox::In(value.text().symbols).has_value();
+  }
 
   bool Read(Tokenizer& value, const ColumnProfile& /*profile*/, WordWriter& out) const override {
     const std::u16string_view text = value.text().symbols;
-    const auto at = static_cast<uint32_t>(FindAtSign(text));
-    if (at == 0) return false;
-    const std::u16string_view domain = text.substr(at + 1);
-    std::u16string mailbox(text.substr(0, std::min<size_t>(at, text.find(u'+', 1))));
+    const std::optional<Mailbox> found = Mailbox::In(text);
+    if (!found) return false;
+    const auto [begin, at, end] = *found;
+    const std::u16string_view domain = text.substr(at + 1, end - at - 1);
+    std::u16string mailbox(
+        text.substr(begin, std::min<size_t>(at, text.find(u'+', begin + 1)) - begin));
     if (IsFillerMailbox(mailbox)) return true;
     const bool is_gmail = domain == u"gmail.com" || domain == u"googlemail.com";
     if (is_gmail) std::erase(mailbox, u'.');  // Gmail ignores them.
-    out.Add(mailbox, Script::kAlphabet, {0, at}, Part::kMailbox);
-    out.Add(is_gmail ? u"gmail.com" : domain, Script::kAlphabet, {at + 1, WholeOf(value).end},
-            Part::kDomain);
+    out.Add(mailbox, Script::kAlphabet, {begin, at}, Part::kMailbox);
+    out.Add(is_gmail ? u"gmail.com" : domain, Script::kAlphabet, {at + 1, end}, Part::kDomain);
     return true;
   }
 

@@ -7,7 +7,7 @@
 
 #include "matcher/kinds/identifier.h"
 #include "matcher/kinds/kind.h"
-#include "matcher/text/lexicon.h"
+#include "matcher/kinds/units.h"
 #include "matcher/text/numbers.h"
 
 namespace akin {
@@ -28,10 +28,7 @@ struct Quantity {
       return std::nullopt;
     std::u16string_view digits = words[i].text();
     Quantity quantity{.word = i};
-    if (!IsDigit(digits.back())) {
-      quantity.letter = digits.substr(digits.size() - 1);
-      digits.remove_suffix(1);
-    }
+    if (!IsDigit(digits.back())) digits.remove_suffix(1);  // A unit of one letter.
     if (!AmountOf(digits)) return std::nullopt;
     quantity.has_fraction = digits.find(u'.') != std::u16string_view::npos;
     if (quantity.has_fraction) digits = digits.substr(0, digits.find_last_not_of(u'0') + 1);
@@ -46,8 +43,6 @@ struct Quantity {
   size_t word = 0;
   // Without padding or marks: 1500, -0.5.
   std::u16string standard;
-  // A unit of one letter.
-  std::u16string_view letter;
   bool has_fraction = false;
 };
 
@@ -63,16 +58,15 @@ class Number : public Kind {
   bool Read(Tokenizer& value, const ColumnProfile& /*profile*/, WordWriter& out) const override {
     const std::optional<Quantity> quantity = Quantity::Of(value);
     if (!quantity) return false;
-    const Lexicon& units = Lexicon::Of<WordList::kUnits>();
     const Extent extent = value.ExtentOf(quantity->word);
-    out.Add(quantity->standard, Script::kNumber, extent, Part::kAmount);
-    const bool has_word = quantity->word + 1 < value.words().size();
-    const auto unit =
-        units.Find(has_word ? value.words()[quantity->word + 1].hash : HashOf(quantity->letter));
-    if (!unit.empty()) {
-      out.Add(units.StandardOf(unit.front()).text, Script::kAlphabet,
-              has_word ? value.ExtentOf(quantity->word + 1) : extent, Part::kSize);
-    }
+    const std::optional<Measure> measure = Measure::At(value, quantity->word);
+    const bool is_converted = measure && measure->amount.find(u'.') == std::u16string::npos &&
+                              quantity->standard[0] != u'-';
+    out.Add(is_converted ? measure->amount : quantity->standard, Script::kNumber, extent,
+            Part::kAmount);
+    if (measure)
+      out.Add(measure->unit, Script::kAlphabet, value.ExtentOf(quantity->word + measure->words - 1),
+              Part::kSize);
     return true;
   }
 

@@ -110,6 +110,22 @@ void WriteHangulName(Tokenizer& value, size_t i, Part part, WordWriter& out) {
   add_own(form, Part::kLegalForm);
 }
 
+// The letters of G.W.T.C., from word `first` on.
+std::u16string DottedInitials(Tokenizer& value, size_t first) {
+  const std::span<const Word> words = value.words();
+  std::u16string letters;
+  for (size_t i = first; i < words.size() && words[i].spelling.length == 1 &&
+                         words[i].spelling.script == Script::kAlphabet;
+       ++i) {
+    const size_t begin = value.ExtentOf(i).begin;
+    if (i > first &&
+        (begin != value.ExtentOf(i - 1).end + 1 || value.text().symbols[begin - 1] != u'.'))
+      break;
+    letters += words[i].text();
+  }
+  return letters;
+}
+
 // Whether commas part the value into a department, an institution and a place, any of which may be
 // left out. No one part of such a value is its name.
 bool IsList(Tokenizer& value) {
@@ -117,7 +133,8 @@ bool IsList(Tokenizer& value) {
   const size_t comma = value.text().symbols.find(u',');
   size_t after = 0;
   while (after < words.size() && value.ExtentOf(after).begin < comma) ++after;
-  return after > 0 && after < words.size() && !LegalFormAt(words, after);
+  return after > 0 && after < words.size() && !LegalFormAt(words, after) &&
+         !LegalFormAt(words.first(after), after - 1);
 }
 
 class Organisation : public Kind {
@@ -156,6 +173,9 @@ class Organisation : public Kind {
       }
       if (words[i].spelling.script == Script::kHangul) {
         WriteHangulName(value, i, part, out);
+      } else if (const std::u16string initials = DottedInitials(value, i); initials.size() > 1) {
+        out.Replace(i, initials.size(), initials, part);
+        i += initials.size() - 1;
       } else {
         const bool is_filler =
             words.size() > 1 && (words[i].text() == u"the" || words[i].text() == u"and");
@@ -178,7 +198,7 @@ class Organisation : public Kind {
     if (a.part == Part::kLegalForm && b.part == Part::kLegalForm) return WordMatch();
     if (OrganisationWords().ShareLine(a.hash, b.hash))
       return WordMatch{Relation::kAbbreviation, 0.9F, 0.97F};
-    return std::nullopt;
+    return RelateLookalikes(a, b);
   }
 
   void Judge(const ValuePair& values, Findings& findings) const override {
@@ -208,12 +228,34 @@ class Organisation : public Kind {
                shorter.word(cover.partner).spelling.length + kTwoSyllables;
   }
 
+  static bool HasOwnWord(const AlignedValue& one, const AlignedValue& other) {
+    const WordRange name = one.RangeOf(Part::kName);
+    const bool both_have_brackets =
+        other.word(other.RangeOf(Part::kName).end - 1).has(Word::kBracketed);
+    for (size_t i = name.begin; i < name.end; ++i) {
+      const Word& word = one.word(i);
+      if (word.part != Part::kName || (word.has(Word::kBracketed) && !both_have_brackets)) continue;
+      const bool is_contraction = word.spelling.script == Script::kHangul &&
+                                  one.cover(i).relation == Relation::kAbbreviation;
+      // Initials and words such as "of" come and go.
+      const bool is_slight = word.spelling.script == Script::kAlphabet &&
+                             word.spelling.length <= 2 && !word.has(Word::kBracketed);
+      if (is_contraction || (one.cover(i).trust < 0.1F && !is_slight)) return true;
+    }
+    return RunsOn(one, other);
+  }
+
   static void JudgeNames(const ValuePair& values, Findings& findings) {
     constexpr size_t kLongestName = 5;
     const auto& [a, b, scored] = values;
     if (!a.Has(Part::kName) || !b.Has(Part::kName)) return;
     Finding finding = values.About(Part::kName, *values.CompareWords(Part::kName));
-    if (finding.agreement == Agreement::kDifferent) {
+    // A name with its legal form is the registered name, and an affiliate's differs by a word.
+    if (a.Has(Part::kLegalForm) && b.Has(Part::kLegalForm) &&
+        (HasOwnWord(a, b) || HasOwnWord(b, a))) {
+      if (finding.agreement != Agreement::kDifferent) finding.agreement = Agreement::kOneSided;
+      finding.severity = Severity::kDecisive;
+    } else if (finding.agreement == Agreement::kDifferent) {
       const bool is_short = std::max(finding.a.end - finding.a.begin,
                                      finding.b.end - finding.b.begin) <= kLongestName;
       if (is_short && scored.words_conflict) finding.severity = Severity::kUnlessConfirmed;

@@ -35,7 +35,7 @@ struct Dialled {
   static constexpr size_t kLocalDigits = 7;
   static constexpr size_t kMostDigits = 15;
 
-  // An extension, or any other remark after the number, is left out.
+  // Up to an extension, or any other remark.
   static std::optional<Dialled> Of(const NormalText& text) {
     Dialled dialled;
     for (uint32_t i = 0; i < text.size(); ++i) {
@@ -61,7 +61,8 @@ struct Dialled {
   bool has_words = false;
 };
 
-// A number is its last seven digits, an area code and a country code. Either code may be left out.
+// A number is its last seven digits, an area code and a country code. Either code may be left out,
+// and so may an extension, whose part is kUnit.
 class Phone : public Kind {
  public:
   bool Recognises(Tokenizer& value) const override {
@@ -101,6 +102,10 @@ class Phone : public Kind {
     if (area < local && digits[area] == u'0') ++area;  // What is dialled first within the country.
     add(area, local, Part::kAreaCode);
     add(local, digits.size(), Part::kPhone);
+    value.Split(dialled->positions.back() + 1);
+    const std::span<const Word> rest = value.words();
+    const bool has_extension = rest.size() == 2 && rest[1].is_number() && !rest[0].is_number();
+    if (has_extension) out.Copy(1, Part::kUnit);
     return true;
   }
 
@@ -108,8 +113,14 @@ class Phone : public Kind {
     if (a.part == Part::kNone || b.part == Part::kNone) return std::nullopt;
     if (a.part != b.part) return WordMatch();
     // A country code that was written without its plus.
+    const auto adds_country = [](std::u16string_view longer, std::u16string_view shorter) {
+      const bool is_russian_trunk =
+          longer.size() == 4 && shorter.size() == 3 && longer.front() == u'8';
+      return longer.size() >= 3 && longer.ends_with(shorter) &&
+             (is_russian_trunk || CountryCodeLength(longer) == longer.size() - shorter.size());
+    };
     if (a.part == Part::kAreaCode &&
-        (a.text().ends_with(b.text()) || b.text().ends_with(a.text()))) {
+        (adds_country(a.text(), b.text()) || adds_country(b.text(), a.text()))) {
       return WordMatch{Relation::kSameNumber, 0.95F, 0.95F};
     }
     return RelateIdentifiers(a, b);
@@ -118,7 +129,7 @@ class Phone : public Kind {
   void Judge(const ValuePair& values, Findings& findings) const override {
     std::optional<Agreement> agreement = values.CompareFirst(Part::kPhone);
     if (!agreement || agreement == Agreement::kOneSided) return;
-    for (const Part code : {Part::kAreaCode, Part::kCountryCode}) {
+    for (const Part code : {Part::kAreaCode, Part::kCountryCode, Part::kUnit}) {
       const std::optional<Agreement> codes = values.CompareFirst(code);
       if (codes == Agreement::kOneSided) {
         findings.optional_in_a |= values.a.WordsOf(code);

@@ -8,6 +8,7 @@
 #include "base/edit_distance.h"
 #include "matcher/align/similarity.h"
 #include "matcher/kinds/kind.h"
+#include "matcher/kinds/units.h"
 #include "matcher/text/hangul.h"
 #include "matcher/text/lexicon.h"
 #include "matcher/text/numbers.h"
@@ -33,16 +34,15 @@ bool IsRomanDigit(const Word& word) {
   return word.text() == u"i" || word.text() == u"v" || word.text() == u"x";
 }
 
-size_t CountLeftOver(const AlignedValue& value) {
-  return WordsThat(value,
-                   [&](size_t i) {
-                     const Word& word = value.word(i);
-                     return value.cover(i).unmatched() && !word.is_number() &&
-                            !IsRomanDigit(word) && WeightOf(word.part) == 1 &&
-                            !word.has(Word::kBracketed);
-                   })
-      .size();
+absl::InlinedVector<uint32_t, 8> LeftOver(const AlignedValue& value) {
+  return WordsThat(value, [&](size_t i) {
+    const Word& word = value.word(i);
+    return value.cover(i).unmatched() && !word.is_number() && !IsRomanDigit(word) &&
+           WeightOf(word.part) == 1 && !word.has(Word::kBracketed);
+  });
 }
+
+size_t CountLeftOver(const AlignedValue& value) { return LeftOver(value).size(); }
 
 void JudgeContrasts(const ValuePair& values, Findings& findings) {
   const Lexicon& contrasts = Lexicon::Of<WordList::kContrasts>();
@@ -196,7 +196,9 @@ void JudgeSizes(const ValuePair& values, Findings& findings) {
   };
   for (const Size& x : of_a) {
     for (const Size& y : of_b) {
-      if (x.unit != y.unit || !lacks(of_b, x) || !lacks(of_a, y)) continue;
+      const bool other_unit = x.amount == y.amount && values.a.cover(x.words.end - 1).open() &&
+                              values.b.cover(y.words.end - 1).open();
+      if ((x.unit != y.unit && !other_unit) || !lacks(of_b, x) || !lacks(of_a, y)) continue;
       return findings.Add(
           {Part::kSize, Agreement::kDifferent, Severity::kDecisive, x.words, y.words});
     }
@@ -222,18 +224,44 @@ void JudgeVariants(const ValuePair& values, Findings& findings) {
                 is_all ? Severity::kDecisive : Severity::kNone, of_a, of_b});
 }
 
+bool SharesModel(std::span<const Finding> findings) {
+  return std::ranges::any_of(findings, [](const Finding& finding) {
+    return finding.part == Part::kModel && finding.agreement == Agreement::kSame;
+  });
+}
+
+// Where two titles are alike but for one word, that word is what tells them apart: one in place of
+// another or, beside a size, one that is added.
+void JudgeOneWord(const ValuePair& values, Findings& findings) {
+  const auto of_a = LeftOver(values.a);
+  const auto of_b = LeftOver(values.b);
+  const size_t words = values.a.range().end - values.a.range().begin;
+  if (words < 3 || of_a.size() > 1 || of_b.size() > 1 || of_a.size() + of_b.size() == 0) return;
+  const bool is_swap = of_a.size() == of_b.size();
+  if (is_swap ? !values.scored.words_conflict
+              : SharesModel(findings.all) || SizesOf(values.a).empty() || SizesOf(values.b).empty())
+    return;
+  const auto range = [](const auto& found) {
+    return found.empty() ? WordRange() : WordRange::At(found.front());
+  };
+  findings.Add({is_swap ? Part::kName : Part::kVariant,
+                is_swap ? Agreement::kDifferent : Agreement::kOneSided, Severity::kUnlessConfirmed,
+                range(of_a), range(of_b)});
+}
+
 // Nearly every Hangul syllable is a real one, so a change of more than one jamo makes another name:
-// 삼성전자, 삼성전기. In a longer value, the other words can still show that it is a slip.
+// 삼성전자, 삼성전기. That holds where it is the only difference.
 void JudgeHangulNames(const ValuePair& values, Findings& findings) {
-  const auto names = [](const AlignedValue& value) {
+  const auto inexact = [](const AlignedValue& value) {
     return WordsThat(value, [&](size_t i) {
-      return WeightOf(value.word(i).part) == 1 && !value.word(i).has(Word::kBracketed);
+      return WeightOf(value.word(i).part) == 1 && !value.word(i).has(Word::kBracketed) &&
+             value.cover(i).relation != Relation::kEqual;
     });
   };
-  if (values.a.word(values.a.range().begin).spelling.script != Script::kHangul) return;
-  const auto of_a = names(values.a);
-  const auto of_b = names(values.b);
-  if (of_a.size() != 1 || of_b.size() != 1) return;
+  const auto of_a = inexact(values.a);
+  if (of_a.size() != 1 || values.a.word(of_a[0]).spelling.script != Script::kHangul) return;
+  const auto of_b = inexact(values.b);
+  if (of_b.size() != 1) return;
   const Coverage& cover = values.a.cover(of_a[0]);
   const bool overlaps =
       cover.relation == Relation::kPiece && !cover.whole() && !values.b.cover(of_b[0]).whole();
@@ -244,6 +272,24 @@ void JudgeHangulNames(const ValuePair& values, Findings& findings) {
   }
 }
 
+bool AreLookalikes(const Word& a, const Word& b) {
+  constexpr size_t kLongestInitials = 3;
+  if (a.spelling.script != Script::kAlphabet || b.spelling.script != Script::kAlphabet)
+    return false;
+  const auto [shorter, longer] =
+      std::minmax({a.text(), b.text()}, [](auto x, auto y) { return x.size() < y.size(); });
+  if (longer.size() <= kLongestInitials) {
+    const bool is_changed =
+        shorter.size() == longer.size() && !std::ranges::is_permutation(shorter, longer);
+    return shorter.size() > 1 &&
+           (is_changed || longer.find_first_not_of(shorter[0]) == std::u16string_view::npos);
+  }
+  if (shorter.size() <= kLongestInitials || !longer.ends_with(shorter)) return false;
+  const std::u16string_view prefix = longer.substr(0, longer.size() - shorter.size());
+  return prefix == u"un" || prefix == u"non" || prefix == u"de" || prefix == u"in" ||
+         prefix == u"anti";
+}
+
 bool IsTitle(const AlignedValue& value) {
   return value.range().end - value.range().begin <= kLongestTitle;
 }
@@ -251,25 +297,59 @@ bool IsTitle(const AlignedValue& value) {
 // Any text: titles, products, places, descriptions.
 class PlainText : public Kind {
  public:
-  bool Read(Tokenizer& /*value*/, const ColumnProfile& /*profile*/,
-            WordWriter& out) const override {
-    out.CopyAll();
+  bool Read(Tokenizer& value, const ColumnProfile& profile, WordWriter& out) const override {
+    const std::span<const Word> words = value.words();
+    for (size_t i = 0; i < words.size(); ++i) {
+      const bool stands_alone = profile.subject && !words[i].has(Word::kJoined);
+      const std::optional<Measure> measure = stands_alone ? Measure::At(value, i) : std::nullopt;
+      const size_t end = i + (measure ? measure->words : 1);
+      if (!measure || (measure->unit != u"g" && measure->unit != u"ml") ||
+          (end < words.size() && words[end].has(Word::kJoined))) {
+        out.Copy(i);
+        continue;
+      }
+      out.Replace(i, 1, measure->amount, Part::kNone);
+      out.Replace(end - 1, 1, measure->unit, Part::kNone);
+      i = end - 1;
+    }
     return true;
+  }
+
+  std::optional<WordMatch> Relate(const Word& a, const Word& b) const override {
+    const Lexicon& units = Lexicon::Of<WordList::kUnits>();
+    if (std::min(a.spelling.length, b.spelling.length) <= 3 && units.Has(a.hash) &&
+        units.Has(b.hash)) {
+      return units.ShareLine(a.hash, b.hash) ? WordMatch{Relation::kAbbreviation, 0.9F, 0.97F}
+                                             : WordMatch();
+    }
+    return RelateLookalikes(a, b);
   }
 
   bool HasAcronyms() const override { return true; }
 
   void Judge(const ValuePair& values, Findings& findings) const override {
     if (!IsTitle(values.a) || !IsTitle(values.b)) return;
+    const size_t first = findings.all.size();
     JudgeModelCodes(values, findings);
     if (values.scored.similarity == 1) return;
     JudgeSizes(values, findings);
     JudgeVariants(values, findings);
+    JudgeOneWord(values, findings);
     JudgeWording(values, findings);
+    // Shops add codes and sizes of their own. Beside a code that both have, those leave a doubt.
+    if (!SharesModel(std::span(findings.all).subspan(first))) return;
+    for (Finding& finding : std::span(findings.all).subspan(first))
+      finding.severity = std::min(finding.severity, Severity::kUnlessConfirmed);
   }
 };
 
 }  // namespace
+
+std::optional<WordMatch> RelateLookalikes(const Word& a, const Word& b) {
+  if (!AreLookalikes(a, b)) return std::nullopt;
+  const WordMatch match = Compare(a.spelling, b.spelling);
+  return match ? WordMatch{Relation::kTypo, std::min(match.quality, 0.7F), 0.05F} : match;
+}
 
 void JudgeWording(const ValuePair& values, Findings& findings) {
   if (values.scored.similarity == 1 || !IsTitle(values.a) || !IsTitle(values.b)) return;

@@ -101,7 +101,13 @@ void Ranker::Decide(const ConfidenceModel& model) {
   DescribeField();
   const Signals& signals = entries_[winner_].signals;
   const double most = signals["conflict"] > 0 ? kMostInConflict : 1;
-  presence_ = std::min(1.0, total_ * most * Logistic(model.match.Score(signals)));
+  // An e-mail address or a code names one thing. With nothing against it, it is nearly a copy.
+  constexpr double kLeastIfNamed = 0.97;
+  const bool is_named =
+      signals["same_words"] > 0 && signals["email_same"] + signals["code_same"] > 0;
+  presence_ = std::min(
+      1.0,
+      total_ * most * std::max(Logistic(model.match.Score(signals)), is_named ? kLeastIfNamed : 0));
   for (Entry& entry : entries_) entry.confidence *= presence_ / total_;
 }
 

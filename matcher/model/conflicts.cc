@@ -81,13 +81,18 @@ constexpr auto kSignalOfFinding = [] {
 
 // What a finding means for the rows, given what they are.
 Severity SeverityOf(const Finding& finding, std::span<const FuzzyColumn> columns) {
+  // Where a row is a name and a place, the place is what tells namesakes apart.
+  if (finding.part == Part::kCoordinate && finding.agreement == Agreement::kDifferent &&
+      columns.size() <= 3)
+    return Severity::kDecisive;
   const bool is_date = finding.part == Part::kDate || finding.part == Part::kYear;
   if (!is_date) return columns[finding.column].subject ? finding.severity : Severity::kNone;
   if (finding.agreement == Agreement::kSame) return Severity::kNone;
   switch (std::ranges::find_if(columns, &FuzzyColumn::subject)->kind) {
     case ColumnKind::kPerson:  // A parent and a child may have one name and one home.
-      return finding.agreement == Agreement::kDifferent ? Severity::kUnlessConfirmed
-                                                        : Severity::kNone;
+      return finding.agreement == Agreement::kDifferent || finding.gap >= 1
+                 ? Severity::kUnlessConfirmed
+                 : Severity::kNone;
     case ColumnKind::kText:  // One title in another year is another issue, season or edition.
       return finding.gap > 0 ? Severity::kDecisive : Severity::kNone;
     case ColumnKind::kDate:
@@ -100,7 +105,8 @@ Severity SeverityOf(const Finding& finding, std::span<const FuzzyColumn> columns
 // Whether another column shows that the rows are one thing in spite of `difference`. An equal code
 // always does. What a household shares says nothing about which of its members is meant.
 bool IsOutweighed(const Finding& difference, Severity severity, const Findings& findings) {
-  const bool is_birth = difference.part == Part::kDate || difference.part == Part::kYear;
+  const bool is_birth = (difference.part == Part::kDate || difference.part == Part::kYear) &&
+                        difference.agreement == Agreement::kDifferent;
   return std::ranges::any_of(findings.all, [&](const Finding& finding) {
     if (finding.agreement != Agreement::kSame || finding.column == difference.column) return false;
     if (finding.part == Part::kCode) return true;
@@ -113,12 +119,18 @@ bool IsOutweighed(const Finding& difference, Severity severity, const Findings& 
 
 }  // namespace
 
-const Finding* FindConflict(const Findings& findings, std::span<const FuzzyColumn> columns) {
+std::optional<Conflict> FindConflict(const Findings& findings,
+                                     std::span<const FuzzyColumn> columns) {
+  std::optional<Conflict> conflict;
   for (const Finding& finding : findings.all) {
     const Severity severity = SeverityOf(finding, columns);
-    if (severity != Severity::kNone && !IsOutweighed(finding, severity, findings)) return &finding;
+    if (severity == Severity::kNone || IsOutweighed(finding, severity, findings)) continue;
+    // A row with no birth date is like both the father and the son, and must not join them.
+    if (severity == Severity::kDecisive || finding.part == Part::kDate)
+      return Conflict{finding.column, true};
+    conflict = {finding.column, false};
   }
-  return nullptr;
+  return conflict;
 }
 
 void AddFindings(const Findings& findings, std::span<const FuzzyColumn> columns, Signals& signals) {
@@ -138,8 +150,7 @@ void AddFindings(const Findings& findings, std::span<const FuzzyColumn> columns,
     has_difference = has_difference || SeverityOf(finding, columns) != Severity::kNone;
   }
   if (has_difference)
-    signals[FindConflict(findings, columns) != nullptr ? Signal("conflict")
-                                                       : Signal("lifted_conflict")] = 1;
+    signals[FindConflict(findings, columns) ? Signal("conflict") : Signal("lifted_conflict")] = 1;
 }
 
 }  // namespace akin

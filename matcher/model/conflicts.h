@@ -3,6 +3,8 @@
 #ifndef AKIN_MATCHER_MODEL_CONFLICTS_H_
 #define AKIN_MATCHER_MODEL_CONFLICTS_H_
 
+#include <cstdint>
+#include <optional>
 #include <span>
 
 #include "matcher/align/fuzzy_column.h"
@@ -14,8 +16,15 @@ namespace akin {
 // Counts each finding under its signal. "conflict" is set if the subjects are two things.
 void AddFindings(const Findings& findings, std::span<const FuzzyColumn> columns, Signals& signals);
 
-// The first finding that makes the subjects two things. Null if there is none.
-const Finding* FindConflict(const Findings& findings, std::span<const FuzzyColumn> columns);
+struct Conflict {
+  uint8_t column = 0;
+  // Otherwise a third row may confirm what these two alone cannot, such as a changed surname.
+  bool is_decisive = false;
+};
+
+// The weightiest finding that makes the subjects two things, if any.
+std::optional<Conflict> FindConflict(const Findings& findings,
+                                     std::span<const FuzzyColumn> columns);
 
 }  // namespace akin
 

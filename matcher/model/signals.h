@@ -60,24 +60,25 @@ inline constexpr auto kSignals = [] {
   using enum Effect;
   using enum Topic;
   return std::to_array<SignalInfo>({
-      {"base"},           // Always 1.
-      {"table_size"},     // The rarity of a word that one row has, in tens of nats.
+      // clang-format off
+      {"base"},  // Always 1.
+      {"table_size"},  // The rarity of a word that one row has, in tens of nats.
       {"blank_columns"},  // The share of columns that either leaves blank.
 
       {"similarity", kRaises, kShared},
-      {"cosine", kRaises, kShared},            // Of their words, by weight.
-      {"input_covered", kRaises, kShared},     // The share of the input's weight that is linked.
-      {"row_covered", kRaises, kShared},       // The same for the row.
-      {"shared", kRaises, kShared},            // The log of the weight of all links.
-      {"uniqueness", kRaises, kShared},        // That weight itself, up to a limit.
-      {"rarest_shared", kRaises, kShared},     // The heaviest link.
-      {"best_column", kRaises, kShared},       // The most convincing short column.
-      {"same_words", kRaises, kShared},        // No word is left over on either side.
-      {"input_head", kRaises, kShared},        // The first word of the input's values is linked.
-      {"row_head", kRaises, kShared},          // The same for the row.
-      {"input_tail", kRaises, kShared},        // The last word of the input's values is linked.
+      {"cosine", kRaises, kShared},  // Of their words, by weight.
+      {"input_covered", kRaises, kShared},  // The share of the input's weight that is linked.
+      {"row_covered", kRaises, kShared},  // The same for the row.
+      {"shared", kRaises, kShared},  // The log of the weight of all links.
+      {"uniqueness", kRaises, kShared},  // That weight itself, up to a limit.
+      {"rarest_shared", kRaises, kShared},  // The heaviest link.
+      {"best_column", kRaises, kShared},  // The most convincing short column.
+      {"same_words", kRaises, kShared},  // No word is left over on either side.
+      {"input_head", kRaises, kShared},  // The first word of the input's values is linked.
+      {"row_head", kRaises, kShared},  // The same for the row.
+      {"input_tail", kRaises, kShared},  // The last word of the input's values is linked.
       {"free_text_shared", kEither, kShared},  // The weight linked in free text, often boilerplate.
-      {"moved", kEither, kShared},             // The weight linked across columns.
+      {"moved", kEither, kShared},  // The weight linked across columns.
       {"subject_input_covered", kRaises, kShared},
       {"subject_row_covered", kRaises, kShared},
       {"subject_shared", kRaises, kShared},
@@ -87,52 +88,52 @@ inline constexpr auto kSignals = [] {
       // Mere extra words on one side cost little; words on both sides cost much.
       {"others_differ", kLowers, kLeftOver},
       {"subject_blank", kLowers, kLeftOver},
-      {"row_missed", kLowers, kLeftOver},         // The weight of the row's unlinked words.
+      {"row_missed", kLowers, kLeftOver},  // The weight of the row's unlinked words.
       {"rarest_row_missed", kLowers, kLeftOver},  // The heaviest of them.
-      {"rarest_input_missed", kLowers,
-       kLeftOver},  // The same for the input's words that some row has.
+      // The same for the input's words that some row has.
+      {"rarest_input_missed", kLowers, kLeftOver},
       {"unknown_input_missed", kLowers, kLeftOver},  // And for those that none has.
-      {"input_gaps", kLowers, kLeftOver},    // The input's unlinked words between linked ones.
+      {"input_gaps", kLowers, kLeftOver},  // The input's unlinked words between linked ones.
       {"substitution", kLowers, kLeftOver},  // The weight missed on both sides of a column.
       {"subject_substitution", kLowers, kLeftOver},
-      {"only_filler_shared", kLowers,
-       kLeftOver},                             // Each side misses a word heavier than any shared.
-      {"word_swapped", kLowers, kLeftOver},    // The share of columns with two words in one place.
+      // Each side misses a word heavier than any shared.
+      {"only_filler_shared", kLowers, kLeftOver},
+      {"word_swapped", kLowers, kLeftOver},  // The share of columns with two words in one place.
       {"aside_conflict", kLowers, kLeftOver},  // The same, within brackets.
       {"contained", kRaises, kLeftOver},  // In each short column, one value lies within the other.
-      {"extra_input_words", kEither,
-       kLeftOver},  // The input's missed weight, where the row lies within it.
-      {"extra_row_words", kEither,
-       kLeftOver},                      // The row's missed weight, where the input lies within it.
+      // The input's missed weight, where the row lies within it.
+      {"extra_input_words", kEither, kLeftOver},
+      // The row's missed weight, where the input lies within it.
+      {"extra_row_words", kEither, kLeftOver},
       {"renamed", kLowers, kLeftOver},  // A subject of no known kind has one rare word for another.
       {"dirty_columns", kLowers, kLeftOver},  // The share of short columns that differ.
 
-      {"row_shortened", kLowers,
-       kLooseLinks},  // The row, which should be the fuller, has the shorter word.
+      // The row, which should be the fuller, has the shorter word.
+      {"row_shortened", kLowers, kLooseLinks},
       {"typos", kLowers, kLooseLinks},  // The share of the linked weight that typos leave in doubt.
-      {"real_word_typos", kLowers,
-       kLooseLinks},  // In the subject, between words that the table both has.
+      // In the subject, between words that the table both has.
+      {"real_word_typos", kLowers, kLooseLinks},
       {"loose_pieces", kLowers, kLooseLinks},  // Pieces of words whose other pieces are unlinked.
-      {"by_sound", kEither, kLooseLinks},      // The share of the links that are across scripts.
+      {"by_sound", kEither, kLooseLinks},  // The share of the links that are across scripts.
 
       // In columns of text and of firms. Other kinds judge their own numbers.
       {"numbers_shared", kRaises, kNumbers},
-      {"code_shared", kRaises,
-       kNumbers},  // The heaviest code or long number that is wholly linked.
-      {"number_conflicts", kLowers,
-       kNumbers},  // The columns whose numbers, or labels, are in conflict.
-      {"conflict_share", kLowers, kNumbers},       // Those columns' share of the row, squared.
+      // The heaviest code or long number that is wholly linked.
+      {"code_shared", kRaises, kNumbers},
+      // The columns whose numbers, or labels, are in conflict.
+      {"number_conflicts", kLowers, kNumbers},
+      {"conflict_share", kLowers, kNumbers},  // Those columns' share of the row, squared.
       {"only_numbers_differ", kLowers, kNumbers},  // That share, in rows that are otherwise alike.
       {"same_number_other_word", kLowers, kNumbers},
-      {"number_cut", kLowers, kNumbers},            // The row has only part of the input's number.
+      {"number_cut", kLowers, kNumbers},  // The row has only part of the input's number.
       {"input_numbers_missed", kLowers, kNumbers},  // The input's unconfirmed numbers.
-      {"further_numbers", kEither, kNumbers},       // The same, where the whole row is linked.
+      {"further_numbers", kEither, kNumbers},  // The same, where the whole row is linked.
       {"numbers_misplaced", kLowers, kNumbers},  // Linked numbers whose neighbours are not linked.
 
       // What the kinds find. Each is a count.
       {"conflict", kLowers, kConflict},  // 1 if the subjects are two things.
-      {"lifted_conflict", kLowers,
-       kConflict},  // They would be, but for what another column confirms.
+      // They would be, but for what another column confirms.
+      {"lifted_conflict", kLowers, kConflict},
       {"given_same", kRaises, kPerson},
       {"given_near", kEither, kPerson},
       {"given_doubt", kLowers, kPerson},  // How loosely near given names are linked.
@@ -186,35 +187,36 @@ inline constexpr auto kSignals = [] {
       {"amount_gap", kLowers, kProduct},
 
       // In a lookup, by what the table's own rows differ in.
-      {"likely_namesake", kLowers,
-       kLeftOver},  // Other columns differ, where many rows share a subject.
-      {"unique_subject", kRaises, kShared},    // The subjects agree, where few do.
+      // Other columns differ, where many rows share a subject.
+      {"likely_namesake", kLowers, kLeftOver},
+      {"unique_subject", kRaises, kShared},  // The subjects agree, where few do.
       {"likely_sibling", kLowers, kLeftOver},  // The subjects differ a little, where many rows' do.
 
       // In a lookup, against the other candidates.
-      {"rival_explains", kLowers,
-       kRivals},  // The input's words that a rival links and this row does not.
+      // The input's words that a rival links and this row does not.
+      {"rival_explains", kLowers, kRivals},
       {"rarest_rival_explains", kLowers, kRivals},  // The heaviest of them.
-      {"sole_explains", kRaises,
-       kRivals},                      // Those that the winner links and the runner-up does not.
-      {"lead", kRaises, kRivals},     // The winner's lead in score.
+      // Those that the winner links and the runner-up does not.
+      {"sole_explains", kRaises, kRivals},
+      {"lead", kRaises, kRivals},  // The winner's lead in score.
       {"rivalry", kLowers, kRivals},  // Minus the log of its share.
-      {"crowd", kLowers, kRivals},    // How many candidates are near it.
+      {"crowd", kLowers, kRivals},  // How many candidates are near it.
 
       // In grouping, what the table itself teaches.
-      {"prior", kRaises},            // The pair's score by itself.
-      {"match_odds", kRaises},       // Its log-odds by Fellegi and Sunter.
-      {"agreement", kRaises},        // The same against other near pairs, not random ones.
+      {"prior", kRaises},  // The pair's score by itself.
+      {"match_odds", kRaises},  // Its log-odds by Fellegi and Sunter.
+      {"agreement", kRaises},  // The same against other near pairs, not random ones.
       {"rarest_conflict", kRaises},  // How seldom duplicates agree as little as its worst column.
-      {"tolerated_conflict"},        // A conflict of a sort that this table's duplicates have.
-      {"subject_frequency"},         // The log of the number of records with the subject of both.
-      {"recurring_subject",
-       kRaises},                    // The subjects are alike, in a table with many rows for each.
+      {"tolerated_conflict"},  // A conflict of a sort that this table's duplicates have.
+      {"subject_frequency"},  // The log of the number of records with the subject of both.
+      // The subjects are alike, in a table with many rows for each.
+      {"recurring_subject", kRaises},
       {"duplicate_rate", kRaises},  // The log of the duplicate pairs for each record.
-      {"behind_best", kLowers},     // How far the pair trails the best pair of either record.
-      {"behind_second"},            // And the best pair of the other.
+      {"behind_best", kLowers},  // How far the pair trails the best pair of either record.
+      {"behind_second"},  // And the best pair of the other.
       {"common_neighbours", kRaises},  // The share of their duplicates that the two have in common.
-      {"fewer_duplicates"},            // The other duplicates of the record that has fewer.
+      {"fewer_duplicates"},  // The other duplicates of the record that has fewer.
+      // clang-format on
   });
 }();
 

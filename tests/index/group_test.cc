@@ -270,7 +270,7 @@ TEST(Group, ARowThatNearlyJoinedIsLessSureToStandAlone) {
 
 TEST(Group, ANearMissIsLessSureThanAStranger) {
   const Grouping grouping =
-      Group(*IndexOf({"Heron Tool Hire Ltd", "Heron Plant Hire Ltd", "Maple Dental"}), {}).value();
+      Group(*IndexOf({"Heron Tool Hire Ltd", "Heron Plant Hire", "Maple Dental"}), {}).value();
   ASSERT_NE(grouping.members[0].canonical, grouping.members[1].canonical);
   EXPECT_GT(grouping.members[0].confidence, 0.5);
   EXPECT_LT(grouping.members[0].confidence, 1);

@@ -165,5 +165,28 @@ TEST(JapaneseAddress, ANumbersPlaceSaysWhatItIs) {
   ExpectAnother(kTown, {{"中野区東松原2-1-3", "中野区松原2-1-3"}});
 }
 
+TEST(Address, ASmallDifferenceMakesAnotherPlace) {
+  for (const auto& [a, b] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"부산 동래구 가람로 24 가동 301호", "부산 동래구 가람로 24 다동 301호"},
+           {"부산 동래구 가람로 24 B301호", "부산 동래구 가람로 24 301호"},
+           {"Lindenweg 4, 01067 Dresden", "Lindenplatz 4, 01067 Dresden"},
+           {"Marktstraße 4, 01067 Neustadt", "Marktstraße 4, 67433 Neustadt"},
+           {"東京都港区赤2-4-1", "東京都港区赤坂2-4-1"},
+           {"7 Bell Lane Oakmere", "7 Dell Lane Oakmere"},
+           {"7 Lower Weir Lane Oakmere", "7 Weir Lane Oakmere"},
+           {"Top Floor Flat, 7 Weir Lane", "Ground Floor Flat, 7 Weir Lane"},
+           {"PO Box 5120 Oakmere", "PO Box 5210 Oakmere"}}) {
+    EXPECT_NE(Comparison(ColumnKind::kAddress, a, b).Gravest(), Severity::kNone) << a;
+  }
+}
+
+TEST(Address, AFlatOrAHouseMayBeWrittenOtherwise) {
+  for (const auto& [a, b] : std::initializer_list<std::pair<const char*, const char*>>{
+           {"2/31 Weir Lane Oakmere", "Unit 2, 31 Weir Lane Oakmere"},
+           {"One Weir Lane Oakmere", "1 Weir Lane Oakmere"}}) {
+    EXPECT_EQ(Comparison(ColumnKind::kAddress, a, b).Gravest(), Severity::kNone) << a;
+  }
+}
+
 }  // namespace
 }  // namespace akin

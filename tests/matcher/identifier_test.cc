@@ -12,7 +12,7 @@ TEST(Phone, IsACountryAnAreaAndANumber) {
   EXPECT_EQ(PartsOf(kTelephone, "+44 (0)113 496 0172"),
             (Parts{{kCountryCode, "44"}, {kAreaCode, "113"}, {kPhone, "4960172"}}));
   EXPECT_EQ(PartsOf(kTelephone, "1-212-555-0172 ext. 4"),
-            (Parts{{kCountryCode, "1"}, {kAreaCode, "212"}, {kPhone, "5550172"}}));
+            (Parts{{kCountryCode, "1"}, {kAreaCode, "212"}, {kPhone, "5550172"}, {kUnit, "4"}}));
 }
 
 TEST(Phone, IsNotEveryLongNumber) {

@@ -9,7 +9,8 @@ TEST(Amount, LosesItsMarksAndKeepsItsSignAndUnit) {
   EXPECT_EQ(PartsOf(ColumnKind::kNumber, "$1,500.00"), (Parts{{kAmount, "1500"}}));
   EXPECT_EQ(PartsOf(ColumnKind::kNumber, "-0.50"), (Parts{{kAmount, "-0.5"}}));
   EXPECT_EQ(PartsOf(ColumnKind::kNumber, "2.5 kilograms"),
-            (Parts{{kAmount, "2.5"}, {kSize, "kg"}}));
+            (Parts{{kAmount, "2500"}, {kSize, "g"}}));
+  EXPECT_EQ(PartsOf(ColumnKind::kNumber, "2.5 metres").at(kAmount), "2.5");
 }
 
 TEST(Amount, IsComparedBySizeAndNotByItsDigits) {

@@ -60,5 +60,12 @@ TEST(Organisation, AnAffiliateIsAnother) {
                   {{"Norvik Growth Fund II LP", "Norvik Growth Fund III LP"}});
 }
 
+TEST(Organisation, ARegisteredNameWithAnotherWordIsAnAffiliate) {
+  ExpectTwoThings(ColumnKind::kOrganisation, kName, Severity::kDecisive,
+                  {{"Tolva Marine Leasing Ltd", "Tolva Marine Ltd"},
+                   {"Tolva Netz GmbH", "Tolva GmbH"},
+                   {"KLM Freight Ltd", "KLN Freight Ltd"}});
+}
+
 }  // namespace
 }  // namespace akin

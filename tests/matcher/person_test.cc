@@ -90,5 +90,14 @@ TEST(Person, IsLinkedAcrossScriptsBySound) {
   EXPECT_LT(Comparison(kPerson, "Helen Brack", "Борис Корванов").alignment.similarity, 0.3);
 }
 
+TEST(Person, NamesThatTheListsLackCanStillBeTwo) {
+  ExpectTwoThings(ColumnKind::kPerson, kGiven, Severity::kDecisive,
+                  {{"Zaylen Corrow", "Daylen Corrow"},
+                   {"Park Ha-jun", "Park Ha-jung"},
+                   {"Валентин Орлик", "Валентина Орлик"}});
+  EXPECT_EQ(Comparison(ColumnKind::kPerson, "Park Chul-soo", "Park Cheol-su").Gravest(),
+            Severity::kNone);
+}
+
 }  // namespace
 }  // namespace akin

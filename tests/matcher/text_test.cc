@@ -36,5 +36,20 @@ TEST(Text, AVariantOrAnOppositeIsAnotherThing) {
                   {{"Fenwick Regatta 2018", "Fenwick Regatta 2019"}});
 }
 
+TEST(Text, UnitsAreConvertedAndToldApart) {
+  const ColumnProfile products{.kind = kText, .subject = true};
+  EXPECT_EQ(PartsOf("Olive oil 1.5L", products), PartsOf("Olive oil 1500 ml", products));
+  ExpectTwoThings(kText, kSize, Severity::kDecisive,
+                  {{"Norvik zinc tablets 25mg", "Norvik zinc tablets 25mcg"}});
+}
+
+TEST(Text, OneWordCanBeTheWholeDifference) {
+  ExpectTwoThings(kText, kName, Severity::kUnlessConfirmed,
+                  {{"Tolva sweetened almond drink", "Tolva unsweetened almond drink"},
+                   {"Tolva alkaline AA batteries", "Tolva alkaline AAA batteries"}});
+  ExpectTwoThings(kText, kVariant, Severity::kUnlessConfirmed,
+                  {{"Brindle smoked paprika 80g", "Brindle paprika 80g"}});
+}
+
 }  // namespace
 }  // namespace akin

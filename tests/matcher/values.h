@@ -55,14 +55,18 @@ class ReadValue {
 // The words of each part, with spaces between them.
 using Parts = std::map<Part, std::string>;
 
-inline Parts PartsOf(ColumnKind kind, std::string_view value, Part role = Part::kNone) {
-  const ReadValue read(value, {kind, role});
+inline Parts PartsOf(std::string_view value, const ColumnProfile& profile) {
+  const ReadValue read(value, profile);
   Parts parts;
   for (const Word& word : read.row().words) {
     std::string& text = parts[word.part];
     text += (text.empty() ? "" : " ") + TextOf(word);
   }
   return parts;
+}
+
+inline Parts PartsOf(ColumnKind kind, std::string_view value, Part role = Part::kNone) {
+  return PartsOf(value, {kind, role});
 }
 
 inline bool Recognises(ColumnKind kind, std::string_view value) {

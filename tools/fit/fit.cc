@@ -12,7 +12,7 @@
 #include "base/status.h"
 #include "tools/fit/fit_grouping.h"
 #include "tools/fit/fit_lookup.h"
-#include "tools/synthetic/synthetic_task.h"
+#include "tools/fit/invented_tasks.h"
 
 ABSL_FLAG(std::string, model, "", "Write the model to this file");
 ABSL_FLAG(bool, trees, true, "Fit trees as well as weights");
@@ -123,7 +123,7 @@ absl::StatusOr<std::vector<Task>> AllTasks(const std::vector<std::string>& roots
     AKIN_ASSIGN_OR_RETURN(Task recast, tasks[i].Recast());
     tasks.push_back(std::move(recast));
   }
-  AKIN_ASSIGN_OR_RETURN(std::vector<Task> invented, SyntheticTasks());
+  AKIN_ASSIGN_OR_RETURN(std::vector<Task> invented, InventedTasks());
   std::ranges::move(invented, std::back_inserter(tasks));
   ShareImportance(tasks);
   return tasks;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "absl/strings/ascii.h"
@@ -130,9 +131,11 @@ class Addresses : public Generator {
     return town + "면 " + InventedKoreanName(NameList::kRoad, random_.Below(9'000)) + "리";
   }
 
-  std::string Details() {
-    const size_t floor = 1 + random_.Below(15);
-    const size_t block = 101 + random_.Below(9);
+  // The same flat, whichever way it is written.
+  std::string Details(const std::string& address) {
+    const uint64_t bits = Mix(std::accumulate(address.begin(), address.end(), uint64_t{0}));
+    const size_t floor = 1 + bits % 15;
+    const size_t block = 101 + bits / 15 % 9;
     const std::string name = InventedKoreanName(NameList::kBrand, random_.Below(900));
     return random_.OneOf({"", "", "", fmt::format(", {}층", floor),
                           fmt::format(" {}동 {}01호", block, floor), fmt::format(" ({}동)", name),
@@ -144,9 +147,10 @@ class Addresses : public Generator {
     Cells words = WordsOf(row[0]);
     if (shape_ == Shape::kKorean) {
       if (random_.Chance(0.08)) return {Romanised(words)};
-      const std::string postcode = random_.Chance(0.08) ? "(" + random_.Digits(5) + ") " : "";
+      const std::string postcode =
+          random_.Chance(0.08) ? fmt::format("({}) ", 10'000 + row[0].size() * 500) : "";
       const std::string typed = RewriteKoreanAddress(random_, row[0]);
-      return {postcode + typed + Details()};
+      return {postcode + typed + Details(row[0])};
     }
     if (shape_ == Shape::kKoreanTowns) {
       if (random_.Chance(0.3)) {
@@ -157,7 +161,7 @@ class Addresses : public Generator {
       if (words.back().ends_with("동") && random_.Chance(0.3))
         words.back().insert(words.back().size() - kBytesOfSyllable, "2");
       words.push_back(KoreanNumber(random_));
-      return {Joined(words) + Details()};
+      return {Joined(words) + Details(row[0])};
     }
     // A suburb, a county or the name of the house, which the other list does without.
     if (random_.Chance(0.3))

@@ -117,6 +117,18 @@ class Firms : public Generator {
     return random_.Chance(0.4) ? random_.Mistype(Joined(words)) : Joined(words);
   }
 
+  // A ledger has a few ways to write each name, which recur.
+  std::string UsualForm(const std::string& name) {
+    Random own(name.size() * 256 + static_cast<unsigned char>(name[1]) + Mix(random_.Rank(12)));
+    std::swap(own, random_);
+    std::string form = RewriteName(name);
+    // With a legal form, a further word would make it an affiliate.
+    if (local_ && random_.Chance(0.5))
+      form = Joined({random_.OneOf({"Royal", "National", "United", ""}), form, Trade()});
+    std::swap(own, random_);
+    return form;
+  }
+
   std::string RewriteAffiliation(const std::string& affiliation) {
     Cells parts = absl::StrSplit(affiliation, ", ");
     if (random_.Chance(0.25))
@@ -134,7 +146,7 @@ class Firms : public Generator {
   Cells Rewrite(Cells row) override {
     if (shape_ == Shape::kInstitutions) return {RewriteAffiliation(row[0])};
     if (shape_ == Shape::kInvoices)
-      return WithRest(random_.Chance(0.4) ? RewriteName(row[0]) : row[0]);
+      return WithRest(random_.Chance(0.5) ? UsualForm(row[0]) : row[0]);
     row[0] = RewriteName(row[0]);
     if (shape_ == Shape::kOffices && random_.Chance(0.3)) return WithRest(row[0]);
     if (shape_ <= Shape::kOffices) {

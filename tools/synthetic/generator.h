@@ -33,7 +33,7 @@ enum class Shape : uint8_t {
   kProducts,      // product
   kListings,      // title, as shops write it
   kCatalogue,     // title, description, price
-  kPapers,        // title, authors, year
+  kPapers,        // title, authors, year, venue
 };
 
 // Names are about as unevenly common as real ones.

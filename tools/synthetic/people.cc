@@ -50,7 +50,7 @@ class People : public Generator {
       share(0.3, {"middle"});
     }
     relative["email"] = Email(relative);
-    share(0.06, {"email"});
+    share(0.03, {"email"});
     return RowOf(relative);
   }
 
@@ -203,6 +203,10 @@ class People : public Generator {
     const bool can_move = person.contains("email") || person.contains("phone");
     if (random_.Chance(can_move ? 0.12 : 0)) {
       for (const char* field : {"street", "city", "zip"}) person[field] = other[field];
+      if (person.contains("born") && person.contains("email") && random_.Chance(0.3)) {
+        person["phone"] = other["phone"];
+        person["email"] = Email(person);
+      }
     }
     if (random_.Chance(0.5)) person["street"] = RewriteStreet(random_, person["street"]);
     if (random_.Chance(0.1)) person["city"] = random_.Typo(person["city"]);
@@ -268,7 +272,9 @@ class People : public Generator {
     RewriteContacts(person);
     if (std::ranges::count(columns_, "email") == 0) person.erase("email");
     RewriteName(person);
-    if (person.contains("email") && random_.Chance(0.08))
+    if (person.contains("email") && random_.Chance(0.04))
+      return RowOf({{"email", person["email"]}, {"name", ""}});
+    if (person.contains("email") && random_.Chance(shape_ == Shape::kSubscribers ? 0.25 : 0.04))
       person["name"] = person["given"] = person["surname"] = "";
     return RowOf(std::move(person));
   }

@@ -3,12 +3,10 @@
 #include <algorithm>
 #include <array>
 #include <string>
-#include <string_view>
 #include <utility>
 
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_join.h"
-#include "base/status.h"
 
 namespace akin {
 namespace {
@@ -110,78 +108,6 @@ TaskTables Generate(const TaskSpec& spec) {
         {Append(things.CopyOf(things[row]), task.input), std::to_string(row + 1)});
   }
   return task;
-}
-
-absl::StatusOr<std::vector<Task>> SyntheticTasks() {
-  // In the order of Shape.
-  constexpr auto kNames = std::to_array<std::string_view>(
-      {"customers", "contacts", "patients",     "members",   "subscribers", "census",
-       "register",  "names",    "scripts",      "kr-people", "shops",       "offices",
-       "firms",     "invoices", "institutions", "streets",   "korean",      "kr-towns",
-       "products",  "listings", "catalogue",    "papers"});
-  constexpr std::array kDamaged = {Shape::kContacts, Shape::kMembers, Shape::kRegister,
-                                   Shape::kShops,    Shape::kOffices, Shape::kPapers};
-  constexpr uint64_t kTinyTables = 16;
-  std::vector<Task> tasks;
-  const auto add = [&](const std::string& line, double importance,
-                       const TaskSpec& spec) -> absl::Status {
-    // Rows in another script, and addresses within a town, are not duplicates of each other.
-    if (spec.inputs == 0 &&
-        (spec.shape == Shape::kForeignNames || spec.shape == Shape::kKoreanTowns))
-      return absl::OkStatus();
-    AKIN_ASSIGN_OR_RETURN(Task task, Task::Of(Generate(spec)));
-    task.name = fmt::format("{}-{}", line, tasks.size());
-    task.line = line;
-    task.is_public = false;
-    task.importance = importance;
-    tasks.push_back(std::move(task));
-    return absl::OkStatus();
-  };
-  for (size_t i = 0; i < kNames.size(); ++i) {
-    const auto shape = static_cast<Shape>(i);
-    const std::string line = fmt::format("invented-{}", kNames[i]);
-    // A large table that has most inputs, and a small one that has few of them.
-    AKIN_RETURN_IF_ERROR(add(
-        line, 0.7,
-        {shape,
-         shape == Shape::kCustomers || shape == Shape::kNames || shape == Shape::kKorean ? 60'000U
-                                                                                         : 12'000U,
-         700, 0.15, 0.3}));
-    AKIN_RETURN_IF_ERROR(add(line, 0.7, {shape, 1'500, 500, 0.5, 0.3, 2}));
-    const size_t copies = shape == Shape::kInvoices       ? 300
-                          : shape == Shape::kInstitutions ? 100
-                          : shape == Shape::kListings     ? 6
-                                                          : 0;
-    for (const uint64_t seed : {1, 2}) {
-      AKIN_RETURN_IF_ERROR(add(line, copies > 0 ? 0.8 : 0.4,
-                               {shape, shape == Shape::kInstitutions && seed == 2 ? 300U : 1'500U,
-                                0, 0, 0.25, seed, copies > 0 && seed == 2, 0, copies}));
-    }
-    if (shape == Shape::kFirms) {  // Bare names, of which the table has few.
-      AKIN_RETURN_IF_ERROR(
-          add("invented-strangers", 0.8, {shape, 1'200, 1'000, 0.85, 0.05, 3, true}));
-      AKIN_RETURN_IF_ERROR(
-          add("invented-strangers", 0.8, {shape, 20'000, 1'000, 0.85, 0.05, 4, true}));
-    }
-    // Tables that are dirty all over, with few copies of a thing or with many.
-    if (std::ranges::count(kDamaged, shape) > 0) {
-      AKIN_RETURN_IF_ERROR(
-          add(line + "-damaged", 0.3, {shape, 3'000, 600, 0.15, 0.05, 3, false, 0.4}));
-      AKIN_RETURN_IF_ERROR(add(line + "-damaged", 0.5, {shape, 1'000, 0, 0, 0.03, 3, false, 0.3}));
-      AKIN_RETURN_IF_ERROR(add(line + "-damaged", 0.5,
-                               {shape, shape == Shape::kRegister ? 12'000U : 2'000U, 0, 0,
-                                shape <= Shape::kRegister ? 0.03 : 0.4, 4, false, 0.4, 15}));
-    }
-    if (shape == Shape::kStreets || shape == Shape::kKorean || shape == Shape::kCustomers) {
-      AKIN_RETURN_IF_ERROR(add("invented-town", 0.7, {shape, 600, 400, 0.4, 0.2, 1, true}));
-      AKIN_RETURN_IF_ERROR(add("invented-town", 0.7, {shape, 700, 0, 0, 0.2, 1, true}));
-    }
-    for (uint64_t seed = 1; seed <= kTinyTables; ++seed) {
-      AKIN_RETURN_IF_ERROR(add("invented-tiny", 1.5, {shape, 1 + seed, 8, 0.3, 0.3, seed}));
-      AKIN_RETURN_IF_ERROR(add("invented-tiny", 1.5, {shape, 3 + seed, 0, 0, 0.3, seed}));
-    }
-  }
-  return tasks;
 }
 
 }  // namespace akin

@@ -5,9 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <vector>
 
-#include "absl/status/statusor.h"
 #include "tools/synthetic/generator.h"
 #include "tools/synthetic/task.h"
 
@@ -30,9 +28,6 @@ struct TaskSpec {
 };
 
 TaskTables Generate(const TaskSpec& spec);
-
-// What public tasks lack: households, chains and neighbours, tables of a few rows, and large ones.
-absl::StatusOr<std::vector<Task>> SyntheticTasks();
 
 }  // namespace akin
 

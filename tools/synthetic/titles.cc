@@ -16,15 +16,18 @@ class Titles : public Generator {
   using Generator::Generator;
 
   Cells Columns() const override {
-    if (shape_ == Shape::kPapers) return {"title", "authors", "year"};
+    if (shape_ == Shape::kPapers) return {"title", "authors", "year", "venue"};
     if (shape_ == Shape::kCatalogue) return {"title", "description", "price"};
     return {shape_ == Shape::kProducts ? "product" : "title"};
   }
 
   Cells Fresh() override {
-    if (shape_ == Shape::kPapers)
-      return {Terms(3 + random_.Below(6), 2'000), Authors(),
-              std::to_string(1990 + random_.Below(30))};
+    if (shape_ == Shape::kPapers) {
+      const std::string title = TitleTerms(3 + random_.Below(6));
+      const std::string authors = Authors();
+      const std::string year = std::to_string(1990 + random_.Below(local_ ? 8 : 30));
+      return {title, authors, year, Venue()};
+    }
     const size_t range = random_.Rank(3'000);
     const std::string letters = random_.Capitals(2);
     Cells words = {
@@ -39,9 +42,11 @@ class Titles : public Generator {
     Cells words = WordsOf(row[0]);
     if (shape_ == Shape::kPapers) {
       const std::string later = std::to_string(std::stoi(row[2]) + 1 + random_.Below(3));
-      if (random_.Chance(0.4)) return {row[0], row[1], later};  // A column that comes each year.
-      return {Joined({words.begin(), words.begin() + 2 + random_.Below(2)}) + " " + Terms(2, 2'000),
-              row[1], random_.Chance(0.5) ? row[2] : later};
+      if (random_.Chance(0.4))
+        return {row[0], row[1], later, row[3]};  // A column that comes each year.
+      const std::string start = Joined({words.begin(), words.begin() + 1 + random_.Below(3)});
+      const std::string title = start + " " + TitleTerms(3);
+      return {title, row[1], random_.Chance(0.5) ? row[2] : later, row[3]};
     }
     // A listing's code says which size and colour it is, so its siblings have other codes.
     const size_t sort = random_.Below(4);
@@ -77,11 +82,22 @@ class Titles : public Generator {
     return Joined(terms);
   }
 
+  // The few authors of a small field write about the same things.
+  std::string TitleTerms(size_t count) { return Terms(count, local_ ? 150 : 2'000); }
+
+  std::string Venue() {
+    const size_t venue = random_.Rank(local_ ? 10 : 200);
+    return fmt::format("Proceedings of the {} Conference on {}",
+                       InventedName(NameList::kCity, venue),
+                       InventedName(NameList::kTerm, venue % 7));
+  }
+
   std::string Authors() {
     Cells authors;
     for (size_t count = 1 + random_.Below(3); count > 0; --count) {
-      const std::string initial = random_.Capitals(1);
-      authors.push_back(initial + ". " + InventedName(NameList::kSurname, random_.Rank(9'000)));
+      const size_t author = random_.Rank(local_ ? 12 : 9'000);
+      authors.push_back(fmt::format("{:c}. {}", static_cast<char>('A' + Mix(author) % 26),
+                                    InventedName(NameList::kSurname, author)));
     }
     return Joined(authors, ", ");
   }
@@ -91,6 +107,9 @@ class Titles : public Generator {
       if (random_.Chance(0.3))
         row[1] = random_.Chance(0.5) ? row[1].substr(0, row[1].find(',')) : random_.Mistype(row[1]);
       if (random_.Chance(0.1)) row[2].clear();
+      if (random_.Chance(0.5))
+        absl::StrReplaceAll({{"Proceedings of the", "Proc."}, {"Conference on", "Conf."}}, &row[3]);
+      if (random_.Chance(0.15)) row[3].clear();
       row[0] = random_.Chance(0.2) ? row[0] + " (Extended Abstract)" : random_.Mistype(row[0]);
       return row;
     }
