@@ -308,8 +308,9 @@ class KoreanAddressReader {
     const bool is_village = numbering.ending == u"리";
     if (name.size() > 2 && name.back() == u'제') name.pop_back();
     const bool is_whole = name.back() == (is_village ? u'리' : u'동') && name.size() > 2;
-    if (!is_whole && !(numbering.ending == u"가" && (name.back() == u'로' || name.back() == u'동')))
-      name += is_village ? u'리' : u'동';
+    const bool is_stem_of_ga =
+        numbering.ending == u"가" && (name.back() == u'로' || name.back() == u'동');
+    if (!is_whole && !is_stem_of_ga) name += is_village ? u'리' : u'동';
     Add(name, begin, end, is_village ? Part::kVillage : Part::kTown);
     if (numbering.ending == u"가") {
       if (At(numbering.end) == u'동') ++numbering.end;

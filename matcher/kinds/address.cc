@@ -266,7 +266,7 @@ class AddressJudge {
       findings_.Add(values_.AboutAll(Part::kAddress, Agreement::kDifferent));
     } else if (is_placed) {
       findings_.Add(
-          values_.AboutAll(Part::kAddress, is_near || !(same_house_ || smallest_ != Part::kHouse)
+          values_.AboutAll(Part::kAddress, is_near || (!same_house_ && smallest_ == Part::kHouse)
                                                ? Agreement::kNear
                                                : Agreement::kSame));
       if (same_house_) findings_.Add(values_.About(Part::kHouse, Agreement::kSame));

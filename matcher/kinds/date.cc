@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <optional>
+#include <span>
 #include <string>
 
 #include "absl/container/flat_hash_map.h"
@@ -27,10 +28,12 @@ int MonthNamed(std::u16string_view word) {
       int32_t count = 0;
       for (const icu::UnicodeString* names :
            {symbols.getMonths(count), symbols.getShortMonths(count)}) {
-        for (int i = 0; i < count; ++i) {
+        int month = 0;
+        for (const icu::UnicodeString& spelt : std::span(names, static_cast<size_t>(count))) {
+          ++month;
           std::string name;
-          if (tokenizer.Read(names[i].toUTF8String(name)))
-            numbers.emplace(tokenizer.words().front().hash, i + 1);
+          if (tokenizer.Read(spelt.toUTF8String(name)))
+            numbers.emplace(tokenizer.words().front().hash, month);
         }
       }
     }

@@ -184,8 +184,8 @@ void DetectByNeighbours(std::span<ColumnSurvey> columns, std::span<const ColumnS
       if (is(i + 1, kNumber, Part::kNone) && columns[i + 1].ShareOf(kLongitude) >= 0.8)
         found = {kLatitude};
     } else if (column.size() == 0 ||
-               !(is(i, kText, Part::kNone) || is(i, kOrganisation, Part::kNone) ||
-                 (samples[i].kind && found.role == Part::kNone))) {
+               (!is(i, kText, Part::kNone) && !is(i, kOrganisation, Part::kNone) &&
+                (!samples[i].kind || found.role != Part::kNone))) {
       continue;
     } else if ((is(i - 1, kDate, Part::kYear) || column.Hints({u"month"})) &&
                !column.Hints({u"day"}) && column.ShareBetween(1, 12) >= 0.9) {

@@ -28,7 +28,7 @@ struct ColumnSample {
 };
 
 // A profile for each fuzzy column. A doubtful column is text. The sample's rows are distinct.
-std::vector<ColumnProfile> DetectProfiles(std::span<const ColumnSample> columns);
+std::vector<ColumnProfile> DetectProfiles(std::span<const ColumnSample> samples);
 
 // Whether a column holds a further part of the thing in the columns just before it.
 bool Continues(std::span<const ColumnProfile> before, const ColumnProfile& column);
