@@ -40,11 +40,16 @@ Limits LimitsOf(const Definition& definition, const GroupOptions& options) {
   return limits;
 }
 
-// Whether the record is in conflict with some member of the group.
-bool IsKeptOutOf(RecordId group, RecordId record, const Graph& graph, const Labels& labels) {
-  return std::ranges::any_of(graph.incident[record], [&](uint32_t i) {
-    return graph.edges[i].is_apart && labels[graph.edges[i].Other(record)] == group;
-  });
+// A record is no likelier to belong in a group than to be a duplicate of a member with which it is
+// in conflict.
+float MostLikelyIn(RecordId group, RecordId record, const Graph& graph, const Labels& labels) {
+  float most = 1;
+  for (const uint32_t i : graph.incident[record]) {
+    const Edge& edge = graph.edges[i];
+    if (edge.is_apart && labels[edge.Other(record)] == group)
+      most = std::min(most, edge.probability);
+  }
+  return most;
 }
 
 // For a record with others in its group, the probability of its likeliest link to them. For one
@@ -56,9 +61,9 @@ double ConfidenceOf(RecordId record, const Graph& graph, const Labels& labels) {
     const Edge& edge = graph.edges[i];
     if (labels[edge.Other(record)] == labels[record]) {
       inside = std::max(inside.value_or(0), edge.probability);
-    } else if (edge.probability > outside &&
-               !IsKeptOutOf(labels[edge.Other(record)], record, graph, labels)) {
-      outside = edge.probability;
+    } else if (edge.probability > outside) {
+      const float most = MostLikelyIn(labels[edge.Other(record)], record, graph, labels);
+      outside = std::max(outside, std::min(edge.probability, most));
     }
   }
   return RoundScore(inside.value_or(1 - outside));

@@ -87,6 +87,8 @@ bool IsSkeleton(Text a, Text b) {
 WordMatch Abbreviation(const Spelling& a, const Spelling& b) {
   if (a.data[0] != b.data[0] || (a.symbols & ~b.symbols) != 0 || a.length == b.length) return {};
   if (b.text().starts_with(a.text()) || !IsSkeleton(a.text(), b.text())) return {};
+  // Binding is a piece of Bookbinding, whose other piece may have a partner too.
+  if (a.script == Script::kAlphabet && a.length >= 3 && b.text().ends_with(a.text())) return {};
   // People keep a word's consonants or its ending. Other letters fall in order by chance.
   const bool usual = a.script != Script::kAlphabet || a.text().back() == b.text().back() ||
                      a.text().find_first_of(u"aeiouAEIOU", 1) == Text::npos;

@@ -277,5 +277,15 @@ TEST(Group, ANearMissIsLessSureThanAStranger) {
   EXPECT_EQ(grouping.members[2].confidence, 1);
 }
 
+TEST(Group, AConflictKeepsRowsApartAndLeavesADoubt) {
+  const Grouping grouping =
+      Group(*IndexOf({"Heron Tool Hire Ltd", "Heron Tool Hire Leasing Ltd", "Maple Dental Ltd"}),
+            {})
+          .value();
+  ASSERT_NE(grouping.members[0].canonical, grouping.members[1].canonical);
+  EXPECT_GT(grouping.members[0].confidence, 0.5);
+  EXPECT_LT(grouping.members[0].confidence, 1);
+}
+
 }  // namespace
 }  // namespace akin

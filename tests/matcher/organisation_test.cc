@@ -39,6 +39,13 @@ TEST(Organisation, ALegalFormMayStandAnywhereOrNowhere) {
                   {"솔내전자㈜", "솔내전자"}});
 }
 
+TEST(Organisation, ASplitWordIsNoFurtherWord) {
+  ExpectOneThing(kOrganisation, kName, Agreement::kSame,
+                 {{"Norvik Book Binding Ltd", "Norvik Bookbinding Ltd"},
+                  {"Norvik Metalmen Inc", "Norvik Metal Men Inc"},
+                  {"Norvik Sea Side Ltd", "Norvik Seaside Ltd"}});
+}
+
 TEST(Organisation, LettersMayBeSpeltInHangul) {
   ExpectOneThing(kOrganisation, kName, Agreement::kSame,
                  {{"케이티엠화학", "KTM화학"}, {"SR물산", "에스알물산"}});
