@@ -17,6 +17,8 @@ function(akin_test name)
     PROPERTIES ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 300)
 endfunction()
 
+set(AKIN_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pip, grpcio, pandas and pytest")
+
 # akin_pytest(NAME PATH): tests in Python, of this build's program and wheel.
 function(akin_pytest name path)
   add_test(NAME ${name} COMMAND ${AKIN_PYTHON} -B -m pytest -q -p no:cacheprovider ${path}

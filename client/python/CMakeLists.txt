@@ -1,5 +1,4 @@
 # akin_python: the wheel, in python/wheel, and that wheel unpacked for the tests, in python/site.
-set(AKIN_PYTHON /usr/bin/python3 CACHE FILEPATH "A Python with pip, grpcio, pandas and pytest")
 set(out ${PROJECT_BINARY_DIR}/python)
 file(GLOB modules CONFIGURE_DEPENDS akin/*.py)
 file(GLOB protos CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/proto/akin/v1/*.proto)
