@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "base/status.h"
 #include "index/grouping/group.h"
 #include "index/grouping/learner.h"
@@ -27,8 +28,7 @@ struct RowPair {
   uint32_t a = 0;
   uint32_t b = 0;
   bool same = false;
-  // Set if grouping compares the two.
-  std::optional<Decision> decision;
+  bool is_compared = false;
 };
 
 // The distinct labelled pairs, in the order of their keys.
@@ -83,7 +83,7 @@ absl::Status CheckBothLabels(std::span<const RowPair> pairs) {
     size_t compared = 0;
     for (const RowPair& pair : pairs) {
       labelled += pair.same == same ? 1 : 0;
-      compared += pair.same == same && pair.decision ? 1 : 0;
+      compared += pair.same == same && pair.is_compared ? 1 : 0;
     }
     const std::string_view label = same ? "same" : "different";
     if (labelled < kFewestOfEachLabel) {
@@ -100,13 +100,8 @@ absl::Status CheckBothLabels(std::span<const RowPair> pairs) {
   return absl::OkStatus();
 }
 
-// `calibration` with link offsets from the pairs that are not in fold `left_out`.
-Calibration RefitLink(Calibration calibration, std::span<const RowPair> pairs, size_t left_out) {
-  std::vector<Decision> decisions;
-  for (size_t i = 0; i < pairs.size(); ++i) {
-    const std::optional<Decision>& decision = pairs[i].decision;
-    if (decision && i % kPairFolds != left_out) decisions.push_back(*decision);
-  }
+// `calibration` with the link offsets that fit `decisions`.
+Calibration RefitLink(Calibration calibration, std::span<const Decision> decisions) {
   RegressionOptions options{.stiffness = kLinkStiffness};
   for (size_t i = 0; i < kSignals.size(); ++i) {
     // A signal that is the same for all pairs would carry this table's value to other tables.
@@ -135,20 +130,64 @@ std::vector<uint32_t> LabelRows(const TokenIndex& index, const Labels& labels) {
   return of_rows;
 }
 
-void AddDecisions(const TokenIndex& index, const Graph& graph, std::span<RowPair> pairs) {
-  if (graph.columns.empty()) return;
-  Labels themselves(index.record_count());
-  std::iota(themselves.begin(), themselves.end(), 0);
-  const std::vector<uint32_t> records = LabelRows(index, themselves);
-  const EmParameters parameters(graph);
-  for (RowPair& pair : pairs) {
-    const Pair wanted = Pair::Of(records[pair.a], records[pair.b]);
-    const auto edge = std::ranges::lower_bound(graph.edges, wanted, {}, &Edge::pair);
-    if (edge == graph.edges.end() || edge->pair != wanted) continue;
-    pair.decision = Decision{
-        {{parameters.SignalsOf(edge - graph.edges.begin()), pair.same, UntunedLogOdds(*edge)}}};
+// Turns labels into decisions about the graph's edges.
+class Teacher {
+ public:
+  Teacher(const TokenIndex& index, const Graph& graph) : graph_(graph), parameters_(graph) {
+    Labels themselves(index.record_count());
+    std::iota(themselves.begin(), themselves.end(), 0);
+    records_ = LabelRows(index, themselves);
   }
-}
+
+  bool Compares(const RowPair& pair) const {
+    return std::ranges::binary_search(graph_.edges, RecordsOf(pair), {}, &Edge::pair);
+  }
+
+  // From the pairs that are not in fold `left_out`, and from what they imply: if A is B and is not
+  // C, then B is not C either.
+  std::vector<Decision> Decisions(std::span<const RowPair> pairs, size_t left_out) const {
+    const size_t records = graph_.incident.size();
+    std::vector<const RowPair*> taught;
+    absl::flat_hash_set<std::pair<RecordId, RecordId>> withheld;
+    Partition things(records);
+    for (size_t i = 0; i < pairs.size(); ++i) {
+      const auto [a, b] = RecordsOf(pairs[i]);
+      if (b >= records) continue;  // A blank row.
+      if (i % kPairFolds == left_out) {
+        withheld.emplace(a, b);
+        continue;
+      }
+      taught.push_back(&pairs[i]);
+      if (pairs[i].same && things.HeadOf(a) != things.HeadOf(b))
+        things.Join(things.HeadOf(a), things.HeadOf(b));
+    }
+    const auto heads = [&](Pair pair) {
+      const Pair both = Pair::Of(things.HeadOf(pair.a), things.HeadOf(pair.b));
+      return std::pair(both.a, both.b);
+    };
+    absl::flat_hash_set<std::pair<RecordId, RecordId>> different;
+    for (const RowPair* pair : taught) {
+      if (!pair->same) different.insert(heads(RecordsOf(*pair)));
+    }
+    std::vector<Decision> decisions;
+    for (size_t i = 0; i < graph_.edges.size(); ++i) {
+      const Edge& edge = graph_.edges[i];
+      const auto both = heads(edge.pair);
+      const bool same = both.first == both.second;
+      if ((same || different.contains(both)) && !withheld.contains({edge.pair.a, edge.pair.b}))
+        decisions.push_back({{{parameters_.SignalsOf(i), same, UntunedLogOdds(edge)}}});
+    }
+    return decisions;
+  }
+
+ private:
+  Pair RecordsOf(const RowPair& pair) const { return Pair::Of(records_[pair.a], records_[pair.b]); }
+
+  const Graph& graph_;
+  const EmParameters parameters_;
+  // For each row.
+  std::vector<uint32_t> records_;
+};
 
 // Pair `i` is judged by the groups that calibration `i` gives, counting round.
 absl::StatusOr<Accuracy> MeasurePairs(const TokenIndex& index, Graph& graph,
@@ -177,15 +216,17 @@ absl::StatusOr<PairTuning> TunePairs(const Index& index, std::span<const Labelle
   AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(index, {}, {}, work));
   AKIN_RETURN_IF_ERROR(LearnProbabilities(Model::Fitted().link, kLearningRounds, work, graph));
   const TokenIndex& tokens = index.tokens();
-  AddDecisions(tokens, graph, labelled);
+  const Teacher teacher(tokens, graph);
+  for (RowPair& pair : labelled) pair.is_compared = teacher.Compares(pair);
   AKIN_RETURN_IF_ERROR(CheckBothLabels(labelled));
 
   const Calibration& present = index.definition().calibration;
   std::vector<Calibration> held_out(kPairFolds);
-  for (size_t fold = 0; fold < kPairFolds; ++fold) held_out[fold] = RefitLink({}, labelled, fold);
-  PairTuning tuning{.calibration = RefitLink(present, labelled, kPairFolds),
+  for (size_t fold = 0; fold < kPairFolds; ++fold)
+    held_out[fold] = RefitLink({}, teacher.Decisions(labelled, fold));
+  PairTuning tuning{.calibration = RefitLink(present, teacher.Decisions(labelled, kPairFolds)),
                     .pairs = labelled.size()};
-  for (const RowPair& pair : labelled) tuning.uncompared += pair.decision ? 0 : 1;
+  for (const RowPair& pair : labelled) tuning.uncompared += pair.is_compared ? 0 : 1;
   AKIN_ASSIGN_OR_RETURN(tuning.before, MeasurePairs(tokens, graph, labelled, {&present, 1}, work));
   AKIN_ASSIGN_OR_RETURN(tuning.after, MeasurePairs(tokens, graph, labelled, held_out, work));
   return tuning;
