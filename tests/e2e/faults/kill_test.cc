@@ -17,6 +17,7 @@ namespace akin {
 namespace {
 
 constexpr int kKillsPerTest = 100;
+constexpr int kKillsBeforeAiming = 10;
 
 // The sanitizer run asks for fewer, since its server is slow to start.
 int LeastKills() {
@@ -34,7 +35,10 @@ class KillTest : public testing::TestWithParam<int> {
               GetParam() + ledgers_[0].size() + ledgers_[1].size());
   }
 
-  void KillUnderLoad(ServerProcess& server, const Client& client) {
+  bool HasDraft() const { return folder_.List("indexes").size() > 1; }
+
+  // At a random moment or, with `aim_at_draft`, as soon as a rebuild is seen to have a draft.
+  void KillUnderLoad(ServerProcess& server, const Client& client, bool aim_at_draft) {
     std::atomic<bool> doomed = false;
     std::atomic<int> changes = 0;
     std::vector<std::jthread> threads;
@@ -53,13 +57,17 @@ class KillTest : public testing::TestWithParam<int> {
       });
     }
     const unsigned chores = random_();
-    if (chores & 1) repeat([&] { return Count(RebuildIndex(client, "firms"), rebuilds_); });
+    if (aim_at_draft || (chores & 1) != 0)
+      repeat([&] { return Count(RebuildIndex(client, "firms"), rebuilds_); });
     if (chores & 2) {
       repeat([&] { return Count(client.admin().CompactIndex("firms").status(), compactions_); });
     }
     const int wanted = 1 + random_() % 6;
     EXPECT_TRUE(Eventually([&] { return changes >= wanted; }));
     std::this_thread::sleep_for(std::chrono::microseconds(random_() % 20'000));
+    if (aim_at_draft) {
+      EXPECT_TRUE(Eventually([&] { return HasDraft(); }));
+    }
     doomed = true;
     server.Stop(SIGKILL);
   }
@@ -89,9 +97,10 @@ TEST_P(KillTest, LosesNoAcknowledgedChange) {
       ASSERT_THAT(CreateIndex(client, "firms", Invent(GetParam())), IsOk());
     }
     Audit(client);
-    KillUnderLoad(server, client);
+    // A slow server seldom gets as far as a draft before a random kill.
+    KillUnderLoad(server, client, kill >= kKillsBeforeAiming && in_draft == 0);
     in_commit += folder_.List("indexes/firms").contains("rows.db-journal");
-    in_draft += folder_.List("indexes").size() > 1;
+    in_draft += HasDraft();
   }
   const ServerProcess server(folder_.Path());
   const Client client = Client::Connect(server.address()).value();
