@@ -12,9 +12,9 @@ namespace akin {
 std::u32string NameKey(std::string_view name) {
   UErrorCode error = U_ZERO_ERROR;
   // Decomposed, a typo in a Hangul syllable costs one jamo.
-  const icu::UnicodeString text =
-      icu::Normalizer2::getInstance(nullptr, "nfkc_cf", UNORM2_DECOMPOSE, error)
-          ->normalize(icu::UnicodeString::fromUTF8(name), error);
+  static const icu::Normalizer2* const normalizer =
+      icu::Normalizer2::getInstance(nullptr, "nfkc_cf", UNORM2_DECOMPOSE, error);
+  const icu::UnicodeString text = normalizer->normalize(icu::UnicodeString::fromUTF8(name), error);
   std::u32string key;
   for (int i = 0; i < text.length(); i = text.moveIndex32(i, 1)) {
     if (!u_isUWhiteSpace(text.char32At(i))) key += static_cast<char32_t>(text.char32At(i));

@@ -106,7 +106,9 @@ absl::StatusOr<ManagedIndex::SourceLock> ManagedIndex::LockSource(const Work& wo
   ++callers_waiting_;
   const absl::Cleanup done = [&] { --callers_waiting_; };
   SourceLock lock(source_mutex_, std::defer_lock);
-  while (!lock.try_lock_for(50ms)) AKIN_RETURN_IF_ERROR(CheckCancelled(work));
+  // By the system clock, since GCC 12's ThreadSanitizer does not see a wait by the steady one.
+  while (!lock.try_lock_until(std::chrono::system_clock::now() + 50ms))
+    AKIN_RETURN_IF_ERROR(CheckCancelled(work));
   return lock;
 }
 
