@@ -73,7 +73,7 @@ absl::StatusOr<std::vector<RowPair>> FindPairs(const Index& index,
   }
   std::vector<RowPair> found;
   found.reserve(distinct.size());
-  for (auto& [both, pair] : distinct) found.push_back(std::move(pair));
+  for (const auto& [both, pair] : distinct) found.push_back(pair);
   return found;
 }
 

@@ -62,7 +62,7 @@ TEST_F(JoinedColumns, TakeOptionsByEitherName) {
   const std::string lookup =
       "lookup whole.csv --reference parts.csv --on name=first+last,no=id --threshold 0 ";
   for (const std::string name : {"name", "first+last", "FIRST+Last"}) {
-    EXPECT_EQ(Akin(lookup + "--select _Similarity --weight " + name + "=3"),
+    EXPECT_EQ(Akin(fmt::format("{}--select _Similarity --weight {}=3", lookup, name)),
               "_Similarity\n0.7500\n");
     EXPECT_EQ(
         Akin(fmt::format("{0} --select _Verdict --distinguish {1}=case --column-threshold {1}=1",
