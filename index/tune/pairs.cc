@@ -131,9 +131,9 @@ std::vector<uint32_t> LabelRows(const TokenIndex& index, const Labels& labels) {
 }
 
 // Turns labels into decisions about the graph's edges.
-class Teacher {
+class EdgeLabeller {
  public:
-  Teacher(const TokenIndex& index, const Graph& graph) : graph_(graph), parameters_(graph) {
+  EdgeLabeller(const TokenIndex& index, const Graph& graph) : graph_(graph), parameters_(graph) {
     Labels themselves(index.record_count());
     std::iota(themselves.begin(), themselves.end(), 0);
     records_ = LabelRows(index, themselves);
@@ -147,7 +147,7 @@ class Teacher {
   // C, then B is not C either.
   std::vector<Decision> Decisions(std::span<const RowPair> pairs, size_t left_out) const {
     const size_t records = graph_.incident.size();
-    std::vector<const RowPair*> taught;
+    std::vector<const RowPair*> training;
     absl::flat_hash_set<std::pair<RecordId, RecordId>> withheld;
     Partition things(records);
     for (size_t i = 0; i < pairs.size(); ++i) {
@@ -157,7 +157,7 @@ class Teacher {
         withheld.emplace(a, b);
         continue;
       }
-      taught.push_back(&pairs[i]);
+      training.push_back(&pairs[i]);
       if (pairs[i].same && things.HeadOf(a) != things.HeadOf(b))
         things.Join(things.HeadOf(a), things.HeadOf(b));
     }
@@ -166,7 +166,7 @@ class Teacher {
       return std::pair(both.a, both.b);
     };
     absl::flat_hash_set<std::pair<RecordId, RecordId>> different;
-    for (const RowPair* pair : taught) {
+    for (const RowPair* pair : training) {
       if (!pair->same) different.insert(heads(RecordsOf(*pair)));
     }
     std::vector<Decision> decisions;
@@ -216,15 +216,15 @@ absl::StatusOr<PairTuning> TunePairs(const Index& index, std::span<const Labelle
   AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(index, {}, {}, work));
   AKIN_RETURN_IF_ERROR(LearnProbabilities(Model::Fitted().link, kLearningRounds, work, graph));
   const TokenIndex& tokens = index.tokens();
-  const Teacher teacher(tokens, graph);
-  for (RowPair& pair : labelled) pair.is_compared = teacher.Compares(pair);
+  const EdgeLabeller labeller(tokens, graph);
+  for (RowPair& pair : labelled) pair.is_compared = labeller.Compares(pair);
   AKIN_RETURN_IF_ERROR(CheckBothLabels(labelled));
 
   const Calibration& present = index.definition().calibration;
   std::vector<Calibration> held_out(kPairFolds);
   for (size_t fold = 0; fold < kPairFolds; ++fold)
-    held_out[fold] = RefitLink({}, teacher.Decisions(labelled, fold));
-  PairTuning tuning{.calibration = RefitLink(present, teacher.Decisions(labelled, kPairFolds)),
+    held_out[fold] = RefitLink({}, labeller.Decisions(labelled, fold));
+  PairTuning tuning{.calibration = RefitLink(present, labeller.Decisions(labelled, kPairFolds)),
                     .pairs = labelled.size()};
   for (const RowPair& pair : labelled) tuning.uncompared += pair.is_compared ? 0 : 1;
   AKIN_ASSIGN_OR_RETURN(tuning.before, MeasurePairs(tokens, graph, labelled, {&present, 1}, work));
