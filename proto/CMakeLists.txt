@@ -1,4 +1,4 @@
-set(sources akin/v1/admin.proto akin/v1/matching.proto akin/v1/table.proto)
+set(sources akin/v1/admin.proto akin/v1/entities.proto akin/v1/matching.proto akin/v1/table.proto)
 set(out ${CMAKE_CURRENT_BINARY_DIR})
 
 # The messages, which need no gRPC. akin.binpb keeps the comments, which become the help of the
@@ -16,7 +16,8 @@ target_include_directories(akin_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
 target_link_libraries(akin_proto PUBLIC protobuf::libprotobuf)
 akin_optimise(-O2 akin_proto)
 # Rows and answers, whose speed matters, are in the other two.
-set_source_files_properties(${out}/akin/v1/admin.pb.cc PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(${out}/akin/v1/admin.pb.cc ${out}/akin/v1/entities.pb.cc
+  PROPERTIES COMPILE_OPTIONS -O0)
 
 if(AKIN_ENGINE)
   add_library(akin_fields fields.cc)
@@ -28,11 +29,12 @@ if(NOT AKIN_SERVICE)
 endif()
 
 # gRPC's stubs, for the client and the server.
-set(stubs ${out}/akin/v1/admin.grpc.pb.cc ${out}/akin/v1/matching.grpc.pb.cc)
+set(services akin/v1/admin.proto akin/v1/entities.proto akin/v1/matching.proto)
+list(TRANSFORM services REPLACE "(.*)\\.proto" "${out}/\\1.grpc.pb.cc" OUTPUT_VARIABLE stubs)
 list(TRANSFORM stubs REPLACE "cc$" "h" OUTPUT_VARIABLE headers)
 add_custom_command(
   OUTPUT ${headers} ${stubs}
-  COMMAND protobuf::protoc akin/v1/admin.proto akin/v1/matching.proto --grpc_out=${out}
+  COMMAND protobuf::protoc ${services} --grpc_out=${out}
           --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>
   DEPENDS ${sources}
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})

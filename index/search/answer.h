@@ -98,6 +98,10 @@ struct Match {
   // column of another kind.
   std::vector<std::string> details;
   std::optional<Explanation> explanation;
+  // 0 unless the index has entities.
+  uint64_t entity = 0;
+  // A person decided that the input means this row.
+  bool decided = false;
 };
 
 // Best first. Empty means Verdict::kNone.

@@ -6,7 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -65,6 +67,9 @@ class Index {
   const Definition& definition() const;
   size_t size() const;
   Row row(size_t i) const;
+
+  // The row that has this value in Definition::key. The first call takes a pass over the rows.
+  std::optional<Row> FindRow(std::string_view key) const;
 
   // Each input has a cell for each of Definition::columns. Gives an answer for each input, valid
   // while the index lives.

@@ -4,6 +4,7 @@
 #define AKIN_INDEX_TOKENS_DEFINITION_H_
 
 #include <cstddef>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -34,6 +35,19 @@ struct Column {
   bool operator==(const Column&) const = default;
 };
 
+// Which of an entity's values stands for a column. proto/akin/v1/table.proto describes each.
+struct MergeRule {
+  enum class Pick : uint8_t { kFrequent, kNewest, kLongest, kPreferred };
+
+  // A name in the header, or "*" for each column that has no rule of its own.
+  std::string column;
+  Pick pick = Pick::kFrequent;
+  std::string by;
+  std::vector<std::string> preferred;
+
+  bool operator==(const MergeRule&) const = default;
+};
+
 // What tuning adds to the weights of the confidence model, by name. Names that a release does not
 // know are ignored.
 using Calibration = std::map<std::string, double>;
@@ -50,6 +64,9 @@ struct Definition {
   std::vector<ColumnProfile> profiles;
   // Empty until the index is tuned.
   Calibration calibration;
+  // Whether the store also keeps the rows grouped.
+  bool entities = false;
+  std::vector<MergeRule> merge_rules;
 
   bool operator==(const Definition&) const = default;
 };

@@ -1,0 +1,1 @@
+#include "index/entities/resolution.h"
