@@ -1,1 +1,2 @@
+add_subdirectory(http/core)
 akin_folder(USES server/grpc)

@@ -1,0 +1,2 @@
+akin_folder(USES server/service)
+akin_optimise(-O1 ${folder})
