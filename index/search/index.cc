@@ -27,8 +27,8 @@ absl::Status Validate(const LookupOptions& options, const Definition& definition
 }
 
 // The first, by its content, of the rows that have the value.
-absl::StatusOr<Row> FindRow(const Layers& layers, const Definition& definition,
-                            const RowChoice& choice) {
+absl::StatusOr<Row> FindChosenRow(const Layers& layers, const Definition& definition,
+                                  const RowChoice& choice) {
   const std::optional<size_t> column = FindName(definition.header, choice.column);
   if (!column) {
     return Invalid("against: the table has no column \"{}\". Its columns are: {}.", choice.column,
@@ -165,7 +165,7 @@ absl::StatusOr<std::vector<Answer>> Index::Lookup(const Rows& inputs, const Look
   AKIN_RETURN_IF_ERROR(Validate(options, definition()));
   std::optional<Row> chosen;
   if (options.against) {
-    AKIN_ASSIGN_OR_RETURN(chosen, FindRow(*layers_, definition(), *options.against));
+    AKIN_ASSIGN_OR_RETURN(chosen, FindChosenRow(*layers_, definition(), *options.against));
   }
   const size_t grain = options.exhaustive ? 1 : 32;
   std::vector<Answer> answers(inputs.size());
