@@ -45,10 +45,11 @@ struct TlsFiles {
   std::string client_ca;
 };
 
-// With neither, every caller who is let in has every right.
+// With none, every caller who is let in has every right.
 struct TokenFiles {
   std::string matching;
   std::string admin;
+  std::string review;
 };
 
 struct ServerOptions {

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "akin/v1/admin.grpc.pb.h"
+#include "akin/v1/entities.grpc.pb.h"
 #include "akin/v1/matching.grpc.pb.h"
 #include "server/grpc/conversions.h"
 
@@ -82,6 +83,41 @@ class MatchingAdapter final : public v1::MatchingService::Service, Forwarder {
       grpc::ServerReaderWriter<v1::GroupResponse, v1::GroupRequest>* stream) override {
     return Forward(*context, *stream);
   }
+  grpc::Status Suggest(ServerContext* context, const v1::SuggestRequest* request,
+                       v1::SuggestResponse* response) override {
+    return Forward(*context, *request, *response);
+  }
+};
+
+class EntityAdapter final : public v1::EntityService::Service, Forwarder {
+ public:
+  EntityAdapter(ApiService& api, const std::optional<Endpoint>& endpoint)
+      : Forwarder(api, endpoint) {}
+
+  grpc::Status ListEntities(ServerContext* context, const v1::ListEntitiesRequest* request,
+                            grpc::ServerWriter<v1::ListEntitiesResponse>* writer) override {
+    return Forward(*context, *request, *writer);
+  }
+  grpc::Status GetEntity(ServerContext* context, const v1::GetEntityRequest* request,
+                         v1::GetEntityResponse* response) override {
+    return Forward(*context, *request, *response);
+  }
+  grpc::Status ListEvents(ServerContext* context, const v1::ListEventsRequest* request,
+                          grpc::ServerWriter<v1::ListEventsResponse>* writer) override {
+    return Forward(*context, *request, *writer);
+  }
+  grpc::Status ListQuestions(ServerContext* context, const v1::ListQuestionsRequest* request,
+                             grpc::ServerWriter<v1::ListQuestionsResponse>* writer) override {
+    return Forward(*context, *request, *writer);
+  }
+  grpc::Status Decide(ServerContext* context, grpc::ServerReader<v1::DecideRequest>* reader,
+                      v1::DecideResponse* response) override {
+    return Forward(*context, *reader, *response);
+  }
+  grpc::Status ListDecisions(ServerContext* context, const v1::ListDecisionsRequest* request,
+                             grpc::ServerWriter<v1::ListDecisionsResponse>* writer) override {
+    return Forward(*context, *request, *writer);
+  }
 };
 
 class AdminAdapter final : public v1::AdminService::Service, Forwarder {
@@ -149,6 +185,7 @@ std::vector<std::unique_ptr<grpc::Service>> NewGrpcServices(
     ApiService& api, const std::optional<Endpoint>& endpoint) {
   std::vector<std::unique_ptr<grpc::Service>> services;
   services.push_back(std::make_unique<MatchingAdapter>(api, endpoint));
+  services.push_back(std::make_unique<EntityAdapter>(api, endpoint));
   services.push_back(std::make_unique<AdminAdapter>(api, endpoint));
   return services;
 }

@@ -1,10 +1,13 @@
 #include "server/grpc/conversions.h"
 
+#include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_replace.h"
 #include "base/status.h"
 #include "grpc/grpc.h"
+#include "grpc/grpc_security_constants.h"
 #include "server/service/peer_user.h"
 
 namespace akin {
@@ -33,6 +36,13 @@ Caller ToCaller(grpc::ServerContextBase& context, const GrpcHeaders& headers,
     const std::optional<Endpoint> peer = ParsePeer(context.peer());
     if (!peer || !endpoint) return Invalid("the call did not come over TCP.");
     return FindPeerUser(*peer, *endpoint);
+  };
+  caller.certified_name = [&]() -> std::string {
+    const std::shared_ptr<const grpc::AuthContext> peer = context.auth_context();
+    if (peer == nullptr) return "";
+    const std::vector<grpc::string_ref> names =
+        peer->FindPropertyValues(GRPC_X509_CN_PROPERTY_NAME);
+    return names.empty() ? "" : std::string(names.front().data(), names.front().size());
   };
   caller.cancelled = [&] { return context.IsCancelled(); };
   caller.abort = [&](const absl::Status& status) {

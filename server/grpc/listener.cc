@@ -78,7 +78,8 @@ Listener::~Listener() {
 }
 
 void Listener::SetServing(bool serving) {
-  for (const char* service : {"", "akin.v1.MatchingService", "akin.v1.AdminService"}) {
+  for (const char* service :
+       {"", "akin.v1.MatchingService", "akin.v1.EntityService", "akin.v1.AdminService"}) {
     server_->GetHealthCheckService()->SetServingStatus(service, serving);
   }
 }

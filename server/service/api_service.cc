@@ -47,15 +47,15 @@ absl::Status RequireOwnUser(const Caller& caller) {
 
 }  // namespace
 
-absl::Status ApiService::Run(const Caller& caller, const std::string& request_type, CallKind kind,
-                             Handler handle) {
+absl::Status ApiService::Run(const Caller& caller, const std::string& request_type,
+                             CallPolicy policy, Handler handle) {
   const Call::Clock::time_point start = Call::Clock::now();
-  absl::Status status = CheckAndHandle(caller, kind, handle);
+  absl::Status status = CheckAndHandle(caller, policy, handle);
   const double seconds = std::chrono::duration<double>(Call::Clock::now() - start).count();
 
   const std::string method(absl::StripSuffix(request_type, "Request"));
   resources_.metrics->CountCall(method, status.code(), seconds);
-  if (const Level level = LevelOf(kind, status.code()); Logs(level)) {
+  if (const Level level = LevelOf(policy.kind, status.code()); Logs(level)) {
     LogFields fields = {{"method", method},
                         {"code", absl::StatusCodeToString(status.code())},
                         {"ms", std::round(seconds * 1e5) / 100},
@@ -67,13 +67,14 @@ absl::Status ApiService::Run(const Caller& caller, const std::string& request_ty
   return status;
 }
 
-absl::Status ApiService::CheckAndHandle(const Caller& caller, CallKind kind, Handler handle) {
-  const bool admin = kind == CallKind::kAdmin;
-  AKIN_RETURN_IF_ERROR(Authorize(caller, admin ? Right::kAdmin : Right::kMatching));
-  if (admin) AKIN_RETURN_IF_ERROR(resources_.RequireCatalog().status());
-  Call call(caller, resources_);
-  AKIN_RETURN_IF_ERROR(Admit(kind, call));
-  const absl::Cleanup release = [&] { Release(kind, call); };
+absl::Status ApiService::CheckAndHandle(const Caller& caller, CallPolicy policy, Handler handle) {
+  const bool admin = policy.kind == CallKind::kAdmin;
+  AKIN_ASSIGN_OR_RETURN(const Right held, RightOf(caller));
+  AKIN_RETURN_IF_ERROR(CheckRight(held, policy.right));
+  if (policy.right != Right::kMatching) AKIN_RETURN_IF_ERROR(resources_.RequireCatalog().status());
+  Call call(caller, held, resources_);
+  AKIN_RETURN_IF_ERROR(Admit(policy.kind, call));
+  const absl::Cleanup release = [&] { Release(policy.kind, call); };
 
   const bool loaded = loaded_;
   absl::Status status = CatchOutOfMemory([&] { return handle(call); });
@@ -91,9 +92,14 @@ absl::Status ApiService::CheckAndHandle(const Caller& caller, CallKind kind, Han
   return status;
 }
 
-absl::Status ApiService::Authorize(const Caller& caller, Right right) const {
+absl::StatusOr<Right> ApiService::RightOf(const Caller& caller) const {
   if (own_user_only_) AKIN_RETURN_IF_ERROR(RequireOwnUser(caller));
-  return tokens_.Authorize(caller.authorization, right);
+  return tokens_.RightOf(caller.authorization);
+}
+
+absl::Status ApiService::Authorize(const Caller& caller, Right right) const {
+  AKIN_ASSIGN_OR_RETURN(const Right held, RightOf(caller));
+  return CheckRight(held, right);
 }
 
 size_t ApiService::Running(CallKind kind) {

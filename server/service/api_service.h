@@ -22,15 +22,35 @@
 namespace akin {
 
 // Each kind has its own limit on running calls, so that bulk work cannot crowd out quick lookups,
-// nor either of them the operator. kAdmin needs the admin right, and the others the matching one.
+// nor either of them the operator.
 enum class CallKind : uint8_t { kLookup, kBulk, kAdmin };
 
+// How a method is admitted.
+struct CallPolicy {
+  CallKind kind;
+  Right right;
+};
+
+template <typename T, typename... Types>
+inline constexpr bool kIsOneOf = (std::is_same_v<T, Types> || ...);
+
 template <typename Request>
-constexpr CallKind KindOfCall() {
-  if (std::is_same_v<Request, v1::LookupRequest>) return CallKind::kLookup;
-  const bool bulk =
-      std::is_same_v<Request, v1::StreamLookupRequest> || std::is_same_v<Request, v1::GroupRequest>;
-  return bulk ? CallKind::kBulk : CallKind::kAdmin;
+constexpr CallPolicy PolicyOfCall() {
+  if (kIsOneOf<Request, v1::LookupRequest, v1::SuggestRequest>) {
+    return {CallKind::kLookup, Right::kMatching};
+  }
+  if (kIsOneOf<Request, v1::StreamLookupRequest, v1::GroupRequest>) {
+    return {CallKind::kBulk, Right::kMatching};
+  }
+  if (kIsOneOf<Request, v1::GetEntityRequest>) return {CallKind::kLookup, Right::kReview};
+  if (kIsOneOf<Request, v1::ListEntitiesRequest, v1::ListEventsRequest, v1::ListQuestionsRequest,
+               v1::DecideRequest, v1::ListDecisionsRequest>) {
+    return {CallKind::kBulk, Right::kReview};
+  }
+  if (kIsOneOf<Request, v1::GetIndexRequest, v1::ListIndexesRequest>) {
+    return {CallKind::kAdmin, Right::kReview};
+  }
+  return {CallKind::kAdmin, Right::kAdmin};
 }
 
 // Safe to use from any number of threads.
@@ -44,7 +64,7 @@ class ApiService {
   // Nothing queues: a call that finds no room fails at once with UNAVAILABLE, which clients retry.
   template <typename Request, typename Response>
   absl::Status Serve(const Caller& caller, const Request& request, Response& response) {
-    return Run(caller, Request::descriptor()->name(), KindOfCall<Request>(),
+    return Run(caller, Request::descriptor()->name(), PolicyOfCall<Request>(),
                [&](Call& call) { return Handle(call, request, response); });
   }
 
@@ -53,7 +73,7 @@ class ApiService {
   absl::Status ServeStream(const Caller& caller,
                            typename MessageStream<Request, Response>::Reader read,
                            typename MessageStream<Request, Response>::Writer write) {
-    return Run(caller, Request::descriptor()->name(), KindOfCall<Request>(), [&](Call& call) {
+    return Run(caller, Request::descriptor()->name(), PolicyOfCall<Request>(), [&](Call& call) {
       MessageStream<Request, Response> stream(call, read, write);
       return Handle(call, stream);
     });
@@ -70,9 +90,10 @@ class ApiService {
  private:
   using Handler = absl::FunctionRef<absl::Status(Call&)>;
 
-  absl::Status Run(const Caller& caller, const std::string& request_type, CallKind kind,
+  absl::StatusOr<Right> RightOf(const Caller& caller) const;
+  absl::Status Run(const Caller& caller, const std::string& request_type, CallPolicy policy,
                    Handler handle);
-  absl::Status CheckAndHandle(const Caller& caller, CallKind kind, Handler handle);
+  absl::Status CheckAndHandle(const Caller& caller, CallPolicy policy, Handler handle);
   absl::Status Admit(CallKind kind, Call& call);
   void Release(CallKind kind, Call& call);
   std::vector<Call*>& CallsOf(CallKind kind) { return calls_[static_cast<size_t>(kind)]; }

@@ -15,6 +15,7 @@
 #include "server/config/options.h"
 #include "server/service/caller.h"
 #include "server/service/requests.h"
+#include "server/service/tokens.h"
 #include "server/telemetry/metrics.h"
 
 namespace akin {
@@ -38,11 +39,14 @@ class Call {
  public:
   using Clock = std::chrono::steady_clock;
 
-  Call(const Caller& caller, const Resources& resources) : caller_(caller), resources_(resources) {}
+  Call(const Caller& caller, Right right, const Resources& resources)
+      : caller_(caller), right_(right), resources_(resources) {}
 
   const Caller& caller() const { return caller_; }
+  // The highest that the caller has, for an option that needs more than its method does.
+  Right right() const { return right_; }
   const Resources& resources() const { return resources_; }
-  // For an admin call, which is admitted only if there is a catalog.
+  // For a call that needs more than the matching right, which is admitted only if there is one.
   IndexCatalog& catalog() const { return *resources_.catalog; }
 
   // Work that stops when the call is cancelled or passes its deadline.
@@ -58,6 +62,7 @@ class Call {
 
  private:
   const Caller& caller_;
+  const Right right_;
   const Resources& resources_;
   std::atomic<int> transfers_ = 0;
   std::atomic<Clock::time_point> last_transfer_;

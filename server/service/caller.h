@@ -21,6 +21,8 @@ struct Caller {
   std::string peer;
   // The user who owns the client's end of a loopback connection. See FindPeerUser().
   std::function<absl::StatusOr<uid_t>()> local_user;
+  // The name in the client's verified certificate. Empty if it showed none.
+  std::function<std::string()> certified_name = [] { return std::string(); };
   std::chrono::system_clock::time_point deadline = std::chrono::system_clock::time_point::max();
   // Whether the client has gone, or the deadline has passed. It may be slow.
   std::function<bool()> cancelled = [] { return false; };

@@ -5,6 +5,7 @@
 
 #include "absl/status/status.h"
 #include "akin/v1/admin.pb.h"
+#include "akin/v1/entities.pb.h"
 #include "akin/v1/matching.pb.h"
 #include "server/service/call.h"
 
@@ -15,6 +16,24 @@ absl::Status Handle(Call& call, const v1::LookupRequest& request, v1::LookupResp
 absl::Status Handle(Call& call,
                     MessageStream<v1::StreamLookupRequest, v1::StreamLookupResponse>& stream);
 absl::Status Handle(Call& call, MessageStream<v1::GroupRequest, v1::GroupResponse>& stream);
+
+// In suggest_handlers.cc.
+absl::Status Handle(Call& call, const v1::SuggestRequest& request, v1::SuggestResponse& response);
+
+// In entity_handlers.cc.
+absl::Status Handle(Call& call,
+                    MessageStream<v1::ListEntitiesRequest, v1::ListEntitiesResponse>& stream);
+absl::Status Handle(Call& call, const v1::GetEntityRequest& request,
+                    v1::GetEntityResponse& response);
+absl::Status Handle(Call& call,
+                    MessageStream<v1::ListEventsRequest, v1::ListEventsResponse>& stream);
+
+// In review_handlers.cc.
+absl::Status Handle(Call& call,
+                    MessageStream<v1::ListQuestionsRequest, v1::ListQuestionsResponse>& stream);
+absl::Status Handle(Call& call, MessageStream<v1::DecideRequest, v1::DecideResponse>& stream);
+absl::Status Handle(Call& call,
+                    MessageStream<v1::ListDecisionsRequest, v1::ListDecisionsResponse>& stream);
 
 // In admin_handlers.cc.
 absl::Status Handle(Call& call, const v1::GetIndexRequest& request, v1::GetIndexResponse& response);

@@ -3,6 +3,7 @@
 #ifndef AKIN_SERVER_SERVICE_TOKENS_H_
 #define AKIN_SERVER_SERVICE_TOKENS_H_
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <mutex>
@@ -10,30 +11,38 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/status/status.h"
+#include "absl/status/statusor.h"
 #include "server/config/options.h"
 
 namespace akin {
 
-// The second includes the first.
-enum class Right : uint8_t { kMatching, kAdmin };
+// Each includes those before it. A reviewer may read whole indexes and store decisions, but cannot
+// change a row or an index.
+enum class Right : uint8_t { kMatching, kReview, kAdmin };
 
-// The bearer tokens of two files, as they were at most a second ago. A file that turns unreadable
-// or empty grants nothing until it is fixed. Safe to use from any number of threads.
+// PERMISSION_DENIED unless `held` includes `needed`.
+absl::Status CheckRight(Right held, Right needed);
+
+// The bearer tokens of a file for each right, as they were at most a second ago. A file that turns
+// unreadable or empty grants nothing until it is fixed. Safe to use from any number of threads.
 class Tokens {
  public:
-  explicit Tokens(const TokenFiles& files) : matching_{files.matching}, admin_{files.admin} {}
+  explicit Tokens(const TokenFiles& files)
+      : files_{{{Right::kAdmin, files.admin},
+                {Right::kReview, files.review},
+                {Right::kMatching, files.matching}}} {}
 
   // Call it first, to learn of a bad file at once.
   absl::Status Load();
 
-  bool required() const { return !matching_.path.empty() || !admin_.path.empty(); }
+  bool required() const;
 
-  // Checks the value of an `authorization` header, in constant time.
-  absl::Status Authorize(std::string_view header, Right right);
+  // What the value of an `authorization` header grants. Tokens are compared in constant time.
+  absl::StatusOr<Right> RightOf(std::string_view header);
 
  private:
   struct File {
+    Right right;
     std::string path;
     std::vector<std::string> tokens;
     absl::Status status;
@@ -45,8 +54,8 @@ class Tokens {
   void Refresh();
 
   std::mutex mutex_;
-  File matching_;
-  File admin_;
+  // The highest right first.
+  std::array<File, 3> files_;
   std::chrono::steady_clock::time_point next_refresh_;
 };
 
