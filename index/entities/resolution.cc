@@ -1,1 +1,7 @@
 #include "index/entities/resolution.h"
+
+namespace akin {
+
+Resolution::Resolution() = default;
+
+}  // namespace akin

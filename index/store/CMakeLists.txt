@@ -1,3 +1,3 @@
 akin_folder(
-  USES base/sqlite index/search index/store/definition
+  USES base/sqlite index/entities index/store/definition
   PRIVATE ICU::uc PkgConfig::xxhash)

@@ -23,7 +23,8 @@ struct Source {
 struct Manifest {
   Definition definition;
   Source source;
-  // Grows when the rows, the options or the calibration change. Compaction leaves it as it is.
+  // Grows when the rows, the options, the calibration or the decisions change. Compaction leaves it
+  // as it is.
   uint64_t version = 1;
   uint64_t row_count = 0;
   // The sum of the rows' checksums. It shows a lost row, and can follow changes one at a time.
@@ -31,6 +32,12 @@ struct Manifest {
   // The log holds the changes numbered above `compacted`, up to `last_change`.
   uint64_t compacted = 0;
   uint64_t last_change = 0;
+  // As `row_count` and `row_total`, for the entries of the index's Resolution.
+  uint64_t entry_count = 0;
+  uint64_t entry_total = 0;
+  // What those entries hold, so that describing an index need not read them.
+  uint64_t entity_count = 0;
+  uint64_t decision_count = 0;
 
   // How many changes to rows await compaction.
   uint64_t pending() const { return last_change - compacted; }

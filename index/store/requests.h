@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/sqlite/memory_file.h"
+#include "index/entities/resolution.h"
 #include "index/search/index.h"
 #include "index/store/manifest.h"
 
@@ -20,6 +21,8 @@ namespace akin {
 struct IndexVersion {
   uint64_t number = 0;
   std::shared_ptr<const Index> index;
+  // Of just these rows.
+  Resolution resolution;
 };
 
 // Changes by key, made all together or not at all.
@@ -46,6 +49,15 @@ struct Applied {
   uint64_t removed = 0;
   // Upserts of rows that were there already, and removals of keys that were not.
   uint64_t unchanged = 0;
+};
+
+// proto/akin/v1/entities.proto describes each, in DecideResponse.
+struct Decided {
+  uint64_t version = 0;
+  uint64_t stored = 0;
+  uint64_t forgotten = 0;
+  uint64_t unchanged = 0;
+  uint64_t moved_rows = 0;
 };
 
 // One version of an index, as the bytes of a rows.db.

@@ -9,6 +9,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -76,6 +77,15 @@ class Store {
   // share a directory can each answer from a table's latest changes.
   absl::StatusOr<Version> Preview(const std::string& name, const Batch& batch,
                                   const Work& work = {});
+
+  // See Resolution::Decide(). Decisions that change nothing make no new version.
+  absl::StatusOr<Decided> Decide(const std::string& name, std::span<const Decision> decisions,
+                                 bool forget_own_only, const Work& work = {});
+
+  // Adds the answers of a lookup to the review queue. It makes no new version. `asked` is the
+  // definition that they were looked up with: ABORTED if the key or the columns are now others.
+  absl::Status Keep(const std::string& name, const Definition& asked,
+                    std::span<const KeptAnswer> answers, const Work& work = {});
 
   // Folds the pending changes into the token file, and trims the log. Gives the version that was
   // current at the start, with nothing pending: it answers as a fresh build does.

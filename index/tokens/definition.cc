@@ -16,6 +16,21 @@ absl::Status RequireColumn(const Definition& definition, const std::string& name
                  absl::StrJoin(definition.header, ", "));
 }
 
+absl::Status ValidateMergeRule(const Definition& definition, const MergeRule& rule) {
+  using enum MergeRule::Pick;
+  if (rule.column != "*") AKIN_RETURN_IF_ERROR(RequireColumn(definition, rule.column));
+  if (std::ranges::count(definition.merge_rules, rule.column, &MergeRule::column) > 1) {
+    return Invalid("the column has two rules. Give it one.");
+  }
+  if (rule.preferred.empty() == (rule.pick == kPreferred)) {
+    return Invalid("\"preferred\", and no other rule, needs a list of preferred values.");
+  }
+  if (rule.by.empty() == (rule.pick == kNewest || rule.pick == kPreferred)) {
+    return Invalid("\"newest\" and \"preferred\", and no other rule, need a column to go by.");
+  }
+  return rule.by.empty() ? absl::OkStatus() : RequireColumn(definition, rule.by);
+}
+
 }  // namespace
 
 absl::Status Validate(const Definition& definition) {
@@ -40,6 +55,10 @@ absl::Status Validate(const Definition& definition) {
       return Invalid("weight of \"{}\": give a positive number, not {}.", column.name,
                      column.weight);
     }
+  }
+  for (const MergeRule& rule : definition.merge_rules) {
+    AKIN_RETURN_IF_ERROR(At(fmt::format("the merge rule of \"{}\"", rule.column),
+                            ValidateMergeRule(definition, rule)));
   }
   return definition.key.empty() ? absl::OkStatus() : RequireColumn(definition, definition.key);
 }

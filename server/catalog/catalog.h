@@ -10,6 +10,7 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,9 @@ struct CatalogOptions {
   // With kServe, it works in the background, and callers can only name sources.
   Store::Access access = Store::Access::kServe;
   StoreOptions store;
+  // Other servers answer for the same indexes, from copies of their own. Entities, decisions and
+  // kept answers would differ between them, and so are refused.
+  bool replica = false;
   // From the server's configuration. Each has a `table`, with its password if it needs one.
   std::map<std::string, v1::Source> sources;
   // Indexes that the configuration declares. Each names one of `sources`, and has no header.
@@ -77,6 +81,13 @@ class IndexCatalog {
   // needed.
   absl::Status Change(const std::string& name,
                       absl::FunctionRef<absl::Status(ManagedIndex&)> change);
+
+  // As Store's, but a replica refuses them, and outside a server a maintained index first catches
+  // up with its table.
+  absl::StatusOr<Decided> Decide(const std::string& name, std::span<const Decision> decisions,
+                                 bool forget_own_only, const Work& work = {});
+  absl::Status Keep(const std::string& name, const Definition& asked,
+                    std::span<const KeptAnswer> answers, const Work& work = {});
 
   // Opens a private file in the data directory, for the length of a call. It is never committed.
   absl::Status OpenScratchFile(AtomicFile& file) const;

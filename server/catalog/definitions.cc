@@ -15,6 +15,8 @@ namespace {
 
 // Of a compared column, over all its alternatives. It bounds the work of finding them.
 constexpr int kMaxParts = 128;
+// It bounds the work of finding their columns.
+constexpr int kMaxMergeRules = 1000;
 
 absl::StatusOr<Numerals> NumeralsFromProto(v1::Numerals numerals) {
   switch (numerals) {
@@ -104,6 +106,25 @@ void ColumnToProto(const Column& column, v1::Column& message) {
   if (counts.kana) message.add_distinguish(v1::DISTINCTION_KANA);
 }
 
+// The API lists the picks in the engine's order, after PICK_UNSPECIFIED.
+constexpr v1::MergeRule::Pick PickToProto(MergeRule::Pick pick) {
+  return static_cast<v1::MergeRule::Pick>(static_cast<int>(pick) + 1);
+}
+static_assert(PickToProto(MergeRule::Pick::kPreferred) == v1::MergeRule::PICK_PREFERRED);
+
+absl::StatusOr<MergeRule::Pick> PickFromProto(v1::MergeRule::Pick pick) {
+  if (pick == v1::MergeRule::PICK_UNSPECIFIED) return MergeRule::Pick::kFrequent;
+  if (v1::MergeRule::Pick_IsValid(pick)) return static_cast<MergeRule::Pick>(pick - 1);
+  return Invalid("merge_rules: pick frequent, newest, longest or preferred.");
+}
+
+void MergeRuleToProto(const MergeRule& rule, v1::MergeRule& message) {
+  message.set_column(rule.column);
+  message.set_pick(PickToProto(rule.pick));
+  message.set_by(rule.by);
+  message.mutable_preferred()->Add(rule.preferred.begin(), rule.preferred.end());
+}
+
 }  // namespace
 
 std::string Respelled(const std::string& name, const std::vector<std::string>& names) {
@@ -154,6 +175,9 @@ absl::StatusOr<Definition> FromProto(const v1::Definition& message) {
     if (message.has_delimiters()) column.text.delimiters = message.delimiters();
     definition.columns.push_back(std::move(column));
   }
+  definition.entities = message.entities();
+  AKIN_ASSIGN_OR_RETURN(definition.merge_rules,
+                        FromProto(message.merge_rules(), definition.header));
   AKIN_RETURN_IF_ERROR(Validate(definition));
   // Options find a column by its name.
   for (const Column& column : definition.columns) {
@@ -172,6 +196,24 @@ absl::StatusOr<Definition> FromProto(const v1::Definition& message) {
   return definition;
 }
 
+absl::StatusOr<std::vector<MergeRule>> FromProto(
+    const google::protobuf::RepeatedPtrField<v1::MergeRule>& messages,
+    const std::vector<std::string>& header) {
+  if (messages.size() > kMaxMergeRules) {
+    return Invalid("merge_rules: give at most {}, not {}. A rule for \"*\" covers many columns.",
+                   kMaxMergeRules, messages.size());
+  }
+  std::vector<MergeRule> rules;
+  for (const v1::MergeRule& message : messages) {
+    AKIN_ASSIGN_OR_RETURN(const MergeRule::Pick pick, PickFromProto(message.pick()));
+    rules.push_back({Respelled(message.column(), header),
+                     pick,
+                     Respelled(message.by(), header),
+                     {message.preferred().begin(), message.preferred().end()}});
+  }
+  return rules;
+}
+
 void ToProto(const Definition& definition, v1::Definition& message) {
   message.mutable_header()->Add(definition.header.begin(), definition.header.end());
   message.set_key(definition.key);
@@ -182,6 +224,10 @@ void ToProto(const Definition& definition, v1::Definition& message) {
   for (const SynonymSet& set : definition.synonyms) {
     message.add_synonyms()->mutable_phrases()->Add(set.begin(), set.end());
   }
+  message.set_entities(definition.entities);
+  for (const MergeRule& rule : definition.merge_rules) {
+    MergeRuleToProto(rule, *message.add_merge_rules());
+  }
 }
 
 void ToProto(const std::string& name, const Manifest& manifest, v1::Index& message) {
@@ -189,6 +235,8 @@ void ToProto(const std::string& name, const Manifest& manifest, v1::Index& messa
   message.set_version(manifest.version);
   message.set_row_count(manifest.row_count);
   message.set_pending_changes(manifest.pending());
+  message.set_entity_count(manifest.entity_count);
+  message.set_decision_count(manifest.decision_count);
   message.set_tuned(!manifest.definition.calibration.empty());
   ToProto(manifest.definition, *message.mutable_definition());
   *message.mutable_kinds() = KindsOf(manifest.definition);

@@ -34,6 +34,12 @@ std::optional<size_t> OversizedValue(const ColumnExpression& column,
 // The result is valid. INVALID_ARGUMENT names the field at fault.
 absl::StatusOr<Definition> FromProto(const v1::Definition& message);
 
+// The rules with their columns as `header` spells them. Validate() checks them, as part of a
+// definition.
+absl::StatusOr<std::vector<MergeRule>> FromProto(
+    const google::protobuf::RepeatedPtrField<v1::MergeRule>& messages,
+    const std::vector<std::string>& header);
+
 // These fill an empty message.
 void ToProto(const Definition& definition, v1::Definition& message);
 void ToProto(const std::string& name, const Manifest& manifest, v1::Index& message);

@@ -33,6 +33,10 @@ std::vector<std::string> Needed(const v1::Definition& wanted) {
   };
   for (const v1::Column& column : wanted.columns()) add(column.name());
   add(wanted.key());
+  for (const v1::MergeRule& rule : wanted.merge_rules()) {
+    if (rule.column() != "*") add(rule.column());
+    add(rule.by());
+  }
   return names;
 }
 

@@ -16,6 +16,11 @@ NLOHMANN_JSON_SERIALIZE_ENUM(Numerals, {{Numerals::kUnset, nullptr},
                                         {Numerals::kTrailing, "trailing"},
                                         {Numerals::kBoth, "both"}})
 
+NLOHMANN_JSON_SERIALIZE_ENUM(MergeRule::Pick, {{MergeRule::Pick::kFrequent, "frequent"},
+                                               {MergeRule::Pick::kNewest, "newest"},
+                                               {MergeRule::Pick::kLongest, "longest"},
+                                               {MergeRule::Pick::kPreferred, "preferred"}})
+
 // The parts that a whole column can hold. One that this release does not know is read as none.
 NLOHMANN_JSON_SERIALIZE_ENUM(Part, {{Part::kNone, nullptr},
                                     {Part::kGiven, "given"},
@@ -68,6 +73,13 @@ void VisitProfile(auto& profile, const auto& visit) {
   visit("placeholders", placeholders);
 }
 
+void VisitMergeRule(auto& rule, const auto& visit) {
+  visit("column", rule.column);
+  visit("pick", rule.pick);
+  visit("by", rule.by);
+  visit("preferred", rule.preferred);
+}
+
 void VisitDefinition(auto& definition, const auto& visit) {
   visit("header", definition.header);
   visit("key", definition.key);
@@ -109,6 +121,10 @@ std::string ToJson(const Definition& definition) {
     if (column.text.delimiters) entry["delimiters"] = *column.text.delimiters;
     if (column.kind) entry["kind"] = *column.kind;
   }
+  if (definition.entities) json["entities"] = true;
+  for (const MergeRule& rule : definition.merge_rules) {
+    VisitMergeRule(rule, Into(json["merge_rules"].emplace_back()));
+  }
   json["profiles"] = ProfilesToTree(definition.profiles);
   json["offsets"] = definition.calibration;
   // Release 0.1 needs this, and would take offsets in it for whole weights.
@@ -135,6 +151,10 @@ absl::StatusOr<Definition> DefinitionFromJson(std::string_view json) try {
     VisitColumn(column, From(entry));
     if (entry.contains("delimiters")) From(entry)("delimiters", column.text.delimiters.emplace());
     if (entry.contains("kind")) From(entry)("kind", column.kind.emplace());
+  }
+  definition.entities = parsed.value("entities", false);
+  for (const Json& entry : parsed.value("merge_rules", Json::array())) {
+    VisitMergeRule(definition.merge_rules.emplace_back(), From(entry));
   }
   if (parsed.contains("profiles")) definition.profiles = ProfilesFromTree(parsed["profiles"]);
   definition.calibration = parsed.contains("offsets")
