@@ -100,18 +100,18 @@ absl::Status CheckBothLabels(std::span<const RowPair> pairs) {
   return absl::OkStatus();
 }
 
-// `calibration` with the link offsets that fit `decisions`.
-Calibration RefitLink(Calibration calibration, std::span<const Decision> decisions) {
+// `calibration` with the link offsets that fit `examples`.
+Calibration RefitLink(Calibration calibration, std::span<const Example> examples) {
   RegressionOptions options{.stiffness = kLinkStiffness};
   for (size_t i = 0; i < kSignals.size(); ++i) {
     // A signal that is the same for all pairs would carry this table's value to other tables.
-    const auto differs = [&](const Decision& decision) {
-      return decision.options[0].signals.values[i] != decisions[0].options[0].signals.values[i];
+    const auto differs = [&](const Example& example) {
+      return example.options[0].signals.values[i] != examples[0].options[0].signals.values[i];
     };
-    if (i == FindSignal("base") || std::ranges::any_of(decisions, differs))
+    if (i == FindSignal("base") || std::ranges::any_of(examples, differs))
       options.signals.push_back(i);
   }
-  const Signals offsets = FitWeights(decisions, options);
+  const Signals offsets = FitWeights(examples, options);
   std::erase_if(calibration,
                 [](const auto& entry) { return entry.first.starts_with(kLinkPrefix); });
   for (const size_t i : options.signals) {
@@ -130,7 +130,7 @@ std::vector<uint32_t> LabelRows(const TokenIndex& index, const Labels& labels) {
   return of_rows;
 }
 
-// Turns labels into decisions about the graph's edges.
+// Turns labels into examples about the graph's edges.
 class EdgeLabeller {
  public:
   EdgeLabeller(const TokenIndex& index, const Graph& graph) : graph_(graph), parameters_(graph) {
@@ -145,7 +145,7 @@ class EdgeLabeller {
 
   // From the pairs that are not in fold `left_out`, and from what they imply: if A is B and is not
   // C, then B is not C either.
-  std::vector<Decision> Decisions(std::span<const RowPair> pairs, size_t left_out) const {
+  std::vector<Example> Examples(std::span<const RowPair> pairs, size_t left_out) const {
     const size_t records = graph_.incident.size();
     std::vector<const RowPair*> training;
     absl::flat_hash_set<std::pair<RecordId, RecordId>> withheld;
@@ -169,15 +169,15 @@ class EdgeLabeller {
     for (const RowPair* pair : training) {
       if (!pair->same) different.insert(heads(RecordsOf(*pair)));
     }
-    std::vector<Decision> decisions;
+    std::vector<Example> examples;
     for (size_t i = 0; i < graph_.edges.size(); ++i) {
       const Edge& edge = graph_.edges[i];
       const auto both = heads(edge.pair);
       const bool same = both.first == both.second;
       if ((same || different.contains(both)) && !withheld.contains({edge.pair.a, edge.pair.b}))
-        decisions.push_back({{{parameters_.SignalsOf(i), same, UntunedLogOdds(edge)}}});
+        examples.push_back({{{parameters_.SignalsOf(i), same, UntunedLogOdds(edge)}}});
     }
-    return decisions;
+    return examples;
   }
 
  private:
@@ -223,8 +223,8 @@ absl::StatusOr<PairTuning> TunePairs(const Index& index, std::span<const Labelle
   const Calibration& present = index.definition().calibration;
   std::vector<Calibration> held_out(kPairFolds);
   for (size_t fold = 0; fold < kPairFolds; ++fold)
-    held_out[fold] = RefitLink({}, labeller.Decisions(labelled, fold));
-  PairTuning tuning{.calibration = RefitLink(present, labeller.Decisions(labelled, kPairFolds)),
+    held_out[fold] = RefitLink({}, labeller.Examples(labelled, fold));
+  PairTuning tuning{.calibration = RefitLink(present, labeller.Examples(labelled, kPairFolds)),
                     .pairs = labelled.size()};
   for (const RowPair& pair : labelled) tuning.uncompared += pair.is_compared ? 0 : 1;
   AKIN_ASSIGN_OR_RETURN(tuning.before, MeasurePairs(tokens, graph, labelled, {&present, 1}, work));

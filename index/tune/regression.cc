@@ -11,15 +11,15 @@ namespace {
 
 class Problem {
  public:
-  Problem(std::span<const Decision> decisions, const RegressionOptions& options)
-      : decisions_(decisions), options_(options) {
+  Problem(std::span<const Example> examples, const RegressionOptions& options)
+      : examples_(examples), options_(options) {
     Eigen::Index count = 0;
-    for (const Decision& decision : decisions) count += std::ssize(decision.options);
+    for (const Example& example : examples) count += std::ssize(example.options);
     values_.resize(std::ssize(options.signals), count);
     offsets_.resize(count);
     Eigen::Index column = 0;
-    for (const Decision& decision : decisions) {
-      for (const Decision::Option& option : decision.options) {
+    for (const Example& example : examples) {
+      for (const Example::Option& option : example.options) {
         for (Eigen::Index i = 0; i < values_.rows(); ++i)
           values_(i, column) = option.signals.values[options.signals[i]];
         offsets_[column++] = option.offset;
@@ -98,9 +98,9 @@ class Problem {
     LossSlopes slopes;
     Eigen::VectorXf mean(size);
     Eigen::Index first = 0;
-    for (const Decision& decision : decisions_) {
-      const auto values = values_.middleCols(first, std::ssize(decision.options));
-      slopes.Compute(decision, std::span(scores.data() + first, decision.options.size()));
+    for (const Example& example : examples_) {
+      const auto values = values_.middleCols(first, std::ssize(example.options));
+      slopes.Compute(example, std::span(scores.data() + first, example.options.size()));
       std::ranges::copy(slopes.gradients,
                         gradients.data() + std::exchange(first, first + values.cols()));
       slope.loss += slopes.loss;
@@ -111,7 +111,7 @@ class Problem {
       for (Eigen::Index i = 0; i < values.cols(); ++i) {
         const float probability = slopes.probabilities[i];
         if (std::min(probability, 1 - probability) < kNegligible) continue;
-        const auto weight = static_cast<float>(decision.weight * probability *
+        const auto weight = static_cast<float>(example.weight * probability *
                                                (values.cols() > 1 ? 1 : 1 - probability));
         spreads.col(filled++) = std::sqrt(weight) * (values.col(i) - mean);
         if (filled == kBatch) flush();
@@ -124,7 +124,7 @@ class Problem {
     return slope;
   }
 
-  std::span<const Decision> decisions_;
+  std::span<const Example> examples_;
   const RegressionOptions& options_;
   // A column for each option.
   Eigen::MatrixXf values_;
@@ -133,29 +133,29 @@ class Problem {
 
 }  // namespace
 
-void LossSlopes::Compute(const Decision& decision, std::span<const float> scores) {
+void LossSlopes::Compute(const Example& example, std::span<const float> scores) {
   constexpr float kFarBehind = -60;
   const bool has_no = scores.size() == 1;
   const float most = has_no ? std::max(scores[0], 0.0F) : std::ranges::max(scores);
   const auto odds = [&](float score) { return std::exp(std::max(score - most, kFarBehind)); };
   double all = has_no ? odds(0) : 0;
-  double right = has_no && !decision.options[0].right ? all : 0;
+  double right = has_no && !example.options[0].right ? all : 0;
   probabilities.resize(scores.size());
   gradients.resize(scores.size());
   for (size_t i = 0; i < scores.size(); ++i) {
     all += probabilities[i] = odds(scores[i]);
-    if (decision.options[i].right) right += probabilities[i];
+    if (example.options[i].right) right += probabilities[i];
   }
-  loss = decision.weight * std::log(all / right);
+  loss = example.weight * std::log(all / right);
   for (size_t i = 0; i < scores.size(); ++i) {
-    const double wanted = decision.options[i].right ? probabilities[i] / right : 0;
+    const double wanted = example.options[i].right ? probabilities[i] / right : 0;
     probabilities[i] = static_cast<float>(probabilities[i] / all);
-    gradients[i] = static_cast<float>(decision.weight * (probabilities[i] - wanted));
+    gradients[i] = static_cast<float>(example.weight * (probabilities[i] - wanted));
   }
 }
 
-Signals FitWeights(std::span<const Decision> decisions, const RegressionOptions& options) {
-  const Eigen::VectorXd solved = Problem(decisions, options).Solve();
+Signals FitWeights(std::span<const Example> examples, const RegressionOptions& options) {
+  const Eigen::VectorXd solved = Problem(examples, options).Solve();
   Signals weights;
   for (Eigen::Index i = 0; i < solved.size(); ++i) {
     weights.values[options.signals[i]] = static_cast<float>(std::round(solved[i] * 1000) / 1000);

@@ -11,9 +11,9 @@
 
 namespace akin {
 
-// One decision among options, whose probabilities are the softmax of their scores. A single option
+// One choice among options, whose probabilities are the softmax of their scores. A single option
 // stands against "no", which scores 0, so that is logistic regression.
-struct Decision {
+struct Example {
   struct Option {
     Signals signals;
     bool right = false;
@@ -26,10 +26,10 @@ struct Decision {
   double weight = 1;
 };
 
-// How a decision's loss changes with the score of each option.
+// How an example's loss changes with the score of each option.
 struct LossSlopes {
   // `scores` has one for each option, and includes its offset.
-  void Compute(const Decision& decision, std::span<const float> scores);
+  void Compute(const Example& example, std::span<const float> scores);
 
   double loss = 0;
   std::vector<float> probabilities;
@@ -46,7 +46,7 @@ struct RegressionOptions {
 };
 
 // The weights that make the right options likeliest.
-Signals FitWeights(std::span<const Decision> decisions, const RegressionOptions& options);
+Signals FitWeights(std::span<const Example> examples, const RegressionOptions& options);
 
 }  // namespace akin
 

@@ -52,23 +52,23 @@ JudgedAnswer LabelledQuery::Judge(const ConfidenceModel& model) const {
 }
 
 void LabelledQuery::AddRankExample(const ConfidenceModel& model, double weight,
-                                   std::vector<Decision>& decisions) const {
+                                   std::vector<Example>& examples) const {
   if (exact_copy_ || truths_.size() < 2 || std::ranges::none_of(truths_, &Truth::any_row_right))
     return;
-  Decision& decision = decisions.emplace_back(Decision{.weight = weight});
+  Example& example = examples.emplace_back(Example{.weight = weight});
   for (size_t i = 0; i < truths_.size(); ++i) {
     const Signals signals = Ranker::WithoutField(ranker_.entries()[i].signals);
-    decision.options.push_back({signals, truths_[i].any_row_right, model.rank.Score(signals)});
+    example.options.push_back({signals, truths_[i].any_row_right, model.rank.Score(signals)});
   }
 }
 
 void LabelledQuery::AddMatchExample(const ConfidenceModel& model, double weight,
-                                    std::vector<Decision>& decisions) const {
+                                    std::vector<Example>& examples) const {
   if (exact_copy_ || truths_.empty()) return;
   Ranker ranker = ranker_;
   ranker.Decide(model);
   const Signals& signals = ranker.entries()[ranker.winner()].signals;
-  decisions.push_back(
+  examples.push_back(
       {{{signals, truths_[ranker.winner()].any_row_right, model.match.Score(signals)}}, weight});
 }
 

@@ -30,9 +30,9 @@ class LabelledQuery {
 
   // Append what this input teaches each stage, if anything. The offsets are the scores of `model`.
   void AddRankExample(const ConfidenceModel& model, double weight,
-                      std::vector<Decision>& decisions) const;
+                      std::vector<Example>& examples) const;
   void AddMatchExample(const ConfidenceModel& model, double weight,
-                       std::vector<Decision>& decisions) const;
+                       std::vector<Example>& examples) const;
 
  private:
   struct Truth {

@@ -15,15 +15,15 @@ namespace {
 constexpr double kStiffness = 1.5;
 constexpr size_t kFolds = 5;
 
-// Adds to `calibration` what the weights of `stage` lack for these decisions. Only the signals that
+// Adds to `calibration` what the weights of `stage` lack for these examples. Only the signals that
 // it already weighs are tuned, as a small sample says little about the rare ones.
-void TuneStage(std::string_view name, const Stage& stage, std::span<const Decision> decisions,
+void TuneStage(std::string_view name, const Stage& stage, std::span<const Example> examples,
                Calibration& calibration) {
   RegressionOptions options{.stiffness = kStiffness};
   for (size_t i = 0; i < kSignals.size(); ++i) {
     if (stage.weights.values[i] != 0) options.signals.push_back(i);
   }
-  const Signals offsets = FitWeights(decisions, options);
+  const Signals offsets = FitWeights(examples, options);
   for (const size_t i : options.signals) calibration[WeightName(name, i)] = offsets.values[i];
 }
 
@@ -31,17 +31,17 @@ void TuneStage(std::string_view name, const Stage& stage, std::span<const Decisi
 Calibration Refit(std::span<const LabelledQuery> queries, size_t left_out) {
   const ConfidenceModel fitted;
   Calibration calibration;
-  std::vector<Decision> decisions;
+  std::vector<Example> examples;
   for (size_t i = 0; i < queries.size(); ++i) {
-    if (i % kFolds != left_out) queries[i].AddRankExample(fitted, 1, decisions);
+    if (i % kFolds != left_out) queries[i].AddRankExample(fitted, 1, examples);
   }
-  TuneStage("rank", fitted.rank, decisions, calibration);
+  TuneStage("rank", fitted.rank, examples, calibration);
   const ConfidenceModel ranked(calibration);
-  decisions.clear();
+  examples.clear();
   for (size_t i = 0; i < queries.size(); ++i) {
-    if (i % kFolds != left_out) queries[i].AddMatchExample(ranked, 1, decisions);
+    if (i % kFolds != left_out) queries[i].AddMatchExample(ranked, 1, examples);
   }
-  TuneStage("match", fitted.match, decisions, calibration);
+  TuneStage("match", fitted.match, examples, calibration);
   return calibration;
 }
 

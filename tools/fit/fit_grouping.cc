@@ -37,7 +37,7 @@ void GroupingStudy::ScorePairs(const Stage& pair) const {
 
 template <typename SignalsOf>
 void GroupingStudy::Teach(bool with_hopeless, SignalsOf signals_of,
-                          std::vector<Decision>& decisions) const {
+                          std::vector<Example>& examples) const {
   constexpr double kSampledOfEachSort = 2'500;
   // Each line counts as 500 pairs of duplicates, times its importance.
   const double weight = 500 * task->importance / std::max(duplicates_, 4.0);
@@ -55,7 +55,7 @@ void GroupingStudy::Teach(bool with_hopeless, SignalsOf signals_of,
                                             (kSampledOfEachSort * task->importance)) +
                         1;
     if (seen[sort_of(i)]++ % stride == stride / 2)
-      decisions.push_back({{{signals_of(i), duplicate_[i]}}, weight * static_cast<double>(stride)});
+      examples.push_back({{{signals_of(i), duplicate_[i]}}, weight * static_cast<double>(stride)});
   }
 }
 
@@ -63,7 +63,7 @@ void GroupingStudy::Fit(std::span<const GroupingStudy* const> studies, bool with
                         Model& model) {
   // The true rate of duplicates is given to the first fit, and then left out of the prior. So the
   // other weights say what a pair proves, and not what kind of table it probably comes from.
-  std::vector<Decision> decisions;
+  std::vector<Example> examples;
   for (const GroupingStudy* study : studies) {
     const double rate =
         (study->duplicates_ + 3) / static_cast<double>(study->graph_.incident.size() + 10);
@@ -72,21 +72,21 @@ void GroupingStudy::Fit(std::span<const GroupingStudy* const> studies, bool with
       signals["duplicate_rate"] = static_cast<float>(std::log(std::min(rate, 3.0)) + 1);
       return signals;
     };
-    study->Teach(/*with_hopeless=*/true, signals_of, decisions);
+    study->Teach(/*with_hopeless=*/true, signals_of, examples);
   }
-  model.pair = FitStage(decisions, {.stiffness = 5, .trees = with_trees ? 60 : 0});
+  model.pair = FitStage(examples, {.stiffness = 5, .trees = with_trees ? 60 : 0});
   for (const GroupingStudy* study : studies) study->ScorePairs(model.pair);
 
   // One model serves every round, so it learns from what the earlier fits lead to as well.
-  decisions.clear();
+  examples.clear();
   for (const int rounds : {0, kLearningRounds - 1, kLearningRounds - 1}) {
     for (const GroupingStudy* study : studies) {
       LearnProbabilities(model.link, rounds, {1}, study->graph_).IgnoreError();
       const EmParameters parameters(study->graph_);
       study->Teach(/*with_hopeless=*/false, [&](size_t i) { return parameters.SignalsOf(i); },
-                   decisions);
+                   examples);
     }
-    model.link = FitStage(decisions, {.stiffness = 5, .trees = with_trees ? 50 : 0});
+    model.link = FitStage(examples, {.stiffness = 5, .trees = with_trees ? 50 : 0});
   }
 }
 

@@ -31,10 +31,10 @@ class GroupingStudy {
   // Gives the edges of the graph their priors.
   void ScorePairs(const Stage& pair) const;
 
-  // Adds a decision for each of a sample of the edges, with the signals
+  // Adds an example for each of a sample of the edges, with the signals
   // that `signals_of` gives.
   template <typename SignalsOf>
-  void Teach(bool with_hopeless, SignalsOf signals_of, std::vector<Decision>& decisions) const;
+  void Teach(bool with_hopeless, SignalsOf signals_of, std::vector<Example>& examples) const;
 
   // Its priors and probabilities are those of the last model that was tried.
   mutable Graph graph_;

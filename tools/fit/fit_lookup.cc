@@ -27,28 +27,28 @@ void LookupStudy::Sample(Teach teach) const {
 
 void LookupStudy::Fit(std::span<const LookupStudy* const> studies, bool with_trees, Model& model) {
   model.rank = model.match = {};
-  std::vector<Decision> decisions;
+  std::vector<Example> examples;
   const ConfidenceModel blank({}, model);
   for (const LookupStudy* study : studies) {
     study->Sample([&](const LabelledQuery& query, double weight) {
-      query.AddRankExample(blank, weight, decisions);
+      query.AddRankExample(blank, weight, examples);
     });
   }
-  model.rank = FitStage(decisions, {.stiffness = 2});
+  model.rank = FitStage(examples, {.stiffness = 2});
   const ConfidenceModel ranked({}, model);
-  decisions.clear();
+  examples.clear();
   for (const LookupStudy* study : studies) {
     study->Sample([&](const LabelledQuery& query, double weight) {
-      query.AddMatchExample(ranked, weight, decisions);
+      query.AddMatchExample(ranked, weight, examples);
     });
   }
   // Where a row is the input word for word, a "no" is a pair that the labels missed.
-  std::erase_if(decisions, [](const Decision& decision) {
-    const Decision::Option& winner = decision.options.front();
+  std::erase_if(examples, [](const Example& example) {
+    const Example::Option& winner = example.options.front();
     return !winner.right && winner.signals["similarity"] > 0.985F &&
            winner.signals["rivalry"] < 0.05F;
   });
-  model.match = FitStage(decisions, {.stiffness = 2, .trees = with_trees ? 80 : 0});
+  model.match = FitStage(examples, {.stiffness = 2, .trees = with_trees ? 80 : 0});
 }
 
 std::vector<double> LookupStudy::Measure(const Model& fitted) const {

@@ -70,12 +70,12 @@ Tree ParseDump(const char* dump, std::span<const size_t> signals) {
 }
 
 // Gradient boosting, on the same loss as the weights have.
-std::vector<Tree> Boost(std::span<const Decision> decisions, std::span<const size_t> signals,
+std::vector<Tree> Boost(std::span<const Example> examples, std::span<const size_t> signals,
                         const Signals& weights, int count) {
   std::vector<float> values;
   std::vector<float> margins;
-  for (const Decision& decision : decisions) {
-    for (const Decision::Option& option : decision.options) {
+  for (const Example& example : examples) {
+    for (const Example::Option& option : example.options) {
       for (const size_t signal : signals) values.push_back(option.signals.values[signal]);
       margins.push_back(weights.Dot(option.signals));
     }
@@ -111,11 +111,11 @@ std::vector<Tree> Boost(std::span<const Decision> decisions, std::span<const siz
     const float* scores = nullptr;
     Check(XGBoosterPredict(booster, matrix, /*option_mask=*/1, 0, /*training=*/1, &size, &scores));
     size_t at = 0;
-    for (const Decision& decision : decisions) {
-      slopes.Compute(decision, {scores + at, decision.options.size()});
-      for (size_t i = 0; i < decision.options.size(); ++i, ++at) {
+    for (const Example& example : examples) {
+      slopes.Compute(example, {scores + at, example.options.size()});
+      for (size_t i = 0; i < example.options.size(); ++i, ++at) {
         gradients[at] = slopes.gradients[i];
-        curvatures[at] = static_cast<float>(decision.weight) * slopes.probabilities[i] *
+        curvatures[at] = static_cast<float>(example.weight) * slopes.probabilities[i] *
                          (1 - slopes.probabilities[i]);
       }
     }
@@ -132,10 +132,10 @@ std::vector<Tree> Boost(std::span<const Decision> decisions, std::span<const siz
 
 }  // namespace
 
-Stage FitStage(std::span<const Decision> decisions, const StageOptions& options) {
+Stage FitStage(std::span<const Example> examples, const StageOptions& options) {
   Signals totals;
-  for (const Decision& decision : decisions) {
-    for (const Decision::Option& option : decision.options) {
+  for (const Example& example : examples) {
+    for (const Example::Option& option : example.options) {
       for (size_t i = 0; i < kSignals.size(); ++i)
         totals.values[i] += std::abs(option.signals.values[i]);
     }
@@ -144,9 +144,9 @@ Stage FitStage(std::span<const Decision> decisions, const StageOptions& options)
   for (size_t i = 0; i < kSignals.size(); ++i) {
     if (totals.values[i] > 0) regression.signals.push_back(i);
   }
-  Stage stage{.weights = FitWeights(decisions, regression)};
+  Stage stage{.weights = FitWeights(examples, regression)};
   if (options.trees > 0)
-    stage.trees = Boost(decisions, regression.signals, stage.weights, options.trees);
+    stage.trees = Boost(examples, regression.signals, stage.weights, options.trees);
   return stage;
 }
 

@@ -18,7 +18,7 @@ struct StageOptions {
 };
 
 // It uses the signals that are ever other than 0, each only in the direction of its Effect.
-Stage FitStage(std::span<const Decision> decisions, const StageOptions& options);
+Stage FitStage(std::span<const Example> examples, const StageOptions& options);
 
 }  // namespace akin
 
