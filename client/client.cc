@@ -19,9 +19,9 @@ struct Client::Link {
         options(options),
         stub(channels.balanced) {}
 
-  Route RouteUntil(Deadline deadline) {
+  Route RouteUntil(Deadline deadline, const std::stop_token& stop) {
     if (options.timeout) deadline = std::min(deadline, Clock::now() + *options.timeout);
-    return {stub, *channels.balanced, deadline, options.patience};
+    return {stub, *channels.balanced, deadline, options.patience, stop};
   }
 
   const Channels channels;
@@ -57,12 +57,18 @@ absl::StatusOr<v1::LookupResponse> Client::Lookup(const v1::LookupRequest& reque
 }
 
 absl::Status Client::Lookup(const BulkLookup& lookup, Deadline deadline) const {
-  return RunBulkLookup(link_->RouteUntil(deadline), lookup);
+  return RunBulkLookup(link_->RouteUntil(deadline, stop_), lookup);
 }
 
 absl::Status Client::Group(const v1::GroupRequest::Start& start, const RowSource& rows,
                            const GroupSinks& sinks, Deadline deadline) const {
-  return RunBulkGroup(link_->RouteUntil(deadline), start, rows, sinks);
+  return RunBulkGroup(link_->RouteUntil(deadline, stop_), start, rows, sinks);
+}
+
+Client Client::CancelledBy(std::stop_token stop) const {
+  Client copy = *this;
+  copy.stop_ = std::move(stop);
+  return copy;
 }
 
 absl::Status Client::Diagnose(const absl::Status& failure) const {

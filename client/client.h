@@ -8,6 +8,7 @@
 #include <cstddef>
 #include <functional>
 #include <memory>
+#include <stop_token>
 #include <string>
 #include <vector>
 
@@ -84,6 +85,9 @@ class Client {
   absl::Status Group(const v1::GroupRequest::Start& start, const RowSource& rows,
                      const GroupSinks& sinks, Deadline deadline = Deadline::max()) const;
 
+  // A copy whose bulk lookups and groupings end with CANCELLED once `stop` is requested.
+  Client CancelledBy(std::stop_token stop) const;
+
   // It refuses to change an index if the address is that of several replicas.
   const AdminClient& admin() const { return admin_; }
 
@@ -97,6 +101,7 @@ class Client {
 
   std::shared_ptr<Link> link_;
   AdminClient admin_;
+  std::stop_token stop_;
 };
 
 }  // namespace akin

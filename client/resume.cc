@@ -32,8 +32,10 @@ absl::Status Persist(const Route& route,
   for (bool first = true;; first = false) {
     grpc::ClientContext call;
     call.set_deadline(route.deadline);
+    const std::stop_callback cancel(route.stop, [&call] { call.TryCancel(); });
     Attempt outcome = attempt(call);
     if (!outcome.ours.ok()) return std::move(outcome.ours);
+    if (route.stop.stop_requested()) return std::move(outcome.theirs);
     if (!IsPassing(outcome.theirs) || !route.resumes()) return std::move(outcome.theirs);
 
     if (std::exchange(delivered, outcome.delivered) < outcome.delivered || first) {

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <stop_token>
 #include <string_view>
 #include <vector>
 
@@ -23,6 +24,7 @@ struct Route {
   Deadline deadline;
   // See ConnectOptions. Zero: the call is made once.
   std::chrono::milliseconds patience;
+  std::stop_token stop;
 
   bool resumes() const { return patience.count() > 0; }
 };

@@ -62,6 +62,11 @@ void Progress::Stop() {
   painter.swap(painter_);
 }
 
+Progress::Snapshot Progress::Now() {
+  const std::scoped_lock lock(mutex_);
+  return {activity_, done_, total_};
+}
+
 void Progress::Paint(const std::stop_token& stop) {
   std::condition_variable_any sleeper;
   std::unique_lock lock(mutex_);

@@ -22,6 +22,13 @@ void EraseProgress();
 // Any thread may report. One thread may call Advance() at a time.
 class Progress {
  public:
+  struct Snapshot {
+    std::string activity;
+    uint64_t done = 0;
+    // 0 if it is not known.
+    uint64_t total = 0;
+  };
+
   // Starts a stage, with no rows done. Quick work never shows.
   void Begin(std::string activity);
   void Advance() { done_.store(done_.load(kRelaxed) + 1, kRelaxed); }
@@ -29,6 +36,8 @@ class Progress {
   void Expect(uint64_t rows) { total_.store(rows, kRelaxed); }
   // For good, so that something else can be printed.
   void Stop();
+  // For showing it somewhere else than on a terminal.
+  Snapshot Now();
 
  private:
   using Clock = std::chrono::steady_clock;
