@@ -45,10 +45,11 @@ akin_unity(akin_stubs)
 
 if(AKIN_ENGINE)
   # gRPC serves Health by itself, but reflection describes it only if its messages are linked.
-  find_path(AKIN_GRPC_PROTOS grpc/health/v1/health.proto PATH_SUFFIXES share/grpc-proto REQUIRED)
   add_custom_command(
-    OUTPUT ${out}/grpc/health/v1/health.pb.cc
-    COMMAND protobuf::protoc -I ${AKIN_GRPC_PROTOS} grpc/health/v1/health.proto --cpp_out=${out})
+    OUTPUT ${out}/grpc/health/v1/health.pb.cc ${out}/grpc/health/v1/health.pb.h
+    COMMAND protobuf::protoc grpc/health/v1/health.proto --cpp_out=${out}
+    DEPENDS grpc/health/v1/health.proto
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   add_library(akin_health_proto ${out}/grpc/health/v1/health.pb.cc)
   target_link_libraries(akin_health_proto PUBLIC akin_proto)
   target_compile_options(akin_health_proto PRIVATE -O0)
