@@ -6,6 +6,7 @@ project(akin VERSION 0.1.0 LANGUAGES C CXX
 option(AKIN_ENGINE "Build the engine, the tables and the service layer" ${PROJECT_IS_TOP_LEVEL})
 option(AKIN_SERVICE "Build what needs gRPC: the server and the client library" ON)
 option(AKIN_TESTS "Build the tests of the engine and of what uses it" ${PROJECT_IS_TOP_LEVEL})
+option(AKIN_FUZZ "Link the fuzz targets with libFuzzer, which needs Clang" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -70,6 +71,7 @@ endif()
 
 if(AKIN_ENGINE AND AKIN_TESTS)
   include(cmake/test.cmake)
+  add_subdirectory(tests/fuzz)
   add_subdirectory(tests/index)
   add_subdirectory(tests/index/store)
   add_subdirectory(tests/matcher)
