@@ -13,6 +13,7 @@
 #include "absl/status/statusor.h"
 #include "base/parallel.h"
 #include "base/rows.h"
+#include "index/tokens/attachments.h"
 #include "index/tokens/definition.h"
 #include "index/tokens/flat.h"
 #include "index/tokens/row_reader.h"
@@ -129,6 +130,7 @@ class TokenIndex {
 
   const Vocabulary& vocabulary() const { return vocabulary_; }
   const SoundIndex& by_sound() const { return by_sound_; }
+  const Attachments& attachments() const { return attachments_; }
   // Of a word that one record has.
   float unique_rarity() const { return unique_rarity_; }
   Postings PostingsOf(TermId term, RecordRange range) const;
@@ -170,6 +172,7 @@ class TokenIndex {
   FlatArray<Signature> signatures_;
 
   SoundIndex by_sound_{vocabulary_};
+  Attachments attachments_;
   float unique_rarity_ = 0;
   std::vector<uint64_t> array_sizes_;
   std::vector<std::span<const std::byte>> image_;

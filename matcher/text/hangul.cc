@@ -118,6 +118,15 @@ std::string RomanizeHangul(std::u16string_view jamo) {
   return latin;
 }
 
+std::string_view KoreanKeysOf(char16_t jamo) {
+  if (IsInitial(jamo)) return kInitialKeys[jamo - kFirstInitial];
+  if (IsVowel(jamo)) return kVowelKeys[jamo - kFirstVowel];
+  if (IsFinal(jamo)) return kFinalKeys[jamo - kNoFinal];
+  // Standing alone, ㅀ and ㅄ normalise to these old initials.
+  if (jamo == 0x111A) return "fg";
+  return jamo == 0x1121 ? "qt" : "";
+}
+
 std::optional<std::string> FromKoreanKeyboard(std::string_view typed) {
   constexpr int kFewestSyllables = 3;
   const auto any = [](std::string_view) { return true; };

@@ -23,6 +23,9 @@ void AppendDecomposed(std::u16string_view text, std::u16string& out);
 // The Revised Romanization of a word of jamo, with the commoner changes of sound.
 std::string RomanizeHangul(std::u16string_view jamo);
 
+// The keys that give `jamo` on the standard Korean keyboard. Empty for any other symbol.
+std::string_view KoreanKeysOf(char16_t jamo);
+
 // What the keys in `typed` give on the standard Korean keyboard, in UTF-8. Nothing unless all the
 // letters make whole syllables, and at least three.
 std::optional<std::string> FromKoreanKeyboard(std::string_view typed);

@@ -1,1 +1,1 @@
-akin_folder(USES index/grouping index/tune server/catalog server/config PRIVATE OpenSSL::Crypto)
+akin_folder(USES index/grouping index/suggest index/tune server/catalog server/config PRIVATE OpenSSL::Crypto)

@@ -8,3 +8,7 @@ target_link_libraries(akin_invent PRIVATE akin_tools_synthetic)
 
 add_executable(akin_load load.cc)
 target_link_libraries(akin_load PRIVATE akin_client akin_table)
+
+add_executable(akin_typing typing.cc)
+target_link_libraries(akin_typing PRIVATE akin_index_suggest akin_tools_synthetic ICU::uc)
+akin_optimise(-O1 akin_typing)
