@@ -47,9 +47,7 @@ absl::StatusOr<Response> LongCall(Calls& calls,
 
 struct AdminClient::Stub {
   // The name is resolved each time, since replicas come and go.
-  absl::Status CheckCanChange() const {
-    return address.empty() ? absl::OkStatus() : RequireOneServer(address);
-  }
+  absl::Status CheckCanChange() const { return RequireOneServer(address); }
 
   Calls calls;
   const std::string address;

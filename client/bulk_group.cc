@@ -20,7 +20,7 @@ absl::Status Receive(auto& stream, const RowBuffer& rows, const GroupSinks& sink
   const auto is_row = [&](uint32_t key) { return key >= 1 && key <= rows.size(); };
   v1::GroupResponse response;
   std::vector<std::string_view> row;
-  std::vector<std::string_view> canonical;
+  std::vector<std::string_view> other;
   while (stream.Read(&response)) {
     if (sinks.kinds && !response.kinds().empty() && delivered == 0) {
       AKIN_RETURN_IF_ERROR(sinks.kinds(response.kinds()));
@@ -29,12 +29,19 @@ absl::Status Receive(auto& stream, const RowBuffer& rows, const GroupSinks& sink
       if (!is_row(member.key_in()) || !is_row(member.key_out())) return Mismatch();
       if (!is_new()) continue;
       rows.Get(member.key_in() - 1, row);
-      rows.Get(member.key_out() - 1, canonical);
-      AKIN_RETURN_IF_ERROR(sinks.member(row, canonical, member));
+      rows.Get(member.key_out() - 1, other);
+      AKIN_RETURN_IF_ERROR(sinks.member(row, other, member));
     }
     for (const v1::MergedGroup& group : response.groups()) {
       if (!is_new()) continue;
       AKIN_RETURN_IF_ERROR(sinks.group(group));
+    }
+    for (const v1::ScoredPair& pair : response.pairs()) {
+      if (!is_row(pair.key_in()) || !is_row(pair.other_key_in())) return Mismatch();
+      if (!is_new()) continue;
+      rows.Get(pair.key_in() - 1, row);
+      rows.Get(pair.other_key_in() - 1, other);
+      AKIN_RETURN_IF_ERROR(sinks.pair(row, other, pair));
     }
     for (const uint32_t groups : response.trial_groups()) {
       if (is_new()) sinks.trial(groups);
@@ -48,7 +55,7 @@ absl::Status Receive(auto& stream, const RowBuffer& rows, const GroupSinks& sink
 absl::Status RunBulkGroup(const Route& route, const v1::GroupRequest::Start& start,
                           const RowSource& rows, const GroupSinks& sinks) {
   const bool gets_members = !start.options().merge() || start.with_members();
-  KeptTable table(rows, gets_members || route.resumes());
+  KeptTable table(rows, gets_members || start.with_pairs() || route.resumes());
   size_t delivered = 0;
   return Persist(route, [&](grpc::ClientContext& call) {
     const auto stream = route.stub.Group(&call);

@@ -1,3 +1,4 @@
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -13,12 +14,20 @@ namespace {
 
 using Stream = grpc::ClientReaderWriter<v1::StreamLookupRequest, v1::StreamLookupResponse>;
 
+constexpr size_t kBatchesInFlight = 6;
+
 // One bulk lookup, over as many streams as it takes. An input stays in the window until the sink
 // has had its answer, and a new stream begins with what is there.
+//
+// With `one_to_one`, each answer depends on all of the inputs. So the window has no bound, and a
+// new stream sends the answered inputs again too, and passes over their answers.
 class Run {
  public:
   Run(const Route& route, const BulkLookup& lookup)
-      : route_(route), lookup_(lookup), reference_(lookup.reference, route.resumes()) {}
+      : route_(route),
+        lookup_(lookup),
+        reference_(lookup.reference, route.resumes()),
+        window_(one_to_one() ? SIZE_MAX : kBatchesInFlight) {}
 
   Attempt Try(grpc::ClientContext& call) {
     const auto stream = route_.stub.StreamLookup(&call);
@@ -30,11 +39,14 @@ class Run {
   }
 
  private:
+  bool one_to_one() const { return lookup_.start.options().one_to_one(); }
+
   absl::Status Converse(grpc::ClientContext& call, Stream& stream) {
     SendStart<v1::StreamLookupRequest>(stream, lookup_.start);
     v1::StreamLookupResponse description;
     if (!stream.Read(&description)) return absl::OkStatus();
     AKIN_RETURN_IF_ERROR(Plan(description.definition()));
+    if (one_to_one()) AKIN_RETURN_IF_ERROR(Rewind(description.version()));
     if (lookup_.start.has_definition()) {
       AKIN_RETURN_IF_ERROR(SendTable(stream, &v1::StreamLookupRequest::mutable_reference,
                                      reference_.FromTheStart()));
@@ -64,6 +76,19 @@ class Run {
     return absl::FailedPreconditionError(
         "the lookup lost its server, and where it resumed, the index has other columns or options. "
         "Give every replica the same definition, and run it again.");
+  }
+
+  // Another version could assign the rows otherwise, and so give one of them a second time.
+  absl::Status Rewind(uint64_t version) {
+    if (std::exchange(version_, version) != version && delivered_ > 0) {
+      return absl::FailedPreconditionError(
+          "the lookup lost its server, and where it resumed, the index has another version. Run it "
+          "again.");
+    }
+    window_.PutBack(std::exchange(answered_batches_, {}));
+    answered_ = 0;
+    repeats_ = delivered_;
+    return absl::OkStatus();
   }
 
   absl::Status TellKinds(const v1::StreamLookupResponse& response) {
@@ -129,11 +154,16 @@ class Run {
       for (const v1::Answer& answer : response.answers()) {
         if (batch == nullptr) batch = window_.Front();
         if (batch == nullptr) return Mismatch();
-        batch->Get(answered_, input);
-        AKIN_RETURN_IF_ERROR(plan_->sink(input, answer));
-        ++delivered_;
+        if (repeats_ > 0) {
+          --repeats_;
+        } else {
+          batch->Get(answered_, input);
+          AKIN_RETURN_IF_ERROR(plan_->sink(input, answer));
+          ++delivered_;
+        }
         if (++answered_ < batch->size()) continue;
-        window_.Pop();
+        auto done = window_.Pop();
+        if (one_to_one()) answered_batches_.push_back(std::move(done));
         batch = nullptr;
         answered_ = 0;
       }
@@ -156,6 +186,10 @@ class Run {
   // The receiving thread's: the answers of the window's first batch, and of all.
   size_t answered_ = 0;
   size_t delivered_ = 0;
+  // And for `one_to_one`. The next `repeats_` answers have been delivered before.
+  BatchWindow::Batches answered_batches_;
+  size_t repeats_ = 0;
+  uint64_t version_ = 0;
 };
 
 }  // namespace

@@ -1,8 +1,9 @@
-// What the calls of both clients share. It is no part of the library's interface.
+// What the calls of the clients share. It is no part of the library's interface.
 
 #ifndef AKIN_CLIENT_CALLS_H_
 #define AKIN_CLIENT_CALLS_H_
 
+#include <chrono>
 #include <cstddef>
 #include <string_view>
 
@@ -22,11 +23,12 @@ inline absl::Status FromGrpc(const grpc::Status& status) {
 }
 
 template <typename Stub, typename Request, typename Response>
-absl::StatusOr<Response> Call(Stub& stub,
-                              grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
-                                                           Response*),
-                              const Request& request) {
+absl::StatusOr<Response> Call(
+    Stub& stub, grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&, Response*),
+    const Request& request,
+    std::chrono::system_clock::time_point deadline = std::chrono::system_clock::time_point::max()) {
   grpc::ClientContext call;
+  call.set_deadline(deadline);
   Response response;
   AKIN_RETURN_IF_ERROR(FromGrpc((stub.*method)(&call, request, &response)));
   return response;

@@ -24,6 +24,10 @@ struct Client::Link {
     return {stub, *channels.balanced, deadline, options.patience, stop};
   }
 
+  absl::Status CheckCanAsk(const v1::LookupOptions& lookup) const {
+    return lookup.keep_reviews() ? RequireEntityServer(address) : absl::OkStatus();
+  }
+
   const Channels channels;
   // Empty if the channel is the caller's.
   const std::string address;
@@ -45,18 +49,23 @@ Client::Client(const std::shared_ptr<grpc::Channel>& channel)
                                     ConnectOptions{.patience = std::chrono::seconds(0)})) {}
 
 Client::Client(std::shared_ptr<Link> link)
-    : link_(std::move(link)), admin_(link_->channels.single, link_->address) {}
+    : link_(std::move(link)),
+      admin_(link_->channels.single, link_->address),
+      entities_(link_->channels.single, link_->address) {}
 
 absl::StatusOr<v1::LookupResponse> Client::Lookup(const v1::LookupRequest& request,
                                                   Deadline deadline) const {
-  grpc::ClientContext call;
-  call.set_deadline(deadline);
-  v1::LookupResponse response;
-  AKIN_RETURN_IF_ERROR(FromGrpc(link_->stub.Lookup(&call, request, &response)));
-  return response;
+  AKIN_RETURN_IF_ERROR(link_->CheckCanAsk(request.options()));
+  return Call(link_->stub, &v1::MatchingService::Stub::Lookup, request, deadline);
+}
+
+absl::StatusOr<v1::SuggestResponse> Client::Suggest(const v1::SuggestRequest& request,
+                                                    Deadline deadline) const {
+  return Call(link_->stub, &v1::MatchingService::Stub::Suggest, request, deadline);
 }
 
 absl::Status Client::Lookup(const BulkLookup& lookup, Deadline deadline) const {
+  AKIN_RETURN_IF_ERROR(link_->CheckCanAsk(lookup.start.options()));
   return RunBulkLookup(link_->RouteUntil(deadline, stop_), lookup);
 }
 

@@ -17,6 +17,7 @@
 #include "client/admin_client.h"
 #include "client/cells.h"
 #include "client/connect.h"
+#include "client/entity_client.h"
 
 namespace akin {
 
@@ -58,6 +59,8 @@ struct GroupSinks {
   std::function<void(uint32_t groups)> trial;
   // Optional.
   KindsSink kinds;
+  // With `with_pairs`.
+  std::function<absl::Status(Cells row, Cells other, const v1::ScoredPair& pair)> pair;
 };
 
 // Cheap to copy, and safe to use from any number of threads.
@@ -74,11 +77,14 @@ class Client {
   absl::StatusOr<v1::LookupResponse> Lookup(const v1::LookupRequest& request,
                                             Deadline deadline = Deadline::max()) const;
 
+  absl::StatusOr<v1::SuggestResponse> Suggest(const v1::SuggestRequest& request,
+                                              Deadline deadline = Deadline::max()) const;
+
   // If their server dies, the next two resume on another. Each source is still read once, and each
   // result delivered once.
 
-  // Takes constant memory, however many inputs there are. It keeps a copy of a temporary index's
-  // rows, to send them again.
+  // Takes constant memory, however many inputs there are, except that `one_to_one` keeps them all.
+  // It keeps a copy of a temporary index's rows, to send them again.
   absl::Status Lookup(const BulkLookup& lookup, Deadline deadline = Deadline::max()) const;
 
   // Keeps a copy of the rows until their results arrive.
@@ -90,6 +96,8 @@ class Client {
 
   // It refuses to change an index if the address is that of several replicas.
   const AdminClient& admin() const { return admin_; }
+  // It refuses any call then, and so does a lookup with `keep_reviews`.
+  const EntityClient& entities() const { return entities_; }
 
   // A call's failure, put in words for a person if the server is out of reach or not ready.
   absl::Status Diagnose(const absl::Status& failure) const;
@@ -102,6 +110,7 @@ class Client {
   std::shared_ptr<Link> link_;
   AdminClient admin_;
   std::stop_token stop_;
+  EntityClient entities_;
 };
 
 }  // namespace akin

@@ -14,6 +14,7 @@
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "akin/v1/admin.pb.h"
+#include "akin/v1/entities.pb.h"
 #include "akin/v1/matching.pb.h"
 #include "base/endpoint.h"
 #include "base/secrets.h"
@@ -113,7 +114,8 @@ absl::StatusOr<std::string> Token(const ConnectOptions& options) {
 // The methods that are safe to repeat, as a service config names them.
 std::string SafeMethods() {
   std::vector<std::string> names;
-  for (const auto* message : {v1::LookupRequest::descriptor(), v1::Index::descriptor()}) {
+  for (const auto* message :
+       {v1::LookupRequest::descriptor(), v1::Index::descriptor(), v1::Decision::descriptor()}) {
     const google::protobuf::ServiceDescriptor& service = *message->file()->service(0);
     for (int i = 0; i < service.method_count(); ++i) {
       if (!service.method(i)->options().has_idempotency_level()) continue;
@@ -193,6 +195,7 @@ absl::StatusOr<Channels> OpenChannels(const std::string& address, const ConnectO
 }
 
 absl::Status RequireOneServer(const std::string& address) {
+  if (address.empty()) return absl::OkStatus();
   AKIN_ASSIGN_OR_RETURN(const std::vector<Endpoint> endpoints, ParseEndpoints(address));
   std::vector<std::string> found;
   if (endpoints.size() == 1) AddAddresses(endpoints[0], found);
@@ -205,6 +208,15 @@ absl::Status RequireOneServer(const std::string& address) {
   return Error(absl::StatusCode::kFailedPrecondition,
                "{} is several replicas, and this would reach only one of them. Change their source "
                "table instead, or do this on each replica by its own address.",
+               address);
+}
+
+absl::Status RequireEntityServer(const std::string& address) {
+  absl::Status one = RequireOneServer(address);
+  if (!absl::IsFailedPrecondition(one)) return one;
+  return Error(one.code(),
+               "{} is several replicas, and each has entities, questions and decisions of its own. "
+               "Keep them on one server, and give its address.",
                address);
 }
 

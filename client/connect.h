@@ -54,8 +54,10 @@ struct Channels {
 absl::StatusOr<Channels> OpenChannels(const std::string& address, const ConnectOptions& options);
 
 // FAILED_PRECONDITION if `address` is a list, or a name with several addresses. A name with one
-// address in IPv4 and one in IPv6 counts as one server.
+// address in IPv4 and one in IPv6 counts as one server, and so does an empty `address`.
 absl::Status RequireOneServer(const std::string& address);
+// The same, in words for a call about entities or decisions.
+absl::Status RequireEntityServer(const std::string& address);
 
 // The errors for a server that does not answer, and for one that is NOT_SERVING.
 absl::Status Unreachable(const std::string& address, const ConnectOptions& options,

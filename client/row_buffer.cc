@@ -37,7 +37,7 @@ void BatchWindow::Close() {
 
 bool BatchWindow::AwaitRoom() {
   std::unique_lock lock(mutex_);
-  room_.wait(lock, [this] { return closed_ || batches_.size() < kCapacity; });
+  room_.wait(lock, [this] { return closed_ || batches_.size() < capacity_; });
   return !closed_;
 }
 
@@ -51,10 +51,17 @@ const RowBuffer* BatchWindow::Front() {
   return batches_.empty() ? nullptr : batches_.front().get();
 }
 
-void BatchWindow::Pop() {
+std::shared_ptr<const RowBuffer> BatchWindow::Pop() {
   const std::scoped_lock lock(mutex_);
+  std::shared_ptr<const RowBuffer> batch = std::move(batches_.front());
   batches_.pop_front();
   room_.notify_one();
+  return batch;
+}
+
+void BatchWindow::PutBack(const Batches& batches) {
+  const std::scoped_lock lock(mutex_);
+  batches_.insert(batches_.begin(), batches.begin(), batches.end());
 }
 
 }  // namespace akin

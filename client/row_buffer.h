@@ -35,10 +35,12 @@ class RowBuffer {
 };
 
 // The batches that have been sent and not wholly answered, shared by the thread that sends and the
-// one that receives. It holds few, which keeps the sender from running ahead and memory constant.
+// one that receives. Its capacity keeps the sender from running ahead, and memory constant.
 class BatchWindow {
  public:
   using Batches = std::deque<std::shared_ptr<const RowBuffer>>;
+
+  explicit BatchWindow(size_t capacity) : capacity_(capacity) {}
 
   // At the start of a stream, which must send these first.
   Batches Open();
@@ -51,11 +53,12 @@ class BatchWindow {
 
   // Null if there is none: a batch is pushed before it is sent, so it is here before its answers.
   const RowBuffer* Front();
-  void Pop();
+  std::shared_ptr<const RowBuffer> Pop();
+  // Undoes the Pop() of each.
+  void PutBack(const Batches& batches);
 
  private:
-  static constexpr size_t kCapacity = 6;
-
+  const size_t capacity_;
   std::mutex mutex_;
   std::condition_variable room_;
   Batches batches_;
