@@ -20,6 +20,7 @@ namespace {
 class Cleanse {
  public:
   explicit Cleanse(Command command) : session_(command.session()), connection_(command) {
+    connection_.ShareWriters();
     command.Bind({"JOB", "FILE", "The job, in YAML. Its paths are relative to its own folder."},
                  path_);
     command.Bind({"--check", "", "Checks the job, and reads no rows."}, check_);

@@ -10,6 +10,10 @@ namespace akin::cli {
 void AddLookup(Command parent);
 void AddGroup(Command parent);
 void AddExplain(Command parent);
+void AddSuggest(Command parent);
+// entities, review and decisions.
+void AddListings(Command parent);
+void AddDecide(Command parent);
 void AddEvaluate(Command parent);
 void AddCleanse(Command parent);
 void AddServe(Command parent);

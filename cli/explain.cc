@@ -10,7 +10,6 @@
 #include "cli/commands.h"
 #include "cli/common/connection.h"
 #include "table/aligned_writer.h"
-#include "table/core/encoding.h"
 
 namespace akin::cli {
 namespace {
@@ -37,6 +36,8 @@ void Print(const v1::Match& match) {
   std::cout << fmt::format("{}: {}\n  confidence {}, similarity {}\n",
                            cleanse::VerdictText(match.verdict()), RowText(match.row()),
                            ScoreText(match.confidence()), ScoreText(match.similarity()));
+  if (match.entity() != 0) std::cout << fmt::format("  entity {}\n", match.entity());
+  if (match.decided()) std::cout << "  A person decided that the input means this row.\n";
   if (!why.reasons().empty()) std::cout << "\nWhy\n";
   for (const std::string& reason : why.reasons()) std::cout << "  " << Printable(reason) << "\n";
 
@@ -44,7 +45,8 @@ void Print(const v1::Match& match) {
   for (const auto& pair : why.pairs()) std::cout << "  " << Printable(PairLine(pair)) << "\n";
 
   std::cout << "\nEvidence, in log-odds\n";
-  if (why.contributions().empty()) std::cout << "  None is needed: the input is an exact copy.\n";
+  if (why.contributions().empty() && !match.decided())
+    std::cout << "  None is needed: the input is an exact copy.\n";
   for (const auto& part : why.contributions()) {
     std::cout << fmt::format("  {:+6.2f}  {}\n", part.log_odds(), part.signal());
   }
@@ -69,7 +71,7 @@ class Explain {
  public:
   explicit Explain(Command command)
       : session_(command.session()),
-        search_(command, {"explain", "rest", "detail", "against"}),
+        search_(command, {"explain", "rest", "detail", "against", "one_to_one", "keep_reviews"}),
         connection_(command) {
     command.Bind({"VALUES", "TEXT", "One for each compared column, in order."}, values_);
     command.Bind({"--row", "[COL=]VALUE",
@@ -86,7 +88,7 @@ class Explain {
       v1::RowChoice& choice = *lookup_.start.mutable_options()->mutable_against();
       if (value != row_) choice.set_column(column);
       choice.set_value(value);
-      if (!IsUtf8(row_)) return Invalid("--row: the text is not UTF-8. Set the terminal to UTF-8.");
+      AKIN_RETURN_IF_ERROR(cleanse::CheckTyped("--row", row_));
     }
     const absl::Status status = search_.Run(connection_, lookup_);
     absl::string_view message = status.message();

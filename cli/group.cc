@@ -23,8 +23,11 @@ class Group {
     AKIN_ASSIGN_OR_RETURN(const auto input, input_flags_.Open(table_, task_.columns()));
     AKIN_RETURN_IF_ERROR(task_.Open(*input));
     AKIN_RETURN_IF_ERROR(Locate(task_.Run(connection_, *input), input.get(), nullptr));
-    return output_.Finish(task_.rows(), fmt::format("{} in {}.", Count(task_.rows(), "row"),
-                                                    Count(task_.groups(), "group")));
+    const cleanse::PairTable& pairs = task_.pairs();
+    return output_.Finish(
+        task_.rows(),
+        fmt::format("{} in {}{}.", Count(task_.rows(), "row"), Count(task_.groups(), "group"),
+                    pairs.wanted() ? ", with " + Count(pairs.rows(), "scored pair") : ""));
   }
 
  private:
@@ -42,7 +45,7 @@ void AddGroup(Command parent) {
       {"group",
        "Find the rows of a table that are the same thing.",
        {"akin group customers.xlsx --on name,address -o grouped.xlsx --report grouped.html",
-        "akin group titles.csv --on title --threshold 0.7",
+        "akin group titles.csv --on title --threshold 0.7 --pairs pairs.csv",
         "akin group members.csv --index households --data-dir data",
         "akin group customers.csv --on name --merge --canonical highest --canonical-column seen"}});
 }

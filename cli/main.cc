@@ -71,9 +71,12 @@ int main(int argc, char** argv) {
     AddLookup(akin);
     AddGroup(akin);
     AddExplain(akin);
+    AddSuggest(akin);
     AddEvaluate(akin);
     AddCleanse(akin);
     AddIndex(akin);
+    AddListings(akin);
+    AddDecide(akin);
     AddServe(akin);
     AddHealth(akin);
   };

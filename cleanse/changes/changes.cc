@@ -54,6 +54,9 @@ Columns WithHistory(Columns columns, std::string& notes) {
 }
 
 class Changes final : public Step {
+  // It gives only what is new, and makes its own check.
+  bool can_be_cut_off() const override { return false; }
+
   std::string Describe(uint64_t row) const override {
     return fmt::format("change {} of {}", first_number_ + row - 1, label());
   }

@@ -22,6 +22,28 @@ class Discard final : public Step {
   }
 };
 
+// A data directory cannot be open for reading while it is open for change. So if one step changes
+// an index while the rows flow, all of them ask to.
+class ChangingService final : public Service {
+ public:
+  explicit ChangingService(std::unique_ptr<Service> service) : service_(std::move(service)) {}
+
+  bool has_credentials() const override { return service_->has_credentials(); }
+
+  absl::Status Use(Stored stored,
+                   const std::function<absl::Status(const Client&)>& job) const override {
+    return service_->Use(stored == Stored::kRead ? Stored::kChanged : stored, job);
+  }
+
+ private:
+  const std::unique_ptr<Service> service_;
+};
+
+bool KeepsReviews(const Node& node) {
+  return (node.key() == "lookup" && node["keep_reviews"].FlagOr(false).value_or(false)) ||
+         std::ranges::any_of(node.children(), KeepsReviews);
+}
+
 std::vector<std::string> NamesOf(const std::vector<StepKind>& kinds) {
   std::vector<std::string> names(kinds.size());
   std::ranges::transform(kinds, names.begin(), &StepKind::name);
@@ -117,6 +139,12 @@ absl::Status Job::Append(Branch& branch, std::unique_ptr<Step> step, const Node&
   if (!branch.steps.empty()) branch.steps.back()->next_ = step.get();
   steps_.push_back(step.get());
   return node.Blame(branch.steps.emplace_back(std::move(step))->Open());
+}
+
+std::unique_ptr<Service> Job::Connect(Parameters& step) const {
+  std::unique_ptr<Service> service = options_.connect(step);
+  if (peeking() || !KeepsReviews(steps())) return service;
+  return std::make_unique<ChangingService>(std::move(service));
 }
 
 absl::StatusOr<std::string> Job::Input(const Node& name, const std::string& query) {

@@ -23,7 +23,7 @@ namespace akin::cleanse {
 struct JobOptions {
   std::vector<StepKind> sources;
   std::vector<StepKind> steps;
-  // Declares the options that say where the service is, for one step that matches.
+  // See Job::Connect().
   std::function<std::unique_ptr<Service>(Parameters&)> connect;
   // Above 0: Run() keeps this many rows of each step, stops when it has them, and writes nothing.
   size_t peek = 0;
@@ -66,6 +66,12 @@ class Job {
   // The columns that the steps so far have added which repeat the values of another.
   std::vector<cleanse::Output::Column>& copies() { return copies_; }
 
+  // The tables whose rows the steps so far will replace, without `overwrite`.
+  std::vector<std::string>& replaced() { return replaced_; }
+
+  // Declares the options that say where the service is, for one step that calls it.
+  std::unique_ptr<Service> Connect(Parameters& step) const;
+
   // Each gives the TABLE or path that `name` has, ready to open. They fail if the job would then
   // write a table twice, or one that it reads.
   absl::StatusOr<std::string> Input(const Node& name, const std::string& query = "");
@@ -99,6 +105,7 @@ class Job {
   std::string source_table_;
   std::vector<Use> uses_;
   std::vector<cleanse::Output::Column> copies_;
+  std::vector<std::string> replaced_;
   // Outlives the steps, which hold its connections.
   sql::Transactions transactions_;
   Branch main_branch_;

@@ -99,6 +99,8 @@ class Step {
   const std::vector<std::vector<std::string>>& sample() const { return sample_; }
 
   virtual Role role() const { return Role::kPasses; }
+  // For a source: whether far fewer rows than before are a sign that it was cut off.
+  virtual bool can_be_cut_off() const { return true; }
   // Where the row with this number that EmitNew() gave was found.
   virtual std::string Describe(uint64_t row) const;
 

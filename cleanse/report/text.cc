@@ -35,7 +35,10 @@ std::string Number(uint64_t number) {
 }
 
 std::string Count(uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", Number(count), noun, count == 1 ? "" : "s");
+  if (count == 1) return fmt::format("1 {}", noun);
+  if (noun.ends_with("ty"))
+    return fmt::format("{} {}ies", Number(count), noun.substr(0, noun.size() - 1));
+  return fmt::format("{} {}s", Number(count), noun);
 }
 
 std::string Duration(double seconds, int decimals) {

@@ -15,7 +15,7 @@ std::string_view ScoreText(double score);
 // "1,200".
 std::string Number(uint64_t number);
 
-// "1 row", "1,200 rows".
+// "1 row", "1,200 rows", "2 entities".
 std::string Count(uint64_t count, std::string_view noun);
 
 // "4.25 s", "3 min 20 s", "2 h 5 min". Only the first has decimals.

@@ -39,8 +39,9 @@ absl::Status AddSynonymTable(TableReader& table, v1::Definition& definition) {
 Comparison::Comparison(Parameters& parameters)
     : column_flags_(WithColumnsFirst(parameters, on_), *v1::Column::descriptor(), {"name"},
                     Flags::Scope::kColumn),
-      table_flags_(parameters, *v1::Definition::descriptor(),
-                   {"header", "key", "columns", "synonyms", "synonym_lists"}),
+      table_flags_(
+          parameters, *v1::Definition::descriptor(),
+          {"header", "key", "columns", "synonyms", "synonym_lists", "entities", "merge_rules"}),
       synonym_flags_(parameters, "synonyms") {
   parameters.Bind(
       {"--synonyms", "TABLE|NAME",
@@ -55,6 +56,8 @@ absl::Status Comparison::Shape(v1::Definition& definition, const TableReader* ta
     v1::Definition fresh;
     *fresh.mutable_header() = definition.header();
     fresh.set_key(definition.key());
+    fresh.set_entities(definition.entities());
+    *fresh.mutable_merge_rules() = definition.merge_rules();
     for (const ColumnMap::Pair& pair : map.pairs()) fresh.add_columns()->set_name(pair.reference);
     definition = std::move(fresh);
   }

@@ -1,5 +1,7 @@
 #include "cleanse/run/flags.h"
 
+#include <utility>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -117,6 +119,11 @@ std::string Flags::AnyGiven() const {
     if (flag.on || !flag.values.empty()) return FlagName(*flag.field);
   }
   return "";
+}
+
+std::string EnumText(const google::protobuf::EnumDescriptor& type, int value) {
+  const std::vector<std::string> words = Spellings(type);
+  return value >= 1 && std::cmp_less_equal(value, words.size()) ? words[value - 1] : "other";
 }
 
 }  // namespace akin::cleanse

@@ -52,6 +52,9 @@ class Flags {
   std::list<Flag> flags_;  // The command holds their addresses.
 };
 
+// As a flag spells that value of an enum. One that only a newer server knows is "other".
+std::string EnumText(const google::protobuf::EnumDescriptor& type, int value);
+
 }  // namespace akin::cleanse
 
 #endif  // AKIN_CLEANSE_RUN_FLAGS_H_

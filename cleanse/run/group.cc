@@ -16,31 +16,24 @@
 
 namespace akin::cleanse {
 
-using enum CellType;
-
 GroupTask::GroupTask(Parameters& parameters, Output& output)
     : session_(parameters.session()),
       output_(output),
       comparison_(parameters),
-      options_(parameters, *v1::GroupOptions::descriptor()) {
+      options_(parameters, *v1::GroupOptions::descriptor()),
+      pairs_(parameters, output) {
+  output.OfferReport(parameters);
   parameters.Bind({"--index", "NAME", "A stored index, whose columns, kinds and tuning to use."},
                   index_);
 }
 
-// A lookup of no rows describes the index, and needs no more rights than the grouping does.
 absl::Status GroupTask::Prepare(const Service& service) {
   if (index_.empty()) return absl::OkStatus();
   AKIN_RETURN_IF_ERROR(comparison_.CheckNoneFor(index_));
-  BulkLookup lookup;
-  lookup.start.set_index(index_);
-  lookup.inputs = [] { return Cells(); };
-  lookup.plan = [&](const v1::Definition& index) {
-    index_definition_ = index;
-    return LookupPlan();
-  };
   AKIN_RETURN_IF_ERROR(service.Use(stored(), [&](const Client& client) -> absl::Status {
     AKIN_RETURN_IF_ERROR(ProtectSource(service, client, index_, session_));
-    return client.Lookup(lookup);
+    AKIN_ASSIGN_OR_RETURN(index_definition_, DefinitionOf(client, index_));
+    return absl::OkStatus();
   }));
   AKIN_ASSIGN_OR_RETURN(index_inputs_, comparison_.columns().InputsFor(index_definition_));
   return absl::OkStatus();
@@ -89,7 +82,9 @@ absl::StatusOr<std::vector<GroupTask::Compared>> GroupTask::FollowIndex(const Ta
 
 absl::Status GroupTask::Open(const TableReader& input) {
   AKIN_ASSIGN_OR_RETURN(const auto compared, index_.empty() ? Define(input) : FollowIndex(input));
-  Output::Layout layout{.before = {{"_key_in", kCount}, {"_key_out", kCount}, {"_score", kScore}},
+  Output::Layout layout{.before = {{"_key_in", CellType::kCount},
+                                   {"_key_out", CellType::kCount},
+                                   {"_score", CellType::kScore}},
                         .input = input};
   std::vector<ShownColumn> shown;
   for (const auto& [label, columns, exact] : compared) {
@@ -111,14 +106,17 @@ absl::Status GroupTask::Open(const TableReader& input) {
     start_.set_with_members(true);
     for (const double threshold : GroupReport::kThresholds) start_.add_trial_thresholds(threshold);
   }
-  if (merges()) {
-    return output_.Open({.before = {{"_key_out", kCount}, {"_size", kCount}}, .input = input});
-  }
   for (const std::string& label : fuzzy_labels_) {
-    layout.after.push_back({"_Similarity_" + label, kScore});
+    layout.after.push_back({"_Similarity_" + label, CellType::kScore});
   }
-  layout.after.push_back({"_Confidence", kScore});
-  return output_.Open(layout);
+  layout.after.push_back({"_Confidence", CellType::kScore});
+  if (merges()) {
+    layout.before = {{"_key_out", CellType::kCount}, {"_size", CellType::kCount}};
+    layout.after.clear();
+  }
+  AKIN_RETURN_IF_ERROR(output_.Open(layout));
+  start_.set_with_pairs(pairs_.wanted());
+  return pairs_.wanted() ? pairs_.Open(input, fuzzy_labels_) : absl::OkStatus();
 }
 
 absl::Status GroupTask::Check(const Service& service) const {
@@ -135,7 +133,8 @@ absl::Status GroupTask::Run(const Service& service, TableReader& input) {
                          [&](const Kinds& kinds) {
                            session_.notes += KindsNote(fuzzy_labels_, kinds);
                            return absl::OkStatus();
-                         }};
+                         },
+                         std::bind_front(&PairTable::Write, &pairs_)};
   const RowSource rows = AllRowsOf(input, session_.progress, "grouping");
   AKIN_RETURN_IF_ERROR(service.Use(
       stored(), [&](const Client& client) { return client.Group(start_, rows, sinks); }));

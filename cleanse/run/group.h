@@ -15,6 +15,7 @@
 #include "cleanse/report/group_report.h"
 #include "cleanse/run/comparison.h"
 #include "cleanse/run/output.h"
+#include "cleanse/run/pairs.h"
 #include "cleanse/run/service.h"
 
 namespace akin::cleanse {
@@ -39,6 +40,7 @@ class GroupTask {
   // As the service's results have them.
   uint64_t rows() const { return rows_; }
   uint64_t groups() const { return groups_; }
+  const PairTable& pairs() const { return pairs_; }
   bool merges() const { return start_.options().merge(); }
 
  private:
@@ -63,6 +65,7 @@ class GroupTask {
   Output& output_;
   Comparison comparison_;
   Flags options_;
+  PairTable pairs_;
   std::string index_;
 
   // The stored index's, and the input's name for each of its compared columns.

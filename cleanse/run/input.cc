@@ -94,6 +94,11 @@ absl::StatusOr<std::optional<char>> ParseSeparator(const std::string& flag,
   return Invalid("{}: give one character such as ';', or the word tab.", flag);
 }
 
+absl::Status CheckTyped(const std::string& flag, const std::string& text) {
+  if (IsUtf8(text)) return absl::OkStatus();
+  return Invalid("{}: the text is not UTF-8. Set the terminal to UTF-8.", flag);
+}
+
 absl::StatusOr<std::unique_ptr<TableReader>> TypedRow(const std::string& flag,
                                                       std::vector<std::string> header,
                                                       std::vector<std::string> values) {
@@ -109,9 +114,7 @@ absl::StatusOr<std::unique_ptr<TableReader>> TypedRow(const std::string& flag,
     return Invalid("{}: give one value for each of: {}. Quote a value that has spaces.", flag,
                    absl::StrJoin(header, ", "));
   }
-  if (!std::ranges::all_of(values, IsUtf8)) {
-    return Invalid("{}: the text is not UTF-8. Set the terminal to UTF-8.", flag);
-  }
+  for (const std::string& value : values) AKIN_RETURN_IF_ERROR(CheckTyped(flag, value));
   return std::make_unique<OneRow>(flag, std::move(header), std::move(values));
 }
 

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -42,6 +43,30 @@ class TableFlags {
 // Reads the value of an option such as --separator, which is empty if it was not given.
 absl::StatusOr<std::optional<char>> ParseSeparator(const std::string& flag,
                                                    const std::string& text);
+
+// Fails if `text`, which was typed for `flag`, is not UTF-8.
+absl::Status CheckTyped(const std::string& flag, const std::string& text);
+
+// A table with no rows to read, for finding columns and for Locate().
+class TableOutline final : public TableReader {
+ public:
+  // `places` says where each row was found.
+  TableOutline(std::string name, std::vector<std::string> header,
+               std::vector<std::string> places = {})
+      : TableReader({std::move(name)}), header_(std::move(header)), places_(std::move(places)) {}
+
+  const std::vector<std::string>& header() const override { return header_; }
+  absl::StatusOr<bool> Next() override { return false; }
+  Cells row() const override { return {}; }
+  std::string Place(uint64_t row) const override {
+    return row >= 1 && row <= places_.size() ? places_[row - 1] : name();
+  }
+  std::optional<double> fraction_read() const override { return std::nullopt; }
+
+ private:
+  const std::vector<std::string> header_;
+  const std::vector<std::string> places_;
+};
 
 // A table of the one row that was typed with `flag`, with a value for each of `header`, or else
 // for each column that is joined in it.

@@ -3,15 +3,11 @@
 #include <utility>
 
 #include "absl/strings/str_join.h"
-#include "proto/fields.h"
+#include "cleanse/run/flags.h"
 
 namespace akin::cleanse {
 
-std::string KindText(int kind) {
-  const std::vector<std::string> words = Spellings(*v1::Kind_descriptor());
-  // A newer server may know more kinds.
-  return kind >= 1 && std::cmp_less_equal(kind, words.size()) ? words[kind - 1] : "other";
-}
+std::string KindText(int kind) { return EnumText(*v1::Kind_descriptor(), kind); }
 
 std::string KindsNote(const std::vector<std::string>& names, const Kinds& kinds) {
   std::vector<std::string> settings;

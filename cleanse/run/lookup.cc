@@ -33,9 +33,9 @@ void AddToReport(Cells input, const v1::Answer& answer, LookupReport& report) {
 }  // namespace
 
 LookupTask::LookupTask(Parameters& parameters, Output& output)
-    : session_(parameters.session()),
-      output_(output),
-      search_(parameters, {"explain", "against"}) {}
+    : session_(parameters.session()), output_(output), search_(parameters, {"explain", "against"}) {
+  output.OfferReport(parameters);
+}
 
 absl::Status LookupTask::Run(const Service& service, const OpenInput& open_input,
                              const std::function<absl::Status()>& opened) {
@@ -66,6 +66,7 @@ absl::StatusOr<LookupPlan> LookupTask::Plan(const v1::Definition& index,
   input_ = input;
   lookup_.inputs = RowsOf(*input, session_.progress);
   reference_header_.assign(index.header().begin(), index.header().end());
+  has_entities_ = index.entities();
 
   // A column goes by the input's name for it, unless only the reference's is a plain name, or two
   // would then be the same.
@@ -126,6 +127,7 @@ std::vector<Output::Column> LookupTask::AddedColumns() {
     unmatched_.add_nulls(unmatched_.row_size());
     unmatched_.add_row();
   }
+  if (has_entities_) added.push_back({"_Entity", CellType::kCount});
   added.insert(
       added.end(),
       {{"_Similarity", CellType::kScore}, {"_Confidence", CellType::kScore}, {"_Verdict"}});
@@ -183,6 +185,10 @@ absl::Status LookupTask::Write(Cells input, const v1::Answer& answer) {
 absl::Status LookupTask::WriteMatch(Cells input, const v1::Match& match) {
   row_.assign(input.begin(), input.end());
   AppendCells(match.row(), match.nulls(), row_);
+  if (has_entities_) {
+    entity_ = std::to_string(match.entity());
+    row_.push_back(match.entity() == 0 ? kNull : std::string_view(entity_));
+  }
   row_.insert(row_.end(), {ScoreText(match.similarity()), ScoreText(match.confidence()),
                            VerdictText(match.verdict())});
   for (const double score : match.column_similarities()) row_.push_back(ScoreText(score));

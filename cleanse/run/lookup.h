@@ -73,6 +73,7 @@ class LookupTask {
   std::vector<std::string> reference_header_;
   std::vector<Compared> compared_;
   Kinds kinds_;
+  bool has_entities_ = false;
   bool is_open_ = false;
   // Those of the fuzzy columns whose details are written.
   std::vector<int> addresses_;
@@ -80,6 +81,7 @@ class LookupTask {
   // What is written for an input with no answer.
   v1::Match unmatched_;
   std::vector<std::string_view> row_;
+  std::string entity_;
   uint64_t answered_ = 0;
   uint64_t further_matches_ = 0;
   std::map<v1::Verdict, uint64_t> verdicts_;

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "absl/strings/str_join.h"
 #include "base/names.h"
 #include "base/status.h"
 #include "cleanse/report/html.h"
+#include "table/open.h"
 
 namespace akin::cleanse {
 namespace {
@@ -18,19 +20,52 @@ absl::StatusOr<size_t> FindColumn(std::string_view flag, const std::vector<std::
                  Suggestion(names, name), absl::StrJoin(names, ", "));
 }
 
+// Gives a sentence for each column that it renames.
+std::string MakeDistinct(std::vector<Output::Column>& columns) {
+  std::set<std::string> ours;
+  std::set<std::string> taken;
+  for (const Output::Column& column : columns) {
+    if (!column.is_users) ours.insert(column.name);
+    taken.insert(column.name);
+  }
+  std::string notes;
+  for (Output::Column& column : columns) {
+    if (!column.is_users || !ours.contains(column.name)) continue;
+    const std::string name = column.name;
+    for (int n = 1; !taken.insert(column.name).second; ++n) {
+      column.name = fmt::format("{}_{}", name, n);
+    }
+    notes += fmt::format(" The input's \"{}\" is now \"{}\".", name, column.name);
+  }
+  return notes;
+}
+
 }  // namespace
 
 Output::Output(Parameters& parameters) : session_(parameters.session()) {
   parameters.Bind({"--select", "COLUMNS", "The output's columns, in order. OLD=NEW renames one."},
                   select_);
   parameters.Bind({"--rename", "OLD=NEW", "Renames a column of the output."}, rename_);
+}
+
+void Output::OfferReport(Parameters& parameters) {
   parameters.Bind(
       {"--report", "FILE.html", "Also writes a page that shows how sure the results are."},
       report_path_);
 }
 
 absl::Status Output::Open(const Layout& layout) {
-  const std::vector<Column> columns = DistinctColumns(layout);
+  std::vector<Column> columns = layout.before;
+  for (size_t i = 0; const std::string& name : layout.input.header()) {
+    columns.push_back(
+        {.name = name, .type = layout.input.type(i++).value_or(CellType::kText), .is_users = true});
+  }
+  columns.insert(columns.end(), layout.after.begin(), layout.after.end());
+  return OpenColumns(std::move(columns));
+}
+
+absl::Status Output::OpenColumns(std::vector<Column> columns) {
+  session_.notes += MakeDistinct(columns);
   AKIN_ASSIGN_OR_RETURN(const auto header, Choose(columns));
   std::vector<CellType> types(chosen_.size());
   std::ranges::transform(chosen_, types.begin(), [&](size_t i) { return columns[i].type; });
@@ -44,25 +79,28 @@ absl::Status Output::Open(const Layout& layout) {
   return report_file_.Open(report_path_, session_.output_mode);
 }
 
-std::vector<Output::Column> Output::DistinctColumns(const Layout& layout) {
-  std::set<std::string> ours;
-  for (const Column& column : layout.before) ours.insert(column.name);
-  for (const Column& column : layout.after) ours.insert(column.name);
-  std::set<std::string> taken = ours;
-  const std::vector<std::string>& header = layout.input.header();
-  taken.insert(header.begin(), header.end());
-
-  std::vector<Column> columns = layout.before;
-  for (size_t i = 0; i < header.size(); ++i) {
-    const std::string& name = header[i];
-    columns.push_back({name, layout.input.type(i).value_or(CellType::kText)});
-    std::string& free = columns.back().name;
-    if (!ours.contains(name)) continue;
-    for (int n = 1; !taken.insert(free).second; ++n) free = fmt::format("{}_{}", name, n);
-    session_.notes += fmt::format(" The input's \"{}\" is now \"{}\".", name, free);
+absl::StatusOr<TableWriter*> Output::OpenPairs(const std::string& table,
+                                               std::vector<Column> columns) {
+  AKIN_ASSIGN_OR_RETURN(WriteOptions options, ClaimPairs(table));
+  MakeDistinct(columns);
+  std::vector<std::string> header;
+  options.types.clear();
+  for (const Column& column : columns) {
+    header.push_back(column.name);
+    options.types.push_back(column.type);
   }
-  columns.insert(columns.end(), layout.after.begin(), layout.after.end());
-  return columns;
+  AKIN_ASSIGN_OR_RETURN(pairs_, OpenWriter(table, header, options));
+  return pairs_.get();
+}
+
+absl::Status Output::PrepareExtras() {
+  AKIN_RETURN_IF_ERROR(report_file_.Prepare());
+  return pairs_ == nullptr ? absl::OkStatus() : pairs_->Prepare();
+}
+
+absl::Status Output::CommitExtras() {
+  if (pairs_ != nullptr) AKIN_RETURN_IF_ERROR(pairs_->Commit());
+  return report_file_.Commit();
 }
 
 absl::StatusOr<std::vector<std::string>> Output::Choose(const std::vector<Column>& columns) {
@@ -101,6 +139,11 @@ absl::Status Output::Write(Cells row, uint64_t input) {
     cells_.push_back(row[column]);
   }
   return WriteRow(cells_, input);
+}
+
+void AddSideBySide(const std::string& name, CellType type, std::vector<Output::Column>& columns) {
+  columns.push_back({.name = name, .type = type, .is_users = true});
+  columns.push_back({.name = "other_" + name, .type = type, .copy_of = {name}});
 }
 
 }  // namespace akin::cleanse

@@ -23,6 +23,10 @@ absl::Status Search::Run(const Service& service, BulkLookup& lookup) const {
   }
   AKIN_RETURN_IF_ERROR(options_.ApplyTo(*lookup.start.mutable_options(),
                                         std::bind_front(&ColumnMap::ReferenceName, columns())));
+  if (lookup.start.options().keep_reviews() && index_.empty()) {
+    return Invalid("--keep-reviews needs --index: only a stored index has a review queue.");
+  }
+  if (session_.peeking) lookup.start.mutable_options()->clear_keep_reviews();
   std::unique_ptr<TableReader> reference;
   if (index_.empty()) {
     AKIN_ASSIGN_OR_RETURN(reference, reference_flags_.Open(reference_, columns().references()));
@@ -34,7 +38,8 @@ absl::Status Search::Run(const Service& service, BulkLookup& lookup) const {
     lookup.start.set_index(index_);
     session_.progress.Begin("looking up the first rows");
   }
-  return service.Use(index_.empty() ? Stored::kUnused : Stored::kRead,
+  const Stored stored = lookup.start.options().keep_reviews() ? Stored::kChanged : Stored::kRead;
+  return service.Use(index_.empty() ? Stored::kUnused : stored,
                      [&](const Client& client) -> absl::Status {
                        if (!index_.empty())
                          AKIN_RETURN_IF_ERROR(ProtectSource(service, client, index_, session_));
@@ -54,6 +59,19 @@ absl::Status ProtectSource(const Service& service, const Client& client, const s
   const bool no_answer =
       absl::IsUnavailable(index.status()) || absl::IsDeadlineExceeded(index.status());
   return no_answer ? index.status() : absl::OkStatus();
+}
+
+absl::StatusOr<v1::Definition> DefinitionOf(const Client& client, const std::string& name) {
+  v1::Definition definition;
+  BulkLookup lookup;
+  lookup.start.set_index(name);
+  lookup.inputs = [] { return Cells(); };
+  lookup.plan = [&](const v1::Definition& index) {
+    definition = index;
+    return LookupPlan();
+  };
+  AKIN_RETURN_IF_ERROR(client.Lookup(lookup));
+  return definition;
 }
 
 std::string_view VerdictText(v1::Verdict verdict) {

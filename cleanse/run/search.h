@@ -43,6 +43,9 @@ class Search {
 absl::Status ProtectSource(const Service& service, const Client& client, const std::string& name,
                            Session& session);
 
+// That of a stored index, without its synonyms. It needs no more rights than a lookup does.
+absl::StatusOr<v1::Definition> DefinitionOf(const Client& client, const std::string& name);
+
 // "match", "review" or "none".
 std::string_view VerdictText(v1::Verdict verdict);
 

@@ -31,6 +31,8 @@ struct Session {
   std::function<bool(const std::string&)> is_masked = [](const std::string&) { return false; };
   // Whether any table that was read shows the signs of an Excel user. See Origin.
   bool from_excel = false;
+  // Set for a job's --peek, which must change nothing.
+  bool peeking = false;
   // Sentences, each after a space, to tell the user if the run succeeds.
   std::string notes;
 };

@@ -28,6 +28,7 @@ class Group final : public MatchStep {
   void Tally() override {
     if (task_->merges()) CountDropped(task_->rows() - task_->groups());
     Count("groups", task_->groups());
+    if (task_->pairs().wanted()) Count("pairs", task_->pairs().rows());
   }
 
   std::optional<GroupTask> task_;

@@ -10,6 +10,7 @@
 #include "cleanse/expression/mentions.h"
 #include "cleanse/job/job.h"
 #include "cleanse/run/input.h"
+#include "table/open.h"
 
 namespace akin::cleanse {
 
@@ -41,9 +42,10 @@ class MatchStep::Flow final : public TableReader {
 
 class MatchStep::Results final : public Output {
  public:
-  Results(Parameters& parameters, Worker& worker) : Output(parameters), worker_(worker) {}
+  Results(Parameters& parameters, MatchStep& step) : Output(parameters), step_(step) {}
 
   const Columns& columns() const { return columns_; }
+  std::vector<std::string> ReplacedTables() const override { return step_.job().replaced(); }
 
  private:
   absl::Status OpenTable(const std::vector<std::string>& header,
@@ -52,9 +54,21 @@ class MatchStep::Results final : public Output {
     return absl::OkStatus();
   }
 
-  absl::Status WriteRow(Cells row, uint64_t input) override { return worker_.Give(row, input); }
+  absl::Status WriteRow(Cells row, uint64_t input) override {
+    return step_.worker_.Give(row, input);
+  }
 
-  Worker& worker_;
+  // The job's thread waits for the check meanwhile.
+  absl::StatusOr<WriteOptions> ClaimPairs(const std::string& table) override {
+    Job& job = step_.job();
+    AKIN_RETURN_IF_ERROR(job.Output(step_.node()["pairs"]).status());
+    AKIN_RETURN_IF_ERROR(CheckNotBehind(table, job.Inputs()));
+    return WriteOptions{.byte_order_mark = job.session().from_excel,
+                        .mode = step_.session_.output_mode,
+                        .transactions = &job.transactions()};
+  }
+
+  MatchStep& step_;
   Columns columns_;
 };
 
@@ -66,14 +80,15 @@ absl::Status MatchStep::Open() {
   session_.progress.Stop();  // The job shows its own.
   session_.excluded_from = job().source_table();
   session_.output_mode = job().session().output_mode;
+  session_.peeking = job().peeking();
   session_.is_masked =
       std::bind_front(IsAmong, WithAliases(MaskedColumns(job().steps()), job().steps()));
   AKIN_ASSIGN_OR_RETURN(session_.excluded, job().excluded().Texts());
   Settings& settings = settings_.emplace(session_, job().folder());
   flow_ = std::make_unique<Flow>(*this);
-  results_ = std::make_unique<Results>(settings, worker_);
+  results_ = std::make_unique<Results>(settings, *this);
   Declare(settings, *results_);
-  service_ = job().options().connect(settings);
+  service_ = job().Connect(settings);
   AKIN_RETURN_IF_ERROR(settings.Read(node()));
   if (results_->wants_report()) AKIN_RETURN_IF_ERROR(job().Output(node()["report"]).status());
   AKIN_RETURN_IF_ERROR(Annotate(worker_.Start([this] { return Work(*service_, *flow_); })));
@@ -104,9 +119,9 @@ absl::Status MatchStep::Finish() {
   return absl::OkStatus();
 }
 
-absl::Status MatchStep::Prepare() { return results_->report_file().Prepare(); }
+absl::Status MatchStep::Prepare() { return results_->PrepareExtras(); }
 
-absl::Status MatchStep::Commit() { return results_->report_file().Commit(); }
+absl::Status MatchStep::Commit() { return results_->CommitExtras(); }
 
 absl::Status MatchStep::Forward(Cells row, uint64_t input) {
   for (; first_place_ < input && places_.size() > 1; ++first_place_) places_.pop_front();

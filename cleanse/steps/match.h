@@ -1,4 +1,5 @@
-// What the steps `lookup` and `group` share: each runs the task of the command of its name.
+// What the steps that stream rows from the service share: each runs the task of the command of its
+// name.
 
 #ifndef AKIN_CLEANSE_STEPS_MATCH_H_
 #define AKIN_CLEANSE_STEPS_MATCH_H_
@@ -37,6 +38,8 @@ class MatchStep : public Step {
   virtual absl::Status Work(const Service& service, TableReader& flow) = 0;
   // Counts what the task did.
   virtual void Tally() = 0;
+  // Passes on a result for the input row with that number.
+  virtual absl::Status Forward(Cells row, uint64_t input);
 
   absl::Status Open() final;
   absl::Status Push(Cells row) final;
@@ -45,7 +48,6 @@ class MatchStep : public Step {
   absl::Status Commit() final;
 
   absl::Status ClaimTables();
-  absl::Status Forward(Cells row, uint64_t input);
   absl::Status Annotate(const absl::Status& status) const;
 
   Session session_;

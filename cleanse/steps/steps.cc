@@ -7,18 +7,17 @@ namespace akin::cleanse {
 
 std::vector<StepKind> AllSources() {
   return {
-      {"changes", NewChanges},
-      {"read", NewRead},
-      {"script", NewScriptSource},
+      {"changes", NewChanges}, {"decisions", NewDecisions}, {"entities", NewEntities},
+      {"read", NewRead},       {"review", NewReview},       {"script", NewScriptSource},
   };
 }
 
 std::vector<StepKind> AllSteps() {
   return {
-      {"count", NewCount},   {"derive", NewDerive}, {"dimension", NewDimension},
-      {"group", NewGroup},   {"lookup", NewLookup}, {"multicast", NewMulticast},
-      {"script", NewScript}, {"select", NewSelect}, {"split", NewSplit},
-      {"sql", NewSql},       {"write", NewWrite},
+      {"count", NewCount},         {"decide", NewDecide}, {"derive", NewDerive},
+      {"dimension", NewDimension}, {"group", NewGroup},   {"lookup", NewLookup},
+      {"multicast", NewMulticast}, {"script", NewScript}, {"select", NewSelect},
+      {"split", NewSplit},         {"sql", NewSql},       {"write", NewWrite},
   };
 }
 

@@ -14,6 +14,7 @@ std::vector<StepKind> AllSources();
 std::vector<StepKind> AllSteps();
 
 std::unique_ptr<Step> NewCount();
+std::unique_ptr<Step> NewDecide();
 std::unique_ptr<Step> NewDerive();
 std::unique_ptr<Step> NewGroup();
 std::unique_ptr<Step> NewLookup();
@@ -25,6 +26,11 @@ std::unique_ptr<Step> NewSelect();
 std::unique_ptr<Step> NewSplit();
 std::unique_ptr<Step> NewSql();
 std::unique_ptr<Step> NewWrite();
+
+// In listings.cc.
+std::unique_ptr<Step> NewDecisions();
+std::unique_ptr<Step> NewEntities();
+std::unique_ptr<Step> NewReview();
 
 }  // namespace akin::cleanse
 

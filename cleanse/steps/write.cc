@@ -39,6 +39,7 @@ class Write final : public Step {
     AKIN_ASSIGN_OR_RETURN(table_, job().Output(name));
     set_label(WithoutPassword(*name.Text()));
     if (table_ == "-") job().session().progress.Stop();  // It would mix with the rows.
+    if (!options_.append && !options_.overwrite) job().replaced().push_back(table_);
     AKIN_RETURN_IF_ERROR(CheckInputsSurvive());
     AKIN_ASSIGN_OR_RETURN(writer_, OpenWriter(table_, input().names, options_));
     return absl::OkStatus();
@@ -57,12 +58,11 @@ class Write final : public Step {
     return Emit(row);
   }
 
-  // A branch may rightly get few rows, or none, so it is the source that is judged. That of
-  // `changes` gives only what is new, and makes its own check.
+  // A branch may rightly get few rows, or none, so it is the source that is judged.
   absl::Status Finish() override {
     AKIN_RETURN_IF_ERROR(settings_->Translate(CheckInputsSurvive()));
     const Step& source = *job().main_branch().steps.front();
-    if (options_.append || job().peeking() || job().forced() || source.node().key() == "changes") {
+    if (options_.append || job().peeking() || job().forced() || !source.can_be_cut_off()) {
       return absl::OkStatus();
     }
     const uint64_t rows = source.counts().out == 0 ? 0 : std::max(source.counts().out, counts().in);

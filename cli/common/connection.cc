@@ -2,10 +2,19 @@
 
 #include <unistd.h>
 
+#include <filesystem>
+#include <map>
+#include <mutex>
+
 #include "base/status.h"
 #include "server/server.h"
 
 namespace akin::cli {
+
+struct Connection::Writers {
+  std::mutex mutex;
+  std::map<std::filesystem::path, std::shared_ptr<Server>> by_directory;
+};
 
 Connection::Connection(Parameters& command)
     : remote_(command,
@@ -13,6 +22,8 @@ Connection::Connection(Parameters& command)
               "Default: $AKIN_SERVER, or else one inside this process.") {
   command.Bind({"--data-dir", "DIR", "Without --server: where the stored indexes are."}, data_dir_);
 }
+
+void Connection::ShareWriters() { writers_ = std::make_shared<Writers>(); }
 
 void Connection::OfferThreads(Command command) {
   command.Bind({"--threads", "NUMBER", "Without --server: the most threads to use."}, threads_);
@@ -25,21 +36,33 @@ bool Connection::has_credentials() const {
            options->certificate_file.empty());
 }
 
+absl::StatusOr<std::shared_ptr<Server>> Connection::StartEmbedded(Stored stored) const {
+  if (stored == Stored::kChanged && !data_dir_.empty() && access(data_dir_.c_str(), F_OK) != 0) {
+    return SystemError("open", data_dir_);
+  }
+  const ServerOptions options{.data_dir = stored == Stored::kUnused ? "" : data_dir_,
+                              .read_only = stored <= Stored::kRead,
+                              .threads = static_cast<size_t>(threads_),
+                              .warn = [](const std::string& problem) {
+                                EraseProgress();
+                                Tell(problem);
+                              }};
+  if (writers_ == nullptr || options.read_only) return Server::Start(options);
+  const std::scoped_lock lock(writers_->mutex);
+  std::error_code reported_by_start;
+  std::shared_ptr<Server>& server =
+      writers_->by_directory[std::filesystem::canonical(data_dir_, reported_by_start)];
+  if (server == nullptr) {
+    AKIN_ASSIGN_OR_RETURN(server, Server::Start(options));
+  }
+  return server;
+}
+
 absl::Status Connection::Use(Stored stored,
                              const std::function<absl::Status(const Client&)>& job) const {
   if (embedded()) {
     if (remote_.customised()) return Invalid("TLS, tokens and --timeout need --server HOST:PORT.");
-    if (stored == Stored::kChanged && !data_dir_.empty() && access(data_dir_.c_str(), F_OK) != 0) {
-      return SystemError("open", data_dir_);
-    }
-    AKIN_ASSIGN_OR_RETURN(const auto server,
-                          Server::Start({.data_dir = stored == Stored::kUnused ? "" : data_dir_,
-                                         .read_only = stored <= Stored::kRead,
-                                         .threads = static_cast<size_t>(threads_),
-                                         .warn = [](const std::string& problem) {
-                                           EraseProgress();
-                                           Tell(problem);
-                                         }}));
+    AKIN_ASSIGN_OR_RETURN(const auto server, StartEmbedded(stored));
     return job(Client(server->InProcessChannel()));
   }
   if (!data_dir_.empty() || threads_ != 0) {

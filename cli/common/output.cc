@@ -8,6 +8,7 @@
 #include "base/status.h"
 #include "cleanse/report/text.h"
 #include "cleanse/run/input.h"
+#include "table/file_format.h"
 #include "table/open.h"
 
 namespace akin::cli {
@@ -25,33 +26,48 @@ TableOutput::TableOutput(Command command) : Output(command), session_(command.se
       overwrite_);
 }
 
-absl::Status TableOutput::CheckDestinations() const {
-  const std::string table = table_ == "-" ? "/dev/stdout" : table_;
-  const std::string& report = report_path();
+std::vector<std::string> TableOutput::ReplacedTables() const {
+  return overwrite_ ? std::vector<std::string>() : std::vector{table_};
+}
+
+absl::Status TableOutput::Claim(const std::string& flag, const std::string& destination) {
+  const std::string table = destination == "-" ? "/dev/stdout" : destination;
   for (const std::string& source : session_.files_read) {
-    if (Overlap(source, table)) {
-      return Invalid("{} is also an input. Give -o another name.", WithoutPassword(table));
-    }
-    if (Overlap(source, report)) {
-      return Invalid("{} is also an input. Give --report another name.", WithoutPassword(report));
-    }
+    if (!Overlap(source, table)) continue;
+    return Invalid("{} is also an input. Give {} another name.", WithoutPassword(table), flag);
   }
-  if (wants_report() && (report == table_ || Overlap(table, report))) {
-    return Invalid("the table already goes to {}. Give --report another name.",
-                   WithoutPassword(report));
+  for (const std::string& other : claimed_) {
+    if (other != table && !Overlap(other, table)) continue;
+    return Invalid("the {} already goes to {}. Give {} another name.",
+                   &other == &claimed_.front() ? "table" : "report", WithoutPassword(destination),
+                   flag);
   }
+  claimed_.push_back(table);
   return overwrite_ ? absl::OkStatus() : CheckNotBehind(table, session_.files_read);
+}
+
+absl::StatusOr<WriteOptions> TableOutput::ClaimPairs(const std::string& table) {
+  AKIN_RETURN_IF_ERROR(Claim("--pairs", table));
+  // The encoding and the separator are those of a text file.
+  WriteOptions options = options_;
+  if (sql::IsAddress(table) || FormatOf(FileOf(table)) != FormatOf(FileOf(table_))) {
+    options.encoding.clear();
+    options.separator.reset();
+  }
+  return options;
 }
 
 absl::Status TableOutput::OpenTable(const std::vector<std::string>& header,
                                     const std::vector<CellType>& types) {
-  AKIN_RETURN_IF_ERROR(CheckDestinations());
+  AKIN_RETURN_IF_ERROR(Claim("-o", table_));
+  if (wants_report()) AKIN_RETURN_IF_ERROR(Claim("--report", report_path()));
   header_ = header;
   options_ = {.encoding = encoding_,
               .byte_order_mark = session_.from_excel,
               .types = types,
               .overwrite = overwrite_,
-              .mode = session_.output_mode};
+              .mode = session_.output_mode,
+              .transactions = &transactions_};
   AKIN_ASSIGN_OR_RETURN(options_.separator,
                         cleanse::ParseSeparator("--output-separator", separator_));
   AKIN_ASSIGN_OR_RETURN(writer_, OpenWriter(table_, header, options_));
@@ -76,12 +92,19 @@ absl::Status TableOutput::CheckInputIsWhole(uint64_t input_rows) const {
 }
 
 absl::Status TableOutput::Finish(uint64_t input_rows, const std::string& summary) {
-  session_.progress.Begin("saving");
   AKIN_RETURN_IF_ERROR(CheckInputIsWhole(input_rows));
+  return Finish(summary);
+}
+
+absl::Status TableOutput::Finish(const std::string& summary) {
+  session_.progress.Begin("saving");
   if (table_ == "-") session_.progress.Stop();
-  AKIN_RETURN_IF_ERROR(report_file().Prepare());
+  AKIN_RETURN_IF_ERROR(PrepareExtras());
+  AKIN_RETURN_IF_ERROR(writer_->Prepare());
+  AKIN_RETURN_IF_ERROR(transactions_.Prepare());
+  AKIN_RETURN_IF_ERROR(transactions_.Commit());
   AKIN_RETURN_IF_ERROR(writer_->Commit());
-  AKIN_RETURN_IF_ERROR(report_file().Commit());
+  AKIN_RETURN_IF_ERROR(CommitExtras());
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - session_.started;
   session_.progress.Stop();
   Tell(fmt::format("{} {} written in {}.", summary, Count(rows_, "row"),

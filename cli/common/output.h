@@ -13,6 +13,7 @@
 #include "cli/common/command.h"
 #include "client/cells.h"
 #include "table/core/table.h"
+#include "table/sql/transactions.h"
 
 namespace akin::cli {
 
@@ -21,14 +22,20 @@ class TableOutput final : public cleanse::Output {
  public:
   explicit TableOutput(Command command);
 
-  // Commits the table and the report, and tells the user `summary`.
+  std::vector<std::string> ReplacedTables() const override;
+
+  // Commits the table, the report and the pairs, and tells the user `summary`.
+  absl::Status Finish(const std::string& summary);
+  // The same, unless the input has so few rows that it may be cut off.
   absl::Status Finish(uint64_t input_rows, const std::string& summary);
 
  private:
   absl::Status OpenTable(const std::vector<std::string>& header,
                          const std::vector<CellType>& types) override;
   absl::Status WriteRow(Cells row, uint64_t input) override;
-  absl::Status CheckDestinations() const;
+  absl::StatusOr<WriteOptions> ClaimPairs(const std::string& table) override;
+  // Fails if what `flag` names is an input, or has been claimed before.
+  absl::Status Claim(const std::string& flag, const std::string& destination);
   absl::Status CheckInputIsWhole(uint64_t input_rows) const;
 
   Session& session_;
@@ -37,6 +44,9 @@ class TableOutput final : public cleanse::Output {
   std::string separator_;
   bool overwrite_ = false;
 
+  std::vector<std::string> claimed_;
+  // The table and the pairs may be in one database.
+  sql::Transactions transactions_;
   std::vector<std::string> header_;
   WriteOptions options_;
   std::unique_ptr<TableWriter> writer_;

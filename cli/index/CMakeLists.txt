@@ -1,1 +1,1 @@
-akin_folder(USES cli/common)
+akin_folder(USES cleanse/entities cli/common)

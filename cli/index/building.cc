@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "base/status.h"
+#include "cleanse/entities/merge_rules.h"
 #include "cleanse/run/comparison.h"
 #include "cleanse/run/kinds.h"
 #include "cli/index/reference.h"
@@ -17,11 +18,31 @@ void TellBuilt(Session& session, const auto& reply) {
   session.notes += cleanse::KindsNote(reply.index().definition(), reply.index().kinds());
 }
 
+// --entities and --keep.
+class EntityFlags {
+ public:
+  explicit EntityFlags(Command command) : rules_(command) {
+    command.Bind({"--entities", "", "Also groups the rows into entities, and keeps them current."},
+                 on_);
+  }
+
+  absl::Status ApplyTo(v1::Definition& definition) const {
+    if (on_) definition.set_entities(true);
+    if (rules_.given() && !definition.entities()) return Invalid("--keep needs --entities.");
+    return rules_.ApplyTo(*definition.mutable_merge_rules());
+  }
+
+ private:
+  cleanse::MergeFlags rules_;
+  bool on_ = false;
+};
+
 class Create : IndexCommand {
  public:
   explicit Create(Command command)
       : IndexCommand(command, "Letters, digits, - and _."),
         comparison_(command),
+        entities_(command),
         reference_(command, "The rows to store."),
         upkeep_(command, *v1::Upkeep::descriptor()) {
     command.Bind({"--key", "COL", kKeyHelp, /*required=*/true}, key_);
@@ -33,6 +54,7 @@ class Create : IndexCommand {
     v1::CreateIndexRequest::Start start;
     start.set_name(name_);
     start.mutable_definition()->set_key(key_);
+    AKIN_RETURN_IF_ERROR(entities_.ApplyTo(*start.mutable_definition()));
     AKIN_RETURN_IF_ERROR(upkeep_.ApplyTo(*start.mutable_upkeep()));
     AKIN_RETURN_IF_ERROR(reference_.Open(connection_, comparison_.columns().references()));
     AKIN_RETURN_IF_ERROR(reference_.CheckCanKeepUp(start.upkeep()));
@@ -51,6 +73,7 @@ class Create : IndexCommand {
  private:
   std::string key_;
   Comparison comparison_;
+  EntityFlags entities_;
   Reference reference_;
   Flags upkeep_;
 };
@@ -60,11 +83,13 @@ class Rebuild : IndexCommand {
   explicit Rebuild(Command command)
       : IndexCommand(command),
         comparison_(command),
+        entities_(command),
         reference_(command, "New rows. Default: the stored ones."),
         options_(command, *v1::RebuildIndexRequest::Start::descriptor(),
                  {"name", "definition", "replace_rows", "source", "upkeep"}),
         upkeep_(command, *v1::Upkeep::descriptor()) {
     command.Bind({"--no-upkeep", "", "Ends --maintain or --sync-seconds."}, no_upkeep_);
+    command.Bind({"--no-entities", "", "Ends --entities."}, no_entities_);
     command.Bind({"--key", "COL", kKeyHelp}, key_);
     connection_.OfferThreads(command);
   }
@@ -95,6 +120,14 @@ class Rebuild : IndexCommand {
   absl::Status Plan(const v1::Index& old) {
     v1::Definition& definition = *start_.mutable_definition() = old.definition();
     if (!key_.empty()) definition.set_key(key_);
+    if (no_entities_) {
+      definition.clear_entities();
+      definition.clear_merge_rules();
+    }
+    AKIN_RETURN_IF_ERROR(entities_.ApplyTo(definition));
+    if (no_entities_ && definition.entities()) {
+      return Invalid("give --entities or --no-entities, not both.");
+    }
     std::vector<std::string> expected = comparison_.columns().references();
     expected.push_back(definition.key());
     AKIN_RETURN_IF_ERROR(reference_.Open(connection_, std::move(expected)));
@@ -107,7 +140,9 @@ class Rebuild : IndexCommand {
   v1::RebuildIndexRequest::Start start_;
   std::string key_;
   bool no_upkeep_ = false;
+  bool no_entities_ = false;
   Comparison comparison_;
+  EntityFlags entities_;
   Reference reference_;
   Flags options_;
   Flags upkeep_;
@@ -122,7 +157,7 @@ void AddBuilding(Command index) {
                       "akin index create customers --reference sqlite:crm.db#customers --key id "
                       "--on name --maintain --data-dir data"}});
   index.Add<Rebuild>({"rebuild",
-                      "Give an index new rows or options. With --on, all options start afresh.",
+                      "Give an index new rows or options. With --on, comparing starts afresh.",
                       {"akin index rebuild customers --reference customers.csv --data-dir data",
                        "akin index rebuild customers --synonyms companies --data-dir data"}});
 }

@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_join.h"
 #include "base/status.h"
+#include "cleanse/entities/merge_rules.h"
 #include "cleanse/report/text.h"
 #include "cleanse/run/kinds.h"
 #include "cli/index/subcommands.h"
@@ -56,12 +57,14 @@ class List {
  private:
   static absl::Status Write(const Client& client) {
     AKIN_ASSIGN_OR_RETURN(const std::vector<v1::Index> indexes, client.admin().ListIndexes());
-    AKIN_ASSIGN_OR_RETURN(const auto table,
-                          OpenWriter("-", {"name", "rows", "version", "problem"}));
+    AKIN_ASSIGN_OR_RETURN(const auto table, OpenWriter("-", {"name", "rows", "version", "problem",
+                                                             "entities", "decisions"}));
     for (const v1::Index& index : indexes) {
-      AKIN_RETURN_IF_ERROR(table->Write(
-          std::vector<std::string_view>{index.name(), std::to_string(index.row_count()),
-                                        std::to_string(index.version()), index.problem()}));
+      const std::string entities =
+          index.definition().entities() ? std::to_string(index.entity_count()) : "";
+      AKIN_RETURN_IF_ERROR(table->Write(std::vector<std::string_view>{
+          index.name(), std::to_string(index.row_count()), std::to_string(index.version()),
+          index.problem(), entities, std::to_string(index.decision_count())}));
     }
     return table->Commit();
   }
@@ -81,6 +84,7 @@ class Show : IndexCommand {
       PrintLine("rows", index.row_count());
       PrintDefinition(index.definition(), index.kinds());
       PrintLine("tuned", index.tuned() ? "yes" : "no");
+      PrintEntities(index);
       PrintUpkeep(index);
       return absl::OkStatus();
     });
@@ -99,6 +103,14 @@ class Show : IndexCommand {
       PrintLine("delimiters", fmt::format("\"{}\"", definition.delimiters()));
     }
     PrintLine("synonyms", Count(definition.synonyms_size(), "set"));
+  }
+
+  static void PrintEntities(const v1::Index& index) {
+    if (index.definition().entities()) PrintLine("entities", index.entity_count());
+    for (const v1::MergeRule& rule : index.definition().merge_rules()) {
+      PrintLine("keeps", cleanse::MergeRuleText(rule));
+    }
+    if (index.decision_count() > 0) PrintLine("decisions", index.decision_count());
   }
 
   static void PrintUpkeep(const v1::Index& index) {

@@ -52,6 +52,7 @@ class Tune {
          "Tunes grouping instead, on pairs of the index's rows: the columns _Key, _Other_key\n"
          "and _Decision, which is same, different or blank."},
         pairs_);
+    command.Bind({"--decisions", "", "Tunes on the index's stored decisions instead."}, decisions_);
     command.Bind({"--answer", "COL",
                   "The column with that key, blank where no row is meant. Default: ref_KEY, as in\n"
                   "the output of a lookup."},
@@ -61,7 +62,14 @@ class Tune {
   }
 
   absl::Status Run() const {
-    if (table_.empty() == pairs_.empty()) return Invalid("give either a SAMPLE or --pairs TABLE.");
+    if (!table_.empty() + !pairs_.empty() + decisions_ != 1) {
+      return Invalid("give either a SAMPLE or --pairs TABLE, or --decisions.");
+    }
+    if (table_.empty() && !(answer_.empty() && on_.empty())) {
+      return Invalid("--answer and --on are for a SAMPLE, and not for {}.",
+                     decisions_ ? "--decisions" : "--pairs");
+    }
+    if (decisions_) return TuneOnDecisions();
     if (!pairs_.empty()) return TuneGrouping();
     return connection_.Use(Stored::kChanged, [&](const Client& client) -> absl::Status {
       AKIN_ASSIGN_OR_RETURN(const v1::Index index, client.admin().GetIndex(name_));
@@ -77,10 +85,21 @@ class Tune {
   }
 
  private:
+  absl::Status TuneOnDecisions() const {
+    v1::TuneIndexRequest request;
+    request.set_name(name_);
+    request.set_decisions(true);
+    return connection_.Use(Stored::kChanged, [&](const Client& client) -> absl::Status {
+      AKIN_ASSIGN_OR_RETURN(const v1::TuneIndexResponse tuning, client.admin().TuneIndex(request));
+      if (tuning.has_after()) Print(tuning);
+      if (tuning.has_after() && tuning.has_pairs_after()) std::cout << "\n";
+      if (tuning.has_pairs_after()) PrintPairs(tuning);
+      TellStored(tuning, "its decisions");
+      return absl::OkStatus();
+    });
+  }
+
   absl::Status TuneGrouping() const {
-    if (!answer_.empty() || !on_.empty()) {
-      return Invalid("--answer and --on are for a SAMPLE, and not for --pairs.");
-    }
     AKIN_ASSIGN_OR_RETURN(const auto table,
                           sample_flags_.Open(pairs_, {"_Key", "_Other_key", "_Decision"}));
     AKIN_ASSIGN_OR_RETURN(const size_t key, table->Find("_Key"));
@@ -132,6 +151,7 @@ class Tune {
   std::string name_;
   std::string table_;
   std::string pairs_;
+  bool decisions_ = false;
   std::string answer_;
   std::vector<std::string> on_;
   Connection connection_;
@@ -145,7 +165,8 @@ void AddTune(Command index) {
                    "Refit an index's lookups to reviewed answers, or its grouping to pairs.",
                    {"akin index tune customers reviewed.csv --data-dir data",
                     "akin index tune customers labels.csv --answer customer_id --data-dir data",
-                    "akin index tune customers --pairs pairs.csv --data-dir data"}});
+                    "akin index tune customers --pairs pairs.csv --data-dir data",
+                    "akin index tune customers --decisions --data-dir data"}});
 }
 
 }  // namespace akin::cli

@@ -54,8 +54,10 @@ std::string DifferenceText(const v1::Difference& difference) {
 void TellOutcome(Session& session, const std::string& what, const v1::Index& index,
                  const std::string& notes) {
   session.progress.Stop();
-  Tell(fmt::format("{} version {} of the index \"{}\", with {}.", what, index.version(),
-                   index.name(), Count(index.row_count(), "row")));
+  const std::string entities =
+      index.definition().entities() ? " in " + Count(index.entity_count(), "entity") : "";
+  Tell(fmt::format("{} version {} of the index \"{}\", with {}{}.", what, index.version(),
+                   index.name(), Count(index.row_count(), "row"), entities));
   if (!index.problem().empty()) Tell(fmt::format("but {}", index.problem()));
   if (!notes.empty()) session.notes += fmt::format(" {}", notes);
 }

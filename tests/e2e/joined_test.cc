@@ -161,7 +161,8 @@ indexes:
     EXPECT_EQ(Akin("lookup whole.csv --index staff --on name=first+last --select ref_id" + where),
               "ref_id\n2\n1\n");
     EXPECT_THAT(Akin("index show staff" + where), HasSubstr("First+last as person (given)"));
-    EXPECT_EQ(Akin("index list" + where), "name,rows,version,problem\nplain,2,1,\nstaff,2,1,\n");
+    EXPECT_EQ(Akin("index list" + where),
+              "name,rows,version,problem,entities,decisions\nplain,2,1,,,0\nstaff,2,1,,,0\n");
     if (start == 1) Akin("index rebuild plain" + where);
   }
 }

@@ -21,7 +21,7 @@ class IndexCommand : public CommandTest {
 };
 
 TEST_F(IndexCommand, ListsShowsAndDrops) {
-  EXPECT_EQ(Akin(Index("list")), "name,rows,version,problem\nfirms,3,1,\n");
+  EXPECT_EQ(Akin(Index("list")), "name,rows,version,problem,entities,decisions\nfirms,3,1,,,0\n");
   EXPECT_EQ(Akin(Index("show firms")),
             "name        firms\nversion     1\nrows        3\nheader      id, name, city\n"
             "key         id\ncompares    name as organisation (detected)\n"
@@ -29,7 +29,7 @@ TEST_F(IndexCommand, ListsShowsAndDrops) {
             "tuned       no\nsource      " +
                 std::filesystem::canonical(folder_.Path("firms.csv")).native() + "\n");
   Akin(Index("drop firms"));
-  EXPECT_EQ(Akin(Index("list")), "name,rows,version,problem\n");
+  EXPECT_EQ(Akin(Index("list")), "name,rows,version,problem,entities,decisions\n");
   EXPECT_THAT(Refusal(Index("show firms")), HasSubstr("no index \"firms\""));
 }
 

@@ -70,7 +70,8 @@ TEST_F(Outage, AnIndexCanBeDroppedWhenItsDatabaseIsGone) {
   EXPECT_EQ(Birds(), "Tern=1 Heron=2");
   EXPECT_THAT(Show(), HasSubstr("problem"));
   EXPECT_THAT(Try(std::string("index drop birds --force") + kHere).err, HasSubstr("triggers"));
-  EXPECT_EQ(Akin(std::string("index list") + kHere), "name,rows,version,problem\n");
+  EXPECT_EQ(Akin(std::string("index list") + kHere),
+            "name,rows,version,problem,entities,decisions\n");
 }
 
 TEST_F(Outage, AHungTableHoldsUpNeitherOtherIndexesNorTheShutdown) {
@@ -129,7 +130,7 @@ TEST_F(KilledCreate, TheNextCommandThatReachesTheDatabaseRemovesTheTriggers) {
   postgres_.Stop();
   EXPECT_THAT(Try(list).err, HasSubstr("cannot remove the triggers"));
   postgres_.Start();
-  EXPECT_EQ(Akin(list), "name,rows,version,problem\n");
+  EXPECT_EQ(Akin(list), "name,rows,version,problem,entities,decisions\n");
   EXPECT_EQ(database_.Installed(), 0);
   EXPECT_THAT(folder_.List("data/subscriptions"), testing::IsEmpty());
 }

@@ -113,7 +113,8 @@ TEST_F(Replicas, AChangeThatWouldReachOnlyOneIsRefused) {
                 HasSubstr("would reach only one"));
   }
   for (const std::string& where : {one_.flag(), two_.flag(), both}) {
-    EXPECT_EQ(Akin("index list" + where), "name,rows,version,problem\nwide,50,1,\n");
+    EXPECT_EQ(Akin("index list" + where),
+              "name,rows,version,problem,entities,decisions\nwide,50,1,,,0\n");
   }
 }
 
