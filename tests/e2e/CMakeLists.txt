@@ -10,6 +10,7 @@ akin_test(e2e_test
           report_test.cc serve_test.cc terminal_test.cc
   LIBRARIES akin_cleanse_report akin_process)
 
+add_subdirectory(entities)
 add_subdirectory(faults)
 add_subdirectory(index)
 add_subdirectory(serve)
