@@ -22,26 +22,10 @@
 #include "google/protobuf/descriptor.pb.h"
 #include "grpcpp/client_context.h"
 #include "grpcpp/create_channel.h"
-#include "grpcpp/support/client_interceptor.h"
+#include "proto/authorization.h"
 
 namespace akin {
 namespace {
-
-namespace hooks = grpc::experimental;
-
-// gRPC's own call credentials refuse plain text, even to loopback or inside a mesh.
-class Bearer final : public hooks::ClientInterceptorFactoryInterface {
- public:
-  explicit Bearer(const std::string& token) : header_("Bearer " + token) {}
-
-  hooks::Interceptor* CreateClientInterceptor(hooks::ClientRpcInfo* call) override {
-    call->client_context()->AddMetadata("authorization", header_);
-    return nullptr;
-  }
-
- private:
-  const std::string header_;
-};
 
 absl::StatusOr<std::vector<Endpoint>> ParseEndpoints(const std::string& address) {
   std::vector<Endpoint> endpoints;
@@ -186,10 +170,9 @@ absl::StatusOr<Channels> OpenChannels(const std::string& address, const ConnectO
     arguments.SetString(GRPC_ARG_DEFAULT_AUTHORITY, name);
     if (options.UsesTls()) arguments.SetSslTargetNameOverride(name);
     if (loopback) arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-    std::vector<std::unique_ptr<hooks::ClientInterceptorFactoryInterface>> interceptors;
-    if (has_token) interceptors.push_back(std::make_unique<Bearer>(token));
-    return hooks::CreateCustomChannelWithInterceptors(target, credentials, arguments,
-                                                      std::move(interceptors));
+    return grpc::experimental::CreateCustomChannelWithInterceptors(
+        target, credentials, arguments,
+        AuthorizationInterceptors(has_token ? "Bearer " + token : ""));
   };
   return Channels{open(true), open(false)};
 }

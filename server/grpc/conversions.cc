@@ -1,5 +1,7 @@
 #include "server/grpc/conversions.h"
 
+#include <unistd.h>
+
 #include <memory>
 #include <string>
 #include <vector>
@@ -33,8 +35,9 @@ Caller ToCaller(grpc::ServerContextBase& context, const GrpcHeaders& headers,
     caller.authorization.assign(header->second.data(), header->second.size());
   }
   caller.local_user = [&]() -> absl::StatusOr<uid_t> {
+    if (!endpoint) return geteuid();  // Only this process can reach the server.
     const std::optional<Endpoint> peer = ParsePeer(context.peer());
-    if (!peer || !endpoint) return Invalid("the call did not come over TCP.");
+    if (!peer) return Invalid("the call did not come over TCP.");
     return FindPeerUser(*peer, *endpoint);
   };
   caller.certified_name = [&]() -> std::string {

@@ -7,6 +7,7 @@
 #include "grpcpp/ext/proto_server_reflection_plugin.h"
 #include "grpcpp/grpcpp.h"
 #include "grpcpp/impl/service_type.h"
+#include "proto/authorization.h"
 #include "server/grpc/adapters.h"
 #include "server/grpc/interceptors.h"
 
@@ -84,10 +85,11 @@ void Listener::SetServing(bool serving) {
   }
 }
 
-std::shared_ptr<grpc::Channel> Listener::InProcessChannel() {
+std::shared_ptr<grpc::Channel> Listener::InProcessChannel(const std::string& authorization) {
   grpc::ChannelArguments arguments;
   arguments.SetMaxReceiveMessageSize(-1);  // One answer is never split, however large.
-  return server_->InProcessChannel(arguments);
+  return server_->experimental().InProcessChannelWithInterceptors(
+      arguments, AuthorizationInterceptors(authorization));
 }
 
 }  // namespace akin

@@ -6,6 +6,7 @@
 #include <chrono>
 #include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -37,7 +38,8 @@ class Listener {
   // For the whole server and for each of akin's services. "liveness" is always SERVING.
   void SetServing(bool serving);
 
-  std::shared_ptr<grpc::Channel> InProcessChannel();
+  // Its calls have this value of the `authorization` header, unless it is empty.
+  std::shared_ptr<grpc::Channel> InProcessChannel(const std::string& authorization = "");
 
  private:
   std::optional<Endpoint>& endpoint_;

@@ -64,8 +64,7 @@ class ApiService {
   // Nothing queues: a call that finds no room fails at once with UNAVAILABLE, which clients retry.
   template <typename Request, typename Response>
   absl::Status Serve(const Caller& caller, const Request& request, Response& response) {
-    return Run(caller, Request::descriptor()->name(), PolicyOfCall<Request>(),
-               [&](Call& call) { return Handle(call, request, response); });
+    return ServeWith<Request>(caller, [&](Call& call) { return Handle(call, request, response); });
   }
 
   // For a method that streams in either direction.
@@ -73,12 +72,21 @@ class ApiService {
   absl::Status ServeStream(const Caller& caller,
                            typename MessageStream<Request, Response>::Reader read,
                            typename MessageStream<Request, Response>::Writer write) {
-    return Run(caller, Request::descriptor()->name(), PolicyOfCall<Request>(), [&](Call& call) {
+    return ServeWith<Request>(caller, [&](Call& call) {
       MessageStream<Request, Response> stream(call, read, write);
       return Handle(call, stream);
     });
   }
 
+  // Admits a call as the method that takes `Request`, for a transport that must read the index
+  // before it can make the request. `handle` then calls Handle().
+  template <typename Request>
+  absl::Status ServeWith(const Caller& caller, absl::FunctionRef<absl::Status(Call&)> handle) {
+    return Run(caller, Request::descriptor()->name(), PolicyOfCall<Request>(), handle);
+  }
+
+  // The highest that the caller has.
+  absl::StatusOr<Right> RightOf(const Caller& caller) const;
   // For what a transport serves by itself, such as reflection.
   absl::Status Authorize(const Caller& caller, Right right) const;
 
@@ -90,7 +98,6 @@ class ApiService {
  private:
   using Handler = absl::FunctionRef<absl::Status(Call&)>;
 
-  absl::StatusOr<Right> RightOf(const Caller& caller) const;
   absl::Status Run(const Caller& caller, const std::string& request_type, CallPolicy policy,
                    Handler handle);
   absl::Status CheckAndHandle(const Caller& caller, CallPolicy policy, Handler handle);

@@ -5,6 +5,8 @@
 #include <chrono>
 #include <memory>
 
+#include "server/catalog/catalog.h"
+
 namespace akin {
 namespace {
 
@@ -47,6 +49,11 @@ Work Call::WorkFor(uint32_t threads_asked) const {
     work.threads = static_cast<int>(std::min<size_t>(threads_asked, work.ThreadCount()));
   }
   return work;
+}
+
+absl::StatusOr<IndexVersion> Call::Pin(const std::string& name, const Work& work) const {
+  AKIN_ASSIGN_OR_RETURN(IndexCatalog* const catalog, resources_.RequireCatalog());
+  return catalog->Get(name, work);
 }
 
 bool Call::AwaitClient(absl::FunctionRef<bool()> transfer) {

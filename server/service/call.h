@@ -6,12 +6,15 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <functional>
+#include <string>
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "base/parallel.h"
 #include "base/status.h"
 #include "google/protobuf/arena.h"
+#include "index/store/requests.h"
 #include "server/config/options.h"
 #include "server/service/caller.h"
 #include "server/service/requests.h"
@@ -52,6 +55,9 @@ class Call {
   // Work that stops when the call is cancelled or passes its deadline.
   Work WorkFor(uint32_t threads_asked = 0) const;
 
+  // The version of a stored index that the whole call is to answer from.
+  absl::StatusOr<IndexVersion> Pin(const std::string& name, const Work& work) const;
+
   // Runs a read or a write, which lasts as long as the client likes. One of each may run at once.
   bool AwaitClient(absl::FunctionRef<bool()> transfer);
 
@@ -86,6 +92,17 @@ class MessageStream {
     return call_.AwaitClient([&] { return write_(message); });
   }
 
+  // The request of a method that streams only its replies.
+  absl::StatusOr<Request> ReadRequest() {
+    Request message;
+    if (Read(&message)) return message;
+    return Invalid("the call has no request.");
+  }
+  // Write(), for a handler that has more to do.
+  absl::Status Send(const Response& message) {
+    return Write(message) ? absl::OkStatus() : absl::CancelledError("the client has gone.");
+  }
+
  private:
   Call& call_;
   const Reader read_;
@@ -115,7 +132,7 @@ absl::Status ReadBatches(auto& stream, Request& request, auto field, const auto&
   for (Request* message = &request;;) {
     if (message->has_start()) return Invalid("start: only the first message may have it.");
     AKIN_RETURN_IF_ERROR(take(*message));
-    if ((message->*field)().last()) {
+    if (std::invoke(field, *message).last()) {
       request.CopyFrom(*message);
       return absl::OkStatus();
     }

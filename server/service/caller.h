@@ -30,6 +30,9 @@ struct Caller {
   std::function<void(const absl::Status&)> abort = [](const absl::Status& /*status*/) {};
 };
 
+// That in the caller's certificate, or else its user's on this machine. Empty if neither is known.
+std::string NameOfCaller(const Caller& caller);
+
 }  // namespace akin
 
 #endif  // AKIN_SERVER_SERVICE_CALLER_H_
