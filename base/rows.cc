@@ -28,6 +28,12 @@ void Row::Unpack(std::vector<std::string_view>& cells) const {
   for (std::string_view rest = packed_; !rest.empty();) cells.push_back(TakeCell(rest));
 }
 
+std::string_view Row::Cell(size_t position) const {
+  std::string_view rest = packed_;
+  for (; position > 0; --position) TakeCell(rest);
+  return TakeCell(rest);
+}
+
 bool Row::Precedes(Row other) const {
   std::string_view mine = packed_;
   std::string_view theirs = other.packed_;

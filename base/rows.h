@@ -31,6 +31,9 @@ class Row {
     return cells;
   }
 
+  // Empty if the row has no such cell.
+  std::string_view Cell(size_t position) const;
+
   // Whether this row sorts before `other`, cell by cell.
   bool Precedes(Row other) const;
 

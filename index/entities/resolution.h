@@ -85,8 +85,8 @@ class Resolution {
   EntityId EntityOf(std::string_view key) const;
   // The entity itself if it stands, else the one that it was merged into. 0 if that has ended.
   EntityId SuccessorOf(EntityId entity) const;
-  // Sorted. Valid while the resolution lives.
-  std::span<const std::string> KeysOf(EntityId entity) const;
+  // Shorter keys first, and then by their bytes, so that numbers are in order.
+  std::vector<std::string> KeysOf(EntityId entity) const;
   // Ascending.
   std::vector<EntityId> Entities() const;
   // Each that has an end in `entity`, once.

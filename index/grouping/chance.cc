@@ -20,13 +20,75 @@ Level LevelOf(size_t column, const Comparer& comparer, const Alignment& alignmen
   return similarity > 0.4F ? Level::kPartial : Level::kDifferent;
 }
 
-ChanceAgreement::ChanceAgreement(const TokenIndex& index, std::span<const FuzzyColumn> columns)
-    : log_shares_(columns.size()) {
+template <typename Visit>
+void ValueCounts::ForEachBucket(const TokenIndex& from, RecordId record, Visit visit) const {
+  from.ForEachField(record, [&](size_t column, std::span<const uint32_t> cells) {
+    uint64_t hash = column + 1;
+    for (const uint32_t cell : cells) {
+      TermId term = PackedRecord::TermOf(cell);
+      if (&from != &index_) term = index_.vocabulary().Find(from.vocabulary()[term].hash);
+      if (term == kNoTerm) return;
+      hash = (hash + term) * 0x9E3779B97F4A7C15;
+    }
+    visit(column, (hash >> 32) & (counts_.size() - 1));
+  });
+}
+
+ValueCounts::ValueCounts(const TokenIndex& index, size_t columns)
+    : index_(index),
+      counts_(ArrayOf<uint16_t>(std::bit_ceil(4 * index.record_count() * columns + 1))) {
+  // Found first, so that the cache misses of counting them overlap.
+  std::vector<uint32_t> buckets(index.record_count() * columns);
+  for (RecordId record = 0; record < index.record_count(); ++record) {
+    ForEachBucket(index, record, [&](size_t column, size_t bucket) {
+      buckets[record * columns + column] = bucket;
+    });
+  }
+  for (const uint32_t bucket : buckets) counts_[bucket] += counts_[bucket] < UINT16_MAX ? 1 : 0;
+}
+
+void ValueCounts::ForEachValue(const TokenIndex& from, RecordId record,
+                               absl::FunctionRef<void(size_t column, size_t count)> visit) const {
+  ForEachBucket(from, record,
+                [&](size_t column, size_t bucket) { visit(column, counts_[bucket]); });
+}
+
+float LogTableSize(size_t records) {
   // A small table is taken for a sample of a larger one, as it is for the rarity of words.
   constexpr float kFewestRecords = 200;
-  log_records_ = std::log(static_cast<float>(index.record_count()) + kFewestRecords);
+  return std::log(static_cast<float>(records) + kFewestRecords);
+}
+
+ChanceAgreement::ChanceAgreement(const TokenIndex& index, std::span<const FuzzyColumn> columns)
+    : log_shares_(columns.size()), log_records_(LogTableSize(index.record_count())) {
   CompareRandomPairs(index, columns);
   CountValues(index);
+}
+
+ChanceAgreement::ChanceAgreement(const Layers& layers, std::span<const RecordId> records,
+                                 std::vector<ByLevel> log_shares)
+    : log_shares_(std::move(log_shares)), log_records_(LogTableSize(layers.row_count())) {
+  const size_t columns = log_shares_.size();
+  std::vector<size_t> counts(records.size() * columns);
+  for (const TokenIndex* counted : {&layers.built(), layers.recent()}) {
+    if (counted == nullptr) continue;
+    const auto& values = counted->Derived<ValueCounts>(columns);
+    std::vector<size_t> of_record(columns);
+    for (size_t i = 0; i < records.size(); ++i) {
+      const auto [layer, record] = layers.Locate(records[i]);
+      std::ranges::fill(of_record, 0);
+      values.ForEachValue(layer, record,
+                          [&](size_t column, size_t count) { of_record[column] = count; });
+      for (size_t column = 0; column < columns; ++column)
+        counts[i * columns + column] += of_record[column];
+    }
+  }
+  std::ranges::transform(counts, std::back_inserter(log_counts_), Quantise);
+}
+
+// The log of how many others there are, in steps.
+uint8_t ChanceAgreement::Quantise(size_t count) {
+  return count > 2 ? std::lround(std::log(static_cast<float>(count - 1)) / kStep) : 0;
 }
 
 void ChanceAgreement::CompareRandomPairs(const TokenIndex& index,
@@ -52,29 +114,23 @@ void ChanceAgreement::CompareRandomPairs(const TokenIndex& index,
   }
 }
 
-// Values are counted in hash buckets. The few that share one seem a little commoner than they are.
 void ChanceAgreement::CountValues(const TokenIndex& index) {
+  constexpr size_t kSeveral = 5;
   const size_t columns = log_shares_.size();
-  std::vector<uint32_t> buckets(index.record_count() * columns);
-  auto counts = ArrayOf<uint16_t>(std::bit_ceil(4 * buckets.size() + 1));
+  const ValueCounts values(index, columns);
+  std::vector<uint16_t> counts(index.record_count() * columns);
   for (RecordId record = 0; record < index.record_count(); ++record) {
-    index.ForEachField(record, [&](size_t column, std::span<const uint32_t> cells) {
-      uint64_t hash = column + 1;
-      for (const uint32_t cell : cells)
-        hash = (hash + PackedRecord::TermOf(cell)) * 0x9E3779B97F4A7C15;
-      buckets[record * columns + column] = (hash >> 32) & (counts.size() - 1);
+    values.ForEachValue(index, record, [&](size_t column, size_t count) {
+      counts[record * columns + column] = count;
     });
   }
-  for (const uint32_t bucket : buckets) counts[bucket] += counts[bucket] < UINT16_MAX ? 1 : 0;
-  constexpr float kSeveral = 4;
   recurring_shares_.resize(columns);
-  log_counts_.reserve(buckets.size());
-  for (const uint32_t bucket : buckets) {
-    const float others = static_cast<float>(counts[bucket]) - 1;
-    if (others > kSeveral)
+  log_counts_.reserve(counts.size());
+  for (const size_t count : counts) {
+    if (count > kSeveral)
       recurring_shares_[log_counts_.size() % columns] +=
           1 / static_cast<float>(index.record_count());
-    log_counts_.push_back(others > 1 ? std::lround(std::log(others) / kStep) : 0);
+    log_counts_.push_back(Quantise(count));
   }
 }
 

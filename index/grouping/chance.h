@@ -9,6 +9,7 @@
 #include <span>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "index/grouping/comparer.h"
 #include "index/tokens/token_index.h"
 
@@ -33,11 +34,38 @@ struct ByLevel {
 // Of the pair that `comparer` has just aligned.
 Level LevelOf(size_t column, const Comparer& comparer, const Alignment& alignment);
 
+// How many records of a token index have each value of each column. Values are counted in hash
+// buckets, and the few that share one seem a little commoner than they are. Immutable.
+class ValueCounts {
+ public:
+  ValueCounts(const TokenIndex& index, size_t columns);
+
+  // Calls `visit(column, count)` for each column of a record of `from`, which may be another index.
+  void ForEachValue(const TokenIndex& from, RecordId record,
+                    absl::FunctionRef<void(size_t column, size_t count)> visit) const;
+
+ private:
+  template <typename Visit>
+  void ForEachBucket(const TokenIndex& from, RecordId record, Visit visit) const;
+
+  const TokenIndex& index_;
+  std::vector<uint16_t> counts_;
+};
+
+// The log of the number of records that a chance is taken over.
+float LogTableSize(size_t records);
+
 // Immutable.
 class ChanceAgreement {
  public:
   ChanceAgreement() = default;
   ChanceAgreement(const TokenIndex& index, std::span<const FuzzyColumn> columns);
+  // For some of the `records` of `layers`, which are then numbered from 0. `log_shares` are those
+  // that the whole table gave. It has no RecurringShare().
+  ChanceAgreement(const Layers& layers, std::span<const RecordId> records,
+                  std::vector<ByLevel> log_shares);
+
+  const std::vector<ByLevel>& log_shares() const { return log_shares_; }
 
   // The log of the share of random pairs that agree so far. For kEqual, LogFrequency() is better.
   float LogShare(size_t column, Level level) const {
@@ -62,6 +90,8 @@ class ChanceAgreement {
 
  private:
   static constexpr float kStep = 0.1F;
+
+  static uint8_t Quantise(size_t count);
 
   void CompareRandomPairs(const TokenIndex& index, std::span<const FuzzyColumn> columns);
   void CountValues(const TokenIndex& index);

@@ -8,6 +8,13 @@
 
 namespace akin {
 
+size_t CountRecordsWith(TermId term, const TokenIndex& layer, const Layers& layers) {
+  const Vocabulary::Term& here = layer.vocabulary()[term];
+  const TokenIndex* const other = &layer == &layers.built() ? layers.recent() : &layers.built();
+  const TermId there = other == nullptr ? kNoTerm : other->vocabulary().Find(here.hash);
+  return size_t{here.records} + (there == kNoTerm ? 0 : other->vocabulary()[there].records);
+}
+
 // That both rows of a pair have a word must not make it seem commoner, so one is not counted.
 Comparer::Comparer(const TokenIndex& index, std::span<const FuzzyColumn> columns)
     : index_(index), columns_(columns), aligner_(columns) {
@@ -16,12 +23,21 @@ Comparer::Comparer(const TokenIndex& index, std::span<const FuzzyColumn> columns
   }
 }
 
+Comparer::Comparer(const Layers& layers, std::span<const FuzzyColumn> columns)
+    : Comparer(layers.built(), columns) {
+  layers_ = &layers;
+}
+
 void Comparer::Load(RecordId record, Side& side) {
   if (side.record == record) return;
   side.record = record;
-  index_.Unpack(record, side.tokenized, &terms_);
+  const auto [layer, id] = layers_ == nullptr
+                               ? std::pair<const TokenIndex&, RecordId>(index_, record)
+                               : layers_->Locate(record);
+  layer.Unpack(id, side.tokenized, &terms_);
   for (size_t i = 0; i < terms_.size(); ++i) {
-    const size_t count = index_.vocabulary()[terms_[i]].records;
+    const size_t count = layers_ == nullptr ? layer.vocabulary()[terms_[i]].records
+                                            : CountRecordsWith(terms_[i], layer, *layers_);
     Word& word = side.tokenized.words[i];
     if (count < rarities_.size()) word.rarity = rarities_[count];
     word.known = count > 1;

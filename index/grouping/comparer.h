@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "index/tokens/layers.h"
 #include "index/tokens/token_index.h"
 #include "matcher/align/aligner.h"
 #include "matcher/align/alternatives.h"
@@ -16,11 +17,18 @@
 
 namespace akin {
 
+// How many records of `layers` have a word that is `term` in `layer`. A record that has changed
+// since the build counts twice.
+size_t CountRecordsWith(TermId term, const TokenIndex& layer, const Layers& layers);
+
 // Not thread-safe.
 class Comparer {
  public:
   // Both outlive the comparer.
   Comparer(const TokenIndex& index, std::span<const FuzzyColumn> columns);
+  Comparer(const Layers& layers, std::span<const FuzzyColumn> columns);
+
+  std::span<const FuzzyColumn> columns() const { return columns_; }
 
   // The same whichever record is given first. What it gives lasts until the next call.
   const Alignment& Align(RecordId x, RecordId y);
@@ -44,6 +52,8 @@ class Comparer {
                      std::vector<float>& weights) const;
 
   const TokenIndex& index_;
+  // Null if `index_` has all the records.
+  const Layers* layers_ = nullptr;
   std::span<const FuzzyColumn> columns_;
   // By the number of records that have a word, for the few that it makes a difference to.
   std::array<float, 32> rarities_{};

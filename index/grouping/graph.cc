@@ -47,24 +47,9 @@ absl::Status AddEdges(const TokenIndex& index, std::span<const Pair> pairs, cons
       index.PrefetchTermsAndRows(pairs[std::min(i + 1, end - 1)].b);
       index.PrefetchTermsAndRows(pairs[std::min(i + 1, end - 1)].a);
       index.PrefetchWords(pairs[std::min(i + kAhead, end - 1)].b);
-      const Alignment& alignment = comparer.Align(pairs[i].a, pairs[i].b);
-      const Findings findings = comparer.Judge();
-      const Signals evidence = comparer.Evidence(findings);
-      const std::optional<Conflict> conflict =
-          evidence["conflict"] > 0 ? FindConflict(findings, graph.columns) : std::nullopt;
-      graph.edges[places[i]] = {.pair = pairs[i],
-                                .similarity = static_cast<float>(alignment.similarity),
-                                .prior = Model::Fitted().pair.Score(evidence),
-                                .subject_covered = std::min(evidence["subject_input_covered"],
-                                                            evidence["subject_row_covered"]),
-                                .renamed = evidence["renamed"],
-                                .only_filler_shared = evidence["only_filler_shared"],
-                                .conflict = conflict ? conflict->column : Edge::kNoConflict,
-                                .is_decisive = conflict && conflict->is_decisive,
-                                .allowed = limits.Allow(alignment)};
-      for (size_t column = 0; column < columns; ++column) {
-        graph.levels[places[i] * columns + column] = LevelOf(column, comparer, alignment);
-      }
+      graph.edges[places[i]] =
+          CompareRecords(pairs[i], comparer, limits,
+                         std::span(graph.levels).subspan(places[i] * columns, columns));
     }
   };
   AKIN_RETURN_IF_ERROR(ParallelFor(pairs.size(), 2048, work, compare));
@@ -92,30 +77,6 @@ float LedgerShare(const Graph& graph) {
   return has_remarks ? share : 0;
 }
 
-// Two dirty copies of one record can be too far apart for a search, so they are introduced.
-std::vector<Pair> SecondNeighbours(const Graph& graph) {
-  constexpr float kLeastPrior = -1;
-  constexpr size_t kMostNear = 8;
-  std::vector<Pair> pairs;
-  std::vector<RecordId> near;
-  for (RecordId record = 0; record < graph.incident.size(); ++record) {
-    near.clear();
-    for (const uint32_t i : graph.incident[record]) {
-      if (graph.edges[i].prior >= kLeastPrior) near.push_back(graph.edges[i].Other(record));
-    }
-    for (size_t i = 0; i < near.size() && near.size() <= kMostNear; ++i) {
-      for (size_t j = 0; j < i; ++j) pairs.push_back(Pair::Of(near[i], near[j]));
-    }
-  }
-  SortDistinct(pairs);
-  auto edge = graph.edges.begin();
-  std::erase_if(pairs, [&](Pair pair) {
-    while (edge != graph.edges.end() && edge->pair < pair) ++edge;
-    return edge != graph.edges.end() && edge->pair == pair;
-  });
-  return pairs;
-}
-
 }  // namespace
 
 bool Limits::AllowNumbers(const Alignment& alignment) const {
@@ -132,17 +93,41 @@ bool Limits::Allow(const Alignment& alignment) const {
   return RoundScore(alignment.similarity) >= threshold && AllowNumbers(alignment);
 }
 
+Edge CompareRecords(Pair pair, Comparer& comparer, const Limits& limits, std::span<Level> levels) {
+  const Alignment& alignment = comparer.Align(pair.a, pair.b);
+  const Findings findings = comparer.Judge();
+  const Signals evidence = comparer.Evidence(findings);
+  const std::optional<Conflict> conflict =
+      evidence["conflict"] > 0 ? FindConflict(findings, comparer.columns()) : std::nullopt;
+  for (size_t column = 0; column < levels.size(); ++column)
+    levels[column] = LevelOf(column, comparer, alignment);
+  return {.pair = pair,
+          .similarity = static_cast<float>(alignment.similarity),
+          .prior = Model::Fitted().pair.Score(evidence),
+          .subject_covered =
+              std::min(evidence["subject_input_covered"], evidence["subject_row_covered"]),
+          .renamed = evidence["renamed"],
+          .only_filler_shared = evidence["only_filler_shared"],
+          .conflict = conflict ? conflict->column : Edge::kNoConflict,
+          .is_decisive = conflict && conflict->is_decisive,
+          .allowed = limits.Allow(alignment)};
+}
+
+void Graph::WeighColumns(const Definition& definition, bool by_text) {
+  constexpr double kWeightInLedger = 0.25;
+  columns = FuzzyColumnsOf(definition);
+  if (!is_ledger() || by_text) return;
+  for (FuzzyColumn& column : columns)
+    column.weight = column.subject ? 1 : column.weight * kWeightInLedger;
+}
+
 absl::StatusOr<Graph> Graph::Of(const Index& table, NeighbourSearch search, const Limits& limits,
                                 const Work& work) {
   const TokenIndex& index = table.tokens();
   Graph graph{.columns = FuzzyColumnsOf(table.definition())};
   graph.chance = ChanceAgreement(index, graph.columns);
   graph.ledger = LedgerShare(graph);
-  for (FuzzyColumn& column : graph.columns) {
-    constexpr double kWeightInLedger = 0.25;
-    if (graph.is_ledger() && !search.by_text)
-      column.weight = column.subject ? 1 : column.weight * kWeightInLedger;
-  }
+  graph.WeighColumns(table.definition(), search.by_text);
   {
     AKIN_ASSIGN_OR_RETURN(std::vector<Pair> pairs,
                           FindNeighbours(index, graph.columns, search, work));
@@ -150,8 +135,31 @@ absl::StatusOr<Graph> Graph::Of(const Index& table, NeighbourSearch search, cons
       AKIN_RETURN_IF_ERROR(PairBySubject(table, graph.chance, search, work, pairs));
     AKIN_RETURN_IF_ERROR(AddEdges(index, pairs, limits, work, graph));
   }
-  AKIN_RETURN_IF_ERROR(AddEdges(index, SecondNeighbours(graph), limits, work, graph));
+  AKIN_RETURN_IF_ERROR(AddEdges(index, graph.SecondNeighbours(), limits, work, graph));
   return graph;
+}
+
+std::vector<Pair> Graph::SecondNeighbours() const {
+  constexpr float kLeastPrior = -1;
+  constexpr size_t kMostNear = 8;
+  std::vector<Pair> pairs;
+  std::vector<RecordId> near;
+  for (RecordId record = 0; record < incident.size(); ++record) {
+    near.clear();
+    for (const uint32_t i : incident[record]) {
+      if (edges[i].prior >= kLeastPrior) near.push_back(edges[i].Other(record));
+    }
+    for (size_t i = 0; i < near.size() && near.size() <= kMostNear; ++i) {
+      for (size_t j = 0; j < i; ++j) pairs.push_back(Pair::Of(near[i], near[j]));
+    }
+  }
+  SortDistinct(pairs);
+  auto edge = edges.begin();
+  std::erase_if(pairs, [&](Pair pair) {
+    while (edge != edges.end() && edge->pair < pair) ++edge;
+    return edge != edges.end() && edge->pair == pair;
+  });
+  return pairs;
 }
 
 void Graph::Connect(size_t records) {

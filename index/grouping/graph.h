@@ -32,6 +32,9 @@ struct Limits {
   std::vector<bool> numbers_must_agree;
 };
 
+// A pair that is less likely than this is of no interest to anyone.
+inline constexpr float kLeastNearMiss = 0.01F;
+
 struct Edge {
   static constexpr uint8_t kNoConflict = UINT8_MAX;
 
@@ -53,11 +56,34 @@ struct Edge {
   float only_filler_shared = 0;
   // The column in which the kinds find two things, if any.
   uint8_t conflict = kNoConflict;
-  bool is_decisive = false;
+  bool is_decisive : 1 = false;
   // That conflict keeps the records apart, since it is decisive and the table's duplicates seldom
   // have one like it.
-  bool is_apart = false;
-  bool allowed = true;
+  bool is_apart : 1 = false;
+  bool allowed : 1 = true;
+  // It was scored earlier, and is here only as evidence about other edges.
+  bool is_settled : 1 = false;
+};
+
+// Compares two records. `levels` gets one for each column.
+Edge CompareRecords(Pair pair, Comparer& comparer, const Limits& limits, std::span<Level> levels);
+
+// What one round of learning found out about a table as a whole.
+struct TableStatistics {
+  struct ColumnWeights {
+    // The log of the share of duplicates that agree so far: Fellegi and Sunter's m.
+    ByLevel log_share;
+    // That, less the same for the near pairs that are no duplicates.
+    ByLevel worth;
+    // The log of the share of duplicates that agree this little, or less.
+    ByLevel surprise;
+    bool tolerates_conflict = false;
+  };
+
+  std::vector<ColumnWeights> columns;
+  float duplicate_rate = 0;
+  // Of a random pair.
+  float prior_odds = 0;
 };
 
 struct Graph {
@@ -67,6 +93,13 @@ struct Graph {
                                   const Work& work);
 
   bool is_ledger() const { return ledger >= 0.5F; }
+
+  // Fills in `columns`, given `ledger`.
+  void WeighColumns(const Definition& definition, bool by_text = false);
+
+  // Two dirty copies of one record can be too far apart for a search. These are the pairs, in
+  // order, that are not yet edges and have a likely duplicate in common.
+  std::vector<Pair> SecondNeighbours() const;
 
   // Fills in `incident`.
   void Connect(size_t records);
@@ -85,6 +118,10 @@ struct Graph {
   std::vector<Level> levels;
   // For each record, its edges, in the order of their other records.
   Lists<uint32_t> incident;
+  // For each round of learning.
+  std::vector<TableStatistics> statistics;
+  // It has only some of a table's records, so `statistics` are given and not learnt.
+  bool is_partial = false;
 };
 
 }  // namespace akin

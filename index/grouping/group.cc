@@ -12,6 +12,7 @@
 #include "index/grouping/learner.h"
 #include "index/grouping/linkage.h"
 #include "index/grouping/neighbours.h"
+#include "index/grouping/number_guard.h"
 #include "index/grouping/stars.h"
 #include "index/tokens/profile.h"
 
@@ -111,6 +112,45 @@ struct Report {
   double min_confidence = 0;
 };
 
+absl::Status ListPairs(const Report& report, std::span<const FuzzyColumn> columns, const Work& work,
+                       Grouping& grouping) {
+  const auto add = [&](uint32_t x, uint32_t y, double confidence) {
+    grouping.pairs.push_back({.a = std::min(x, y),
+                              .b = std::max(x, y),
+                              .confidence = confidence,
+                              .column_similarities = std::vector<double>(columns.size(), 1)});
+  };
+  std::vector<Pair> records;
+  for (const Edge& edge : report.graph.edges) {
+    const uint32_t x = report.order.RowOf(edge.pair.a);
+    const uint32_t y = report.order.RowOf(edge.pair.b);
+    const bool is_grouped = grouping.members[x].canonical == grouping.members[y].canonical;
+    if (!is_grouped && edge.probability < kLeastNearMiss) continue;
+    records.push_back(edge.pair);
+    add(x, y, RoundScore(edge.probability));
+  }
+  const auto compare = [&](size_t /*worker*/, size_t begin, size_t end) {
+    Comparer comparer(report.index, columns);
+    for (size_t i = begin; i < end; ++i) {
+      const Alignment& alignment = comparer.Align(records[i].a, records[i].b);
+      grouping.pairs[i].similarity = RoundScore(alignment.similarity);
+      for (size_t column = 0; column < columns.size(); ++column) {
+        grouping.pairs[i].column_similarities[column] =
+            RoundScore(alignment.columns[column].similarity);
+      }
+    }
+  };
+  AKIN_RETURN_IF_ERROR(ParallelFor(records.size(), 2048, work, compare));
+  for (RecordId record = 0; record < report.index.record_count(); ++record) {
+    for (const uint32_t row : report.index.RowsOf(record)) {
+      if (row != report.order.RowOf(record)) add(row, report.order.RowOf(record), 1);
+    }
+  }
+  std::ranges::sort(grouping.pairs, {},
+                    [](const Grouping::ScoredPair& pair) { return std::pair(pair.a, pair.b); });
+  return absl::OkStatus();
+}
+
 }  // namespace
 
 absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, const Work& work) {
@@ -126,8 +166,7 @@ absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, 
 
   AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(table, search, limits, work));
   const std::vector<FuzzyColumn> columns = FuzzyColumnsOf(definition);
-  AKIN_RETURN_IF_ERROR(LearnProbabilities(Model::Fitted().link, kLearningRounds, work, graph));
-  AKIN_RETURN_IF_ERROR(ApplyLinkOffsets(definition.calibration, work, graph));
+  AKIN_RETURN_IF_ERROR(ScoreEdges(definition.calibration, work, graph));
 
   CanonicalOrder order(index, options.canonical, canonical_column);
   Labels labels;
@@ -151,6 +190,7 @@ absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, 
     for (size_t record = begin; record < end; ++record) report.Describe(record, comparer, grouping);
   };
   AKIN_RETURN_IF_ERROR(ParallelFor(index.record_count(), 2048, work, describe));
+  if (options.pairs) AKIN_RETURN_IF_ERROR(ListPairs(report, columns, work, grouping));
   return grouping;
 }
 
@@ -183,10 +223,16 @@ absl::Status ApplyLinkOffsets(const Calibration& calibration, const Work& work, 
     }
   }));
   for (size_t i = 0; i < tuned.size(); ++i) {
+    if (graph.edges[i].is_settled) continue;
     graph.edges[i].probability = tuned[i];
     if (tuned[i] >= 0.5F) graph.edges[i].is_apart = false;
   }
   return absl::OkStatus();
+}
+
+absl::Status ScoreEdges(const Calibration& calibration, const Work& work, Graph& graph) {
+  AKIN_RETURN_IF_ERROR(LearnProbabilities(Model::Fitted().link, kLearningRounds, work, graph));
+  return ApplyLinkOffsets(calibration, work, graph);
 }
 
 }  // namespace akin

@@ -42,6 +42,8 @@ struct GroupOptions {
   bool exhaustive = false;
   // Tests lower it, to group a small table as a large one is.
   size_t small_table = kSmallTable;
+  // Whether to fill in Grouping::pairs.
+  bool pairs = false;
 };
 
 struct Grouping {
@@ -54,6 +56,16 @@ struct Grouping {
     double confidence = 1;
   };
 
+  // Two rows that were compared. `a` is the earlier.
+  struct ScoredPair {
+    uint32_t a = 0;
+    uint32_t b = 0;
+    double similarity = 1;
+    double confidence = 1;
+    // For each fuzzy column.
+    std::vector<double> column_similarities;
+  };
+
   // The similarity of each fuzzy column of `row` to that of its canonical row.
   std::span<const double> ColumnSimilarities(size_t row) const {
     return std::span(column_similarities).subspan(row * fuzzy_columns, fuzzy_columns);
@@ -63,6 +75,9 @@ struct Grouping {
   std::vector<Member> members;
   size_t fuzzy_columns = 0;
   std::vector<double> column_similarities;
+  // In the order of their rows: the compared pairs that are in one group, or are near misses. Of
+  // rows that are equal once normalised, one stands for all, and each other is paired with it.
+  std::vector<ScoredPair> pairs;
 };
 
 // Groups the rows of `table`. Neither their order nor the number of threads changes the groups.
@@ -92,6 +107,9 @@ float UntunedLogOdds(const Edge& edge);
 // For a graph whose probabilities have been learned. The offsets take no part in that learning,
 // where they would feed on themselves and do other than they were fitted to.
 absl::Status ApplyLinkOffsets(const Calibration& calibration, const Work& work, Graph& graph);
+
+// Gives the edges their probabilities: learns them, and then applies the offsets.
+absl::Status ScoreEdges(const Calibration& calibration, const Work& work, Graph& graph);
 
 }  // namespace akin
 

@@ -45,23 +45,14 @@ void DoubtAmbiguousRecords(Graph& graph) {
 
 }  // namespace
 
-EmParameters::EmParameters(const Graph& graph) : graph_(graph), records_(graph.incident.size()) {
+EmParameters::EmParameters(const Graph& graph, size_t round)
+    : graph_(graph), records_(graph.incident.size()) {
   for (const Edge& edge : graph.edges) {
     for (const RecordId id : {edge.pair.a, edge.pair.b}) {
       records_[id].best_prior = std::max(records_[id].best_prior, edge.prior);
       records_[id].duplicates += Likelihood(edge);
     }
   }
-
-  // One huge group must not make a table seem full of duplicates.
-  constexpr float kMostCounted = 6;
-  double grouped = 0;
-  for (const Record& record : records_) grouped += std::min(record.duplicates, kMostCounted) / 2;
-  const auto count = static_cast<double>(records_.size() + 10);
-  prior_odds_ = static_cast<float>(std::log((grouped + 3) / (count * count / 2)));
-  duplicate_rate_ =
-      static_cast<float>(std::log((grouped + 3) / static_cast<double>(records_.size() + 10)));
-
   likely_ = Lists<uint32_t>::Collect(records_.size(), [&](auto add) {
     for (uint32_t i = 0; i < graph.edges.size(); ++i) {
       if (Likelihood(graph.edges[i]) == 0) continue;
@@ -69,13 +60,29 @@ EmParameters::EmParameters(const Graph& graph) : graph_(graph), records_(graph.i
       add(graph.edges[i].pair.b, i);
     }
   });
-  LearnColumns();
   subject_ = std::ranges::find_if(graph.columns, &FuzzyColumn::subject) - graph.columns.begin();
-  std::vector<bool> has_conflict(columns_.size());
-  for (const Edge& edge : graph.edges) {
+  if (graph.is_partial) {
+    table_ = graph.statistics[std::min(round, graph.statistics.size() - 1)];
+  } else {
+    LearnTable();
+  }
+}
+
+void EmParameters::LearnTable() {
+  // One huge group must not make a table seem full of duplicates.
+  constexpr float kMostCounted = 6;
+  double grouped = 0;
+  for (const Record& record : records_) grouped += std::min(record.duplicates, kMostCounted) / 2;
+  const auto count = static_cast<double>(records_.size() + 10);
+  table_.prior_odds = static_cast<float>(std::log((grouped + 3) / (count * count / 2)));
+  table_.duplicate_rate = static_cast<float>(std::log((grouped + 3) / count));
+
+  LearnColumns();
+  std::vector<bool> has_conflict(table_.columns.size());
+  for (const Edge& edge : graph_.edges) {
     if (edge.conflict != Edge::kNoConflict) has_conflict[edge.conflict] = true;
   }
-  for (size_t column = 0; column < columns_.size() && columns_.size() > 2; ++column) {
+  for (size_t column = 0; column < table_.columns.size() && table_.columns.size() > 2; ++column) {
     if (has_conflict[column]) LearnTolerance(column);
   }
 }
@@ -99,7 +106,7 @@ void EmParameters::LearnColumns() {
   // A search for duplicates brings few other pairs, and odd ones. So those count only beside as
   // many pairs of the usual kind as there are duplicates.
   constexpr ByLevel kUsual{{0, 0.55, 0.2, 0.07, 0.18}};
-  columns_.resize(columns);
+  table_.columns.resize(columns);
   for (size_t column = 0; column < columns; ++column) {
     const double duplicates = of_duplicates[column].total();
     double at_most = 0;
@@ -108,9 +115,9 @@ void EmParameters::LearnColumns() {
       const double u = (of_others[column][level] + duplicates * kUsual[level]) /
                        (of_others[column].total() + duplicates);
       at_most += m;
-      columns_[column].log_share[level] = std::log(m);
-      columns_[column].worth[level] = std::log(m / u);
-      columns_[column].surprise[level] = std::log(at_most);
+      table_.columns[column].log_share[level] = std::log(m);
+      table_.columns[column].worth[level] = std::log(m / u);
+      table_.columns[column].surprise[level] = std::log(at_most);
     }
   }
 }
@@ -120,7 +127,7 @@ void EmParameters::LearnColumns() {
 float EmParameters::MatchOdds(size_t edge, size_t except) const {
   constexpr double kWorthOfRelated = 0.25;
   const Pair pair = graph_.edges[edge].pair;
-  double odds = prior_odds_;
+  double odds = table_.prior_odds;
   double most = 0;
   for (size_t column = 0; const Level level : graph_.LevelsOf(edge)) {
     const FuzzyColumn& of = graph_.columns[column];
@@ -130,9 +137,9 @@ float EmParameters::MatchOdds(size_t edge, size_t except) const {
                                   ? std::max(graph_.chance.LogFrequency(pair.a, column),
                                              graph_.chance.LogFrequency(pair.b, column))
                                   : graph_.chance.LogShare(column, level);
-      const double weight = columns_[column].log_share[level] - by_chance;
+      const double weight = table_.columns[column].log_share[level] - by_chance;
       // The street is evidence of its own, whatever the town.
-      const bool is_street = column + 1 < columns_.size() && !of.continues;
+      const bool is_street = column + 1 < table_.columns.size() && !of.continues;
       odds += weight - (1 - kWorthOfRelated) * std::clamp(weight, 0.0, most);
       if (!is_street) most = std::max(most, weight);
     }
@@ -154,7 +161,7 @@ void EmParameters::LearnTolerance(size_t column) {
     std::vector<double> filled;
     std::vector<double> differing;
   };
-  const size_t columns = columns_.size();
+  const size_t columns = table_.columns.size();
   Rates with{0, std::vector<double>(columns), std::vector<double>(columns)};
   Rates without = with;
   const size_t stride = graph_.edges.size() / 200'000 + 1;
@@ -183,7 +190,7 @@ void EmParameters::LearnTolerance(size_t column) {
   if (error_rates.size() < 2) return;
   std::ranges::sort(error_rates);
   const double usual = error_rates[(error_rates.size() - 1) / 2];
-  columns_[column].tolerates_conflict =
+  table_.columns[column].tolerates_conflict =
       with.pairs / (with.pairs + without.pairs) <= kMostTimesOtherErrors * usual;
 }
 
@@ -226,15 +233,15 @@ Signals EmParameters::SignalsOf(size_t edge) const {
   signals["only_filler_shared"] = pair.only_filler_shared;
   if (pair.conflict != Edge::kNoConflict)
     signals[IsInConflict(pair) ? Signal("conflict") : Signal("tolerated_conflict")] = 1;
-  signals["duplicate_rate"] = duplicate_rate_;
+  signals["duplicate_rate"] = table_.duplicate_rate;
   signals["match_odds"] = std::clamp(MatchOdds(edge), -kDecisive, kDecisive);
   signals["subject_frequency"] = std::min(graph_.chance.LogCount(pair.pair.a, subject_),
                                           graph_.chance.LogCount(pair.pair.b, subject_));
 
   for (size_t column = 0; const Level level : graph_.LevelsOf(edge)) {
-    signals["agreement"] += static_cast<float>(columns_[column].worth[level]);
-    signals["rarest_conflict"] = std::min(signals["rarest_conflict"],
-                                          static_cast<float>(columns_[column++].surprise[level]));
+    signals["agreement"] += static_cast<float>(table_.columns[column].worth[level]);
+    signals["rarest_conflict"] = std::min(
+        signals["rarest_conflict"], static_cast<float>(table_.columns[column++].surprise[level]));
   }
   signals["agreement"] = std::clamp(signals["agreement"], -kDecisive, kDecisive);
 
@@ -254,25 +261,30 @@ absl::Status LearnProbabilities(const Stage& link, int rounds, const Work& work,
   constexpr size_t kAhead = 8;
   constexpr float kLeastForReissue = 0.4F;
   constexpr float kOftenCited = 4;
-  for (Edge& edge : graph.edges) edge.probability = static_cast<float>(Logistic(edge.prior));
+  for (Edge& edge : graph.edges) {
+    if (!edge.is_settled) edge.probability = static_cast<float>(Logistic(edge.prior));
+  }
+  if (!graph.is_partial) graph.statistics.clear();
   const ColumnKind only_kind =
       graph.columns.size() == 1 ? graph.columns.front().kind : ColumnKind::kText;
   const bool is_identifier = only_kind == ColumnKind::kPhone || only_kind == ColumnKind::kEmail ||
                              only_kind == ColumnKind::kCode || only_kind == ColumnKind::kDate;
   std::vector<float> next(graph.edges.size());
   for (int round = 0; round < rounds && !graph.columns.empty(); ++round) {
-    const EmParameters parameters(graph);
+    const EmParameters parameters(graph, round);
+    if (!graph.is_partial) graph.statistics.push_back(parameters.statistics());
     AKIN_RETURN_IF_ERROR(
         ParallelFor(next.size(), 8192, work, [&](size_t, size_t begin, size_t end) {
           for (size_t i = begin; i < end; ++i) {
             parameters.Prefetch(std::min(i + kAhead, end - 1));
-            const bool is_hopeless = graph.edges[i].is_hopeless();
+            const bool is_skipped = graph.edges[i].is_hopeless() || graph.edges[i].is_settled;
             next[i] =
-                is_hopeless ? 0 : static_cast<float>(Logistic(link.Score(parameters.SignalsOf(i))));
+                is_skipped ? 0 : static_cast<float>(Logistic(link.Score(parameters.SignalsOf(i))));
           }
         }));
     for (size_t i = 0; i < next.size(); ++i) {
       Edge& edge = graph.edges[i];
+      if (edge.is_settled) continue;
       edge.probability = next[i];
       // A work that is cited often is given in several years, so there the model has the last word.
       const bool is_reissue =

@@ -19,8 +19,10 @@ namespace akin {
 // which records have them. Each estimate starts from a prior, which is what a tiny table keeps.
 class EmParameters {
  public:
-  // `graph` outlives the parameters.
-  explicit EmParameters(const Graph& graph);
+  // `graph` outlives the parameters. A partial one gives the statistics of `round`, or its last.
+  explicit EmParameters(const Graph& graph, size_t round = SIZE_MAX);
+
+  const TableStatistics& statistics() const { return table_; }
 
   Signals SignalsOf(size_t edge) const;
   // Starts on what that will read.
@@ -28,7 +30,7 @@ class EmParameters {
 
   // Whether the edge has a conflict of a sort that this table's duplicates do not have.
   bool IsInConflict(const Edge& edge) const {
-    return edge.conflict != Edge::kNoConflict && !columns_[edge.conflict].tolerates_conflict;
+    return edge.conflict != Edge::kNoConflict && !table_.columns[edge.conflict].tolerates_conflict;
   }
 
   // The expected duplicates of the record that has fewer.
@@ -37,20 +39,12 @@ class EmParameters {
   }
 
  private:
-  struct ColumnWeights {
-    // The log of the share of duplicates that agree so far: Fellegi and Sunter's m.
-    ByLevel log_share;
-    // That, less the same for the near pairs that are no duplicates.
-    ByLevel worth;
-    // The log of the share of duplicates that agree this little, or less.
-    ByLevel surprise;
-    bool tolerates_conflict = false;
-  };
   struct Record {
     float best_prior = -1e3;
     float duplicates = 0;
   };
 
+  void LearnTable();
   void LearnColumns();
   void LearnTolerance(size_t column);
   // By all columns but `except`.
@@ -58,14 +52,11 @@ class EmParameters {
   float CommonNeighbours(Pair pair) const;
 
   const Graph& graph_;
-  std::vector<ColumnWeights> columns_;
+  TableStatistics table_;
   std::vector<Record> records_;
   // For each record, its edges that are likely enough to matter.
   Lists<uint32_t> likely_;
   size_t subject_ = 0;
-  float duplicate_rate_ = 0;
-  // Of a random pair.
-  float prior_odds_ = 0;
 };
 
 // With more rounds the probabilities feed on themselves, and on a table of a new kind groups run

@@ -14,7 +14,6 @@ namespace {
 // Two records join if that is likelier than not. Groups need less, since an average over a group
 // takes in its most distant members.
 constexpr float kLeastForTwo = 0.5F;
-constexpr float kLeastAverage = 0.45F;
 
 // The compared pairs between two groups.
 struct ClusterLink {
@@ -26,7 +25,7 @@ struct ClusterLink {
 
 class Linker {
  public:
-  Linker(const Graph& graph, NumberGuard& guard)
+  Linker(const Graph& graph, JoinGuard& guard)
       : guard_(guard), groups_(graph.incident.size()), links_(graph.incident.size()) {}
 
   void Add(const Edge& edge) {
@@ -87,7 +86,7 @@ class Linker {
     }
   }
 
-  NumberGuard& guard_;
+  JoinGuard& guard_;
   Partition groups_;
   std::vector<absl::flat_hash_map<RecordId, ClusterLink>> links_;
   std::priority_queue<std::tuple<float, RecordId, RecordId>> proposals_;
@@ -95,7 +94,7 @@ class Linker {
 
 }  // namespace
 
-Labels LinkByAverage(const Graph& graph, NumberGuard& guard) {
+Labels LinkByAverage(const Graph& graph, JoinGuard& guard) {
   // No group can reach beyond the records that likely pairs connect, so other pairs are left
   // out.
   Partition components(graph.incident.size());

@@ -5,13 +5,25 @@
 
 #include "index/grouping/canonical.h"
 #include "index/grouping/graph.h"
-#include "index/grouping/number_guard.h"
 
 namespace akin {
 
+// Groups need this much on average to join, so no less likely pair can bring two together.
+inline constexpr float kLeastAverage = 0.45F;
+
+// Has the last word on whether two groups join. A group is named by its head.
+class JoinGuard {
+ public:
+  virtual ~JoinGuard() = default;
+
+  virtual bool Allows(RecordId head, RecordId other) = 0;
+  // Says that they have joined, under `head`.
+  virtual void Join(RecordId head, RecordId other) = 0;
+};
+
 // Average linkage: joins the two groups whose pairs are likeliest on average, for as long as they
 // are likely enough. One stray link therefore cannot join two groups.
-Labels LinkByAverage(const Graph& graph, NumberGuard& guard);
+Labels LinkByAverage(const Graph& graph, JoinGuard& guard);
 
 }  // namespace akin
 

@@ -57,14 +57,8 @@ class NeighbourFinder {
 
   void Search(RecordId record, RecordRange range) {
     const QueryTerms& query = reader_.QueryOf(record, /*doubtful=*/1, Expansion::kFar);
-    const SearchLimits limits = {.candidates = kNeighbours,
-                                 .floor = 0.2F,
-                                 .margin = query.weight,
-                                 .postings = 20'000,
-                                 .visits = 300,
-                                 .postings_for_rivals = 20'000,
-                                 .merged_postings = 3'000,
-                                 .except = {&record, 1}};
+    SearchLimits limits = NeighbourLimits(query);
+    limits.except = {&record, 1};
     for (const Candidate& other : retriever_.Find(query, range, limits))
       pairs.push_back(Pair::Of(record, other.record));
   }
@@ -80,6 +74,16 @@ class NeighbourFinder {
 };
 
 }  // namespace
+
+SearchLimits NeighbourLimits(const QueryTerms& query) {
+  return {.candidates = kNeighbours,
+          .floor = 0.2F,
+          .margin = query.weight,
+          .postings = 20'000,
+          .visits = 300,
+          .postings_for_rivals = 20'000,
+          .merged_postings = 3'000};
+}
 
 void SortDistinct(std::vector<Pair>& pairs) {
   std::ranges::sort(pairs, {}, [](Pair pair) { return uint64_t{pair.a} << 32 | pair.b; });

@@ -11,6 +11,7 @@
 #include "absl/status/statusor.h"
 #include "base/parallel.h"
 #include "index/search/answer.h"
+#include "index/search/retriever.h"
 #include "index/tokens/token_index.h"
 #include "matcher/align/aligner.h"
 
@@ -35,6 +36,9 @@ struct NeighbourSearch {
   // Among more records than this, neighbours are found by blocks.
   size_t small_table = kSmallTable;
 };
+
+// For the neighbours of one record of a small table.
+SearchLimits NeighbourLimits(const QueryTerms& query);
 
 // Each record brings a bounded number of its nearest neighbours, so that no common value can make
 // the work quadratic. The pairs are distinct, and in order.

@@ -10,19 +10,20 @@
 #include "absl/container/inlined_vector.h"
 #include "index/grouping/comparer.h"
 #include "index/grouping/graph.h"
+#include "index/grouping/linkage.h"
 #include "index/tokens/token_index.h"
 
 namespace akin {
 
 // Remembers, for each group, a member for each way in which its members are numbered. Groups are
 // named by their heads. Not thread-safe.
-class NumberGuard {
+class NumberGuard final : public JoinGuard {
  public:
   // All three outlive the guard.
   NumberGuard(const TokenIndex& index, std::span<const FuzzyColumn> columns, const Limits& limits);
 
-  bool Allows(RecordId head, RecordId other);
-  void Join(RecordId head, RecordId other);
+  bool Allows(RecordId head, RecordId other) override;
+  void Join(RecordId head, RecordId other) override;
 
  private:
   struct Sample {

@@ -90,7 +90,8 @@ absl::StatusOr<Labels> GroupIntoStars(const TokenIndex& index, std::span<const F
                                       const Graph& graph, const Limits& limits,
                                       CanonicalOrder& order, const Work& work) {
   std::vector<Edge> edges;
-  std::ranges::copy_if(graph.edges, std::back_inserter(edges), &Edge::allowed);
+  std::ranges::copy_if(graph.edges, std::back_inserter(edges),
+                       [](const Edge& edge) { return edge.allowed; });
   std::ranges::stable_sort(edges, std::greater(), &Edge::similarity);
 
   order.MeasureTypicality(graph, nullptr);

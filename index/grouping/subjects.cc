@@ -1,7 +1,6 @@
 #include "index/grouping/subjects.h"
 
 #include <algorithm>
-#include <optional>
 
 #include "base/status.h"
 #include "index/tokens/layers.h"
@@ -10,41 +9,45 @@
 namespace akin {
 namespace {
 
-// The definition with its exact columns and its subject alone, if that is a name which often
-// recurs.
-std::optional<Definition> OfRecurringSubject(const Index& table, const ChanceAgreement& chance) {
-  constexpr float kLeastShare = 0.2F;
-  Definition definition = table.definition();
-  const size_t subject = std::ranges::find_if(definition.profiles, &ColumnProfile::subject) -
-                         definition.profiles.begin();
-  if (definition.profiles.size() < 2) return std::nullopt;
-  const ColumnProfile profile = definition.profiles[subject];
-  if (profile.kind != ColumnKind::kText && profile.kind != ColumnKind::kOrganisation)
-    return std::nullopt;
-  if (chance.RecurringShare(subject) < kLeastShare) return std::nullopt;
+size_t SubjectOf(const Definition& definition) {
+  return std::ranges::find_if(definition.profiles, &ColumnProfile::subject) -
+         definition.profiles.begin();
+}
 
+// The definition with its exact columns and its subject alone.
+Definition OfSubject(Definition definition) {
+  const size_t subject = SubjectOf(definition);
   std::vector<Column> kept;
   for (size_t fuzzy = 0; const Column& column : definition.columns) {
     if (column.exact || fuzzy++ == subject) kept.push_back(column);
   }
   definition.columns = std::move(kept);
-  definition.profiles = {profile};
+  definition.profiles = {definition.profiles[subject]};
   return definition;
 }
 
 }  // namespace
 
+bool HasRecurringSubject(const Definition& definition, const ChanceAgreement& chance) {
+  constexpr float kLeastShare = 0.2F;
+  if (definition.profiles.size() < 2) return false;
+  const size_t subject = SubjectOf(definition);
+  const ColumnKind kind = definition.profiles[subject].kind;
+  return (kind == ColumnKind::kText || kind == ColumnKind::kOrganisation) &&
+         chance.RecurringShare(subject) >= kLeastShare;
+}
+
 absl::Status PairBySubject(const Index& table, const ChanceAgreement& chance,
                            NeighbourSearch search, const Work& work, std::vector<Pair>& pairs) {
   constexpr size_t kFirstFew = 4;
-  const std::optional<Definition> definition = OfRecurringSubject(table, chance);
-  if (!definition) return absl::OkStatus();
+  if (!HasRecurringSubject(table.definition(), chance)) return absl::OkStatus();
+  const Definition definition = OfSubject(table.definition());
   // In this index, a row is a record of the table, and a record is a subject.
   Rows records;
   for (RecordId record = 0; record < table.tokens().record_count(); ++record)
     records.Add(table.layers().RowOf(record));
   AKIN_ASSIGN_OR_RETURN(const auto subjects,
-                        TokenIndex::Build(*definition, std::move(records), work));
+                        TokenIndex::Build(definition, std::move(records), work));
   const auto pair_all = [&](std::span<const uint32_t> some, std::span<const uint32_t> others) {
     for (const RecordId a : some) {
       for (const RecordId b : others) {
@@ -58,7 +61,7 @@ absl::Status PairBySubject(const Index& table, const ChanceAgreement& chance,
   for (RecordId subject = 0; subject < subjects->record_count(); ++subject)
     pair_all(subjects->RowsOf(subject), first_few(subject));
   AKIN_ASSIGN_OR_RETURN(const auto similar,
-                        FindNeighbours(*subjects, FuzzyColumnsOf(*definition), search, work));
+                        FindNeighbours(*subjects, FuzzyColumnsOf(definition), search, work));
   for (const Pair pair : similar) pair_all(first_few(pair.a), first_few(pair.b));
   SortDistinct(pairs);
   return absl::OkStatus();

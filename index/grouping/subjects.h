@@ -13,6 +13,9 @@
 
 namespace akin {
 
+// Whether the table has other columns beside its subject, and that is a name which often recurs.
+bool HasRecurringSubject(const Definition& definition, const ChanceAgreement& chance);
+
 // The rows of one firm may have nothing but its name in common, as its invoices or its patents do,
 // and a search by whole rows then finds the wrong ones. So each record is also paired with the
 // first few that have its subject, and those with the first few of each similar subject.

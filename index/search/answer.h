@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,6 +26,14 @@ inline double RoundScore(double score) { return std::round(score * 1e4) / 1e4; }
 struct RowChoice {
   std::string column;
   std::string value;
+};
+
+// What is known of a reference row, beside its text.
+struct RowIdentity {
+  // Rows of one entity do not compete, and only the best of them is given. 0 stands for none.
+  uint64_t entity = 0;
+  // The row takes no part in the lookup.
+  bool is_ruled_out = false;
 };
 
 struct LookupOptions {
@@ -48,6 +57,8 @@ struct LookupOptions {
   bool explain = false;
   // The answer is this row and no other, however unlikely it is, with its explanation.
   std::optional<RowChoice> against;
+  // Optional. It is called from any thread.
+  std::function<RowIdentity(Row)> identify;
 };
 
 enum class Verdict : uint8_t { kNone, kReview, kMatch };

@@ -195,29 +195,27 @@ std::vector<std::string> DetailsOf(const RowReader& reader) {
 
 Explanation Explain(Searcher& searcher, const ScoredCandidate& scored,
                     std::span<const ScoredCandidate> candidates) {
-  const Layers& layers = searcher.layers();
-  const auto share = [&](const ScoredCandidate& of) {
-    return of.confidence / static_cast<double>(layers.CountRows(of.record));
-  };
   const TypedRows typed(searcher, scored.record);
   Explanation explanation{.reasons = typed.Reasons(), .pairs = typed.Pairs()};
   if (scored.record != searcher.exact_copy()) {
-    explanation.contributions = ContributionsOf(scored.signals, share(scored), searcher.model());
+    explanation.contributions = ContributionsOf(scored.signals, scored.share(), searcher.model());
   }
 
   const ScoredCandidate* rival = nullptr;
   for (const ScoredCandidate& other : candidates) {
-    if (other.record == scored.record || other.similarity == 0) continue;
+    const bool is_same =
+        other.record == scored.record || (other.entity != 0 && other.entity == scored.entity);
+    if (is_same || other.similarity == 0) continue;
     if (rival == nullptr ||
-        std::pair(share(other), other.similarity) > std::pair(share(*rival), rival->similarity)) {
+        std::pair(other.share(), other.similarity) > std::pair(rival->share(), rival->similarity)) {
       rival = &other;
     }
   }
-  const bool has_twin = layers.CountRows(scored.record) > 1;
-  if (has_twin && (rival == nullptr || share(*rival) <= share(scored))) rival = &scored;
+  const bool has_twin = scored.things > 1;
+  if (has_twin && (rival == nullptr || rival->share() <= scored.share())) rival = &scored;
   if (rival != nullptr) {
-    explanation.rival = {layers.RowOf(rival->record, rival == &scored ? 1 : 0),
-                         RoundScore(rival->similarity), RoundScore(share(*rival))};
+    explanation.rival = {searcher.DistinctRows(rival->record, rival == &scored ? 2 : 1).back(),
+                         RoundScore(rival->similarity), RoundScore(rival->share())};
   }
   return explanation;
 }

@@ -27,22 +27,25 @@ absl::Status Validate(const LookupOptions& options, const Definition& definition
 }
 
 // The first, by its content, of the rows that have the value.
-absl::StatusOr<Row> FindChosenRow(const Layers& layers, const Definition& definition,
-                                  const RowChoice& choice) {
+absl::StatusOr<Row> ChooseRow(const Layers& layers, const Definition& definition,
+                              const RowChoice& choice) {
   const std::optional<size_t> column = FindName(definition.header, choice.column);
   if (!column) {
     return Invalid("against: the table has no column \"{}\". Its columns are: {}.", choice.column,
                    absl::StrJoin(definition.header, ", "));
   }
   std::optional<Row> found;
-  std::vector<std::string_view> cells;
-  layers.ForEachRecord([&](RecordId record) {
-    for (size_t i = 0; i < layers.CountRows(record); ++i) {
-      const Row row = layers.RowOf(record, i);
-      row.Unpack(cells);
-      if (cells[*column] == choice.value && (!found || row.Precedes(*found))) found = row;
-    }
-  });
+  if (*column == KeyPosition(definition)) {
+    const std::optional<FoundRow> keyed = layers.FindRow(*column, choice.value);
+    if (keyed && keyed->record) found = keyed->row;
+  } else {
+    layers.ForEachRecord([&](RecordId record) {
+      for (size_t i = 0; i < layers.CountRows(record); ++i) {
+        const Row row = layers.RowOf(record, i);
+        if (row.Cell(*column) == choice.value && (!found || row.Precedes(*found))) found = row;
+      }
+    });
+  }
   if (!found) return Invalid("against: no row that can be matched has this {}.", choice.column);
   return *found;
 }
@@ -154,6 +157,12 @@ size_t Index::pending() const { return layers_->pending(); }
 size_t Index::size() const { return layers_->row_count(); }
 Row Index::row(size_t i) const { return tokens().row(i); }
 
+std::optional<Row> Index::FindRow(std::string_view key) const {
+  if (definition().key.empty()) return std::nullopt;
+  const std::optional<FoundRow> found = layers_->FindRow(KeyPosition(definition()), key);
+  return found ? std::optional(found->row) : std::nullopt;
+}
+
 const TokenIndex& Index::tokens() const {
   // To go on would be to store, or to answer from, rows that are out of date.
   if (pending() != 0) std::terminate();
@@ -165,7 +174,7 @@ absl::StatusOr<std::vector<Answer>> Index::Lookup(const Rows& inputs, const Look
   AKIN_RETURN_IF_ERROR(Validate(options, definition()));
   std::optional<Row> chosen;
   if (options.against) {
-    AKIN_ASSIGN_OR_RETURN(chosen, FindChosenRow(*layers_, definition(), *options.against));
+    AKIN_ASSIGN_OR_RETURN(chosen, ChooseRow(*layers_, definition(), *options.against));
   }
   const size_t grain = options.exhaustive ? 1 : 32;
   std::vector<Answer> answers(inputs.size());

@@ -16,51 +16,41 @@ namespace {
 // Without limits from the user, nobody is asked to review a best candidate below this.
 constexpr double kPlausible = 0.1;
 
-struct Choice {
-  const ScoredCandidate* scored = nullptr;
-
-  // The rows of one record share its confidence.
-  double confidence = 0;
-};
-using Choices = absl::InlinedVector<Choice, 16>;
+using Choices = absl::InlinedVector<const ScoredCandidate*, 16>;
 
 Choices Choose(const std::vector<ScoredCandidate>& candidates, const Searcher& searcher,
                const LookupOptions& options) {
-  const Layers& layers = searcher.layers();
   Choices choices;
   for (const ScoredCandidate& scored : candidates) {
     if (!PassesThresholds(scored, searcher.definition(), options)) continue;
-    const size_t rows = layers.CountRows(scored.record);
-    const double confidence = scored.confidence / static_cast<double>(rows);
-    if (RoundScore(confidence) < options.min_confidence.value_or(0)) continue;
+    if (RoundScore(scored.share()) < options.min_confidence.value_or(0)) continue;
     // A row with nothing in common is an answer only to someone who asks for a similarity of 0.
     if (!options.threshold && scored.similarity == 0 && scored.confidence == 0) continue;
-    choices.push_back({&scored, confidence});
+    choices.push_back(&scored);
   }
-  const auto first_row = [&](const Choice& choice) { return layers.RowOf(choice.scored->record); };
-  std::ranges::sort(choices, [&](const Choice& a, const Choice& b) {
-    const auto scores = [](const Choice& choice) {
-      return std::pair(RoundScore(choice.confidence), RoundScore(choice.scored->similarity));
-    };
-    return scores(a) != scores(b) ? scores(a) > scores(b) : first_row(a).Precedes(first_row(b));
+  const auto scores = [](const ScoredCandidate* scored) {
+    return std::pair(RoundScore(scored->share()), RoundScore(scored->similarity));
+  };
+  std::ranges::sort(choices, [&](const ScoredCandidate* a, const ScoredCandidate* b) {
+    if (scores(a) != scores(b)) return scores(a) > scores(b);
+    return searcher.layers().RowOf(a->record).Precedes(searcher.layers().RowOf(b->record));
   });
   return choices;
 }
 
-size_t CountRows(const Choices& choices, const Layers& layers) {
-  size_t rows = 0;
-  for (const Choice& choice : choices) rows += layers.CountRows(choice.scored->record);
-  return rows;
+size_t CountThings(const Choices& choices) {
+  size_t things = 0;
+  for (const ScoredCandidate* scored : choices) things += scored->things;
+  return things;
 }
 
-Match Describe(Searcher& searcher, const Choice& choice,
+Match Describe(Searcher& searcher, const ScoredCandidate& scored,
                std::span<const ScoredCandidate> candidates, const LookupOptions& options) {
-  const ScoredCandidate& scored = *choice.scored;
   Match match{.row = searcher.layers().RowOf(scored.record),
               .similarity = RoundScore(scored.similarity),
-              .confidence = RoundScore(choice.confidence)};
-  const bool is_one_row = searcher.layers().CountRows(scored.record) == 1;
-  if (is_one_row && match.confidence >= options.accept) match.verdict = Verdict::kMatch;
+              .confidence = RoundScore(scored.share()),
+              .entity = scored.entity};
+  if (scored.things == 1 && match.confidence >= options.accept) match.verdict = Verdict::kMatch;
   match.column_similarities.assign(scored.column_similarities.begin(),
                                    scored.column_similarities.end());
   for (double& similarity : match.column_similarities) similarity = RoundScore(similarity);
@@ -87,16 +77,19 @@ std::vector<Row> RowsBySpelling(const Searcher& searcher, RecordId record, size_
     }
     return equal;
   };
-  const size_t count = searcher.layers().CountRows(record);
+  const bool is_few = searcher.layers().CountRows(record) <= kMostCompared;
   std::vector<std::pair<int, Row>> rows;
-  for (size_t i = 0; i < (count <= kMostCompared ? count : std::min(count, wanted)); ++i) {
-    const Row row = searcher.layers().RowOf(record, i);
-    rows.emplace_back(count <= kMostCompared ? closeness(row) : 0, row);
-  }
+  for (const Row row : searcher.DistinctRows(record, is_few ? kMostCompared : wanted))
+    rows.emplace_back(is_few ? closeness(row) : 0, row);
   std::ranges::stable_sort(rows, std::greater(), &std::pair<int, Row>::first);
   std::vector<Row> ordered;
   for (size_t i = 0; i < std::min(rows.size(), wanted); ++i) ordered.push_back(rows[i].second);
   return ordered;
+}
+
+void SetRow(Match& match, Row row, const LookupOptions& options) {
+  match.row = row;
+  if (options.identify) match.entity = options.identify(row).entity;
 }
 
 // For the input that `searcher` has read.
@@ -108,10 +101,8 @@ Answer AnswerWithRow(Searcher& searcher, Row row, const LookupOptions& options) 
   const bool passes = reader.key().exact == searcher.reader().key().exact;
   const std::vector<ScoredCandidate>& candidates = searcher.JudgeRecord(record, passes);
   const ScoredCandidate& scored = *std::ranges::find(candidates, record, &ScoredCandidate::record);
-  const double confidence =
-      scored.confidence / static_cast<double>(searcher.layers().CountRows(record));
-  Match match = Describe(searcher, {&scored, confidence}, candidates, options);
-  match.row = row;
+  Match match = Describe(searcher, scored, candidates, options);
+  SetRow(match, row, options);
   std::vector<std::string>& reasons = match.explanation->reasons;
   if (!passes) reasons.insert(reasons.begin(), "an exact column differs");
   return {std::move(match)};
@@ -130,22 +121,21 @@ Answer AnswerWithBest(Searcher& searcher, const LookupOptions& options) {
   }
 
   Choices choices = Choose(candidates, searcher, options);
-  const bool falls_short = CountRows(choices, searcher.layers()) < wanted;
+  const bool falls_short = CountThings(choices) < wanted;
   if ((falls_short && (has_thresholds || wanted > 1)) || options.explain) {
     choices = Choose(searcher.JudgeMore(wanted, options), searcher, options);
   }
 
   Answer answer;
-  for (const Choice& choice : choices) {
+  for (const ScoredCandidate* scored : choices) {
     if (answer.size() == wanted) break;
-    Match match = Describe(searcher, choice, candidates, options);
-    if (searcher.layers().CountRows(choice.scored->record) == 1) {
+    Match match = Describe(searcher, *scored, candidates, options);
+    if (searcher.layers().CountRows(scored->record) == 1) {
       answer.push_back(std::move(match));
       continue;
     }
-    for (const Row row : RowsBySpelling(searcher, choice.scored->record, wanted - answer.size())) {
-      answer.emplace_back(match).row = row;
-    }
+    for (const Row row : RowsBySpelling(searcher, scored->record, wanted - answer.size()))
+      SetRow(answer.emplace_back(match), row, options);
   }
   return answer;
 }
@@ -155,9 +145,11 @@ void MergeAlternatives(Answer& matches, const LookupOptions& options) {
   std::ranges::stable_sort(matches, std::greater(), [](const Match& match) {
     return std::pair(match.confidence, match.similarity);
   });
-  absl::flat_hash_set<const char*> seen;
-  std::erase_if(matches,
-                [&](const Match& match) { return !seen.insert(match.row.packed().data()).second; });
+  absl::flat_hash_set<std::pair<uint64_t, const char*>> seen;
+  std::erase_if(matches, [&](const Match& match) {
+    const char* const row = match.entity == 0 ? match.row.packed().data() : nullptr;
+    return !seen.emplace(match.entity, row).second;
+  });
   // Each alternative's answer is independent evidence, and at most one row is the one meant.
   const auto odds = [](const Match& match) {
     return match.confidence / std::max(1 - match.confidence, 1e-4);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "absl/container/flat_hash_set.h"
 #include "base/status.h"
 #include "matcher/kinds/kind.h"
 #include "matcher/model/evidence.h"
@@ -12,6 +13,8 @@ namespace {
 
 constexpr size_t kRanked = 12;
 constexpr size_t kMostPostings = 200'000;
+// Of a record's rows. It bounds the work for a row that is there countless times.
+constexpr size_t kMostRowsIdentified = kMaxMatches;
 
 // The first search is for a row that explains most of the input, and for its close rivals.
 SearchLimits FirstLimits(float unique_rarity) {
@@ -77,14 +80,44 @@ const Alignment& Searcher::AlignWith(RecordId record) {
   return chooser_.Align(aligner_, reader_.tokenized(), row_);
 }
 
+std::vector<Row> Searcher::DistinctRows(RecordId record, size_t most) const {
+  std::vector<Row> rows;
+  absl::flat_hash_set<uint64_t> entities;
+  const size_t count = std::min<size_t>(layers().CountRows(record), kMostRowsIdentified);
+  for (size_t i = 0; i < count && rows.size() < most; ++i) {
+    const Row row = layers().RowOf(record, i);
+    const RowIdentity identity = options_->identify ? options_->identify(row) : RowIdentity();
+    if (identity.is_ruled_out) continue;
+    if (identity.entity == 0 || entities.insert(identity.entity).second) rows.push_back(row);
+  }
+  return rows;
+}
+
+// A candidate with only its record, its things and its entity.
+ScoredCandidate Searcher::Identify(RecordId record) const {
+  ScoredCandidate scored{.record = record, .things = layers().CountRows(record)};
+  if (!options_->identify) return scored;
+  Row first = layers().RowOf(record);
+  if (scored.things > 1) {
+    const std::vector<Row> rows = DistinctRows(record, SIZE_MAX);
+    scored.things = rows.size();
+    if (scored.things != 1) return scored;
+    first = rows.front();
+  }
+  const RowIdentity identity = options_->identify(first);
+  scored.entity = identity.entity;
+  if (identity.is_ruled_out) scored.things = 0;
+  return scored;
+}
+
 ScoredCandidate Searcher::Describe(RecordId record, const Alignment& alignment) {
   WeighWords(chooser_.b(), columns_, row_weights_);
   const Findings findings = JudgeRows(columns_, reader_.tokenized(), chooser_.b(), alignment);
-  ScoredCandidate scored{.record = record,
-                         .similarity = alignment.similarity,
-                         .signals = GatherEvidence(
-                             columns_, {reader_.tokenized(), finder_.weights()},
-                             {chooser_.b(), row_weights_}, alignment, findings, unique_rarity())};
+  ScoredCandidate scored = Identify(record);
+  scored.similarity = alignment.similarity;
+  scored.signals =
+      GatherEvidence(columns_, {reader_.tokenized(), finder_.weights()},
+                     {chooser_.b(), row_weights_}, alignment, findings, unique_rarity());
   crowding_.AddTo(scored.signals);
   for (const Alignment::Column& column : alignment.columns) {
     scored.column_similarities.push_back(column.similarity);
@@ -160,15 +193,37 @@ std::span<const Candidate> Searcher::Scan(size_t wanted, const LookupOptions* op
   return scanned_;
 }
 
+// After Rank(): lists the candidates, less those that trail another of their entity. Says whether
+// there were any of those.
+bool Searcher::KeepBestOfEachEntity() {
+  best_of_entities_.clear();
+  const auto standing = [&](size_t i) { return std::pair(ranker_.entries()[i].score, i); };
+  for (size_t i = 0; i < scored_.size(); ++i) {
+    bool trails = false;
+    for (size_t j = 0; j < scored_.size() && scored_[i].entity != 0; ++j)
+      trails = trails || (scored_[j].entity == scored_[i].entity && standing(j) > standing(i));
+    if (!trails) best_of_entities_.push_back({scored_[i].record});
+  }
+  return best_of_entities_.size() < scored_.size();
+}
+
 void Searcher::Rank(std::span<const Candidate> candidates) {
+  RankAll(candidates);
+  if (options_->identify && KeepBestOfEachEntity()) RankAll(best_of_entities_);
+}
+
+void Searcher::RankAll(std::span<const Candidate> candidates) {
   scored_.clear();
   ranker_.Reset(finder_.weights(), unique_rarity());
 
   for (const Candidate& candidate : candidates) {
     const Alignment& alignment = AlignWith(candidate.record);
     if (alignment.forbidden || alignment.links.empty()) continue;
-    scored_.push_back(Describe(candidate.record, alignment));
-    ranker_.Enter(scored_.back().signals, alignment.a);
+    if (scored_.emplace_back(Describe(candidate.record, alignment)).things == 0) {
+      scored_.pop_back();
+    } else {
+      ranker_.Enter(scored_.back().signals, alignment.a);
+    }
   }
   ranker_.Decide(model_);
   for (size_t i = 0; i < scored_.size(); ++i) {
@@ -209,15 +264,19 @@ const std::vector<ScoredCandidate>& Searcher::JudgeRecord(RecordId record, bool 
   if (std::ranges::count(scored_, record, &ScoredCandidate::record) > 0) return scored_;
   const Alignment& alignment = AlignWith(record);
   JudgeLate(record, alignment);
-  if (!passes || alignment.forbidden) scored_.back().confidence = 0;
+  ScoredCandidate& late = scored_.back();
+  if (late.entity != 0) {
+    late.confidence = std::ranges::find(scored_, late.entity, &ScoredCandidate::entity)->confidence;
+  }
+  if (!passes || alignment.forbidden || late.things == 0) late.confidence = 0;
   return scored_;
 }
 
 const std::vector<ScoredCandidate>& Searcher::Judge(const LookupOptions& options) {
-  if (const std::optional<RecordId> record = exact_copy()) {
+  options_ = &options;
+  if (const std::optional<RecordId> record = exact_copy(); record && Identify(*record).things > 0) {
     Rank({});
-    ScoredCandidate& copy = scored_.emplace_back();
-    copy.record = *record;
+    ScoredCandidate& copy = scored_.emplace_back(Identify(*record));
     copy.similarity = copy.confidence = 1;
     copy.column_similarities.assign(columns_.size(), 1);
   } else if (options.exhaustive) {
@@ -247,7 +306,12 @@ const std::vector<ScoredCandidate>& Searcher::JudgeMore(size_t wanted,
     const auto earlier = std::span(scored_).first(judged);
     if (std::ranges::count(earlier, candidate.record, &ScoredCandidate::record) > 0) continue;
     const Alignment& alignment = AlignWith(candidate.record);
-    if (!alignment.forbidden) JudgeLate(candidate.record, alignment);
+    if (alignment.forbidden) continue;
+    JudgeLate(candidate.record, alignment);
+    const uint64_t entity = scored_.back().entity;
+    const bool is_repeated =
+        entity != 0 && std::ranges::count(scored_, entity, &ScoredCandidate::entity) > 1;
+    if (scored_.back().things == 0 || is_repeated) scored_.pop_back();
   }
   return scored_;
 }

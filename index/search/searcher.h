@@ -24,10 +24,17 @@ namespace akin {
 
 // A record, as one input sees it.
 struct ScoredCandidate {
+  // That one particular of its things is meant.
+  double share() const { return things == 0 ? 0 : confidence / static_cast<double>(things); }
+
   RecordId record = 0;
   double similarity = 0;
   // Of all of the record's rows together.
   double confidence = 0;
+  // The different things that those rows are, which share that confidence.
+  size_t things = 1;
+  // That of the rows, if they are one thing and have one.
+  uint64_t entity = 0;
   Signals signals;
   absl::InlinedVector<float, 8> column_similarities;
 };
@@ -51,7 +58,7 @@ class Searcher {
   }
 
   // The input's serious candidates, in no order. Their confidence depends on how `options` say to
-  // search, and not on their limits.
+  // search, and not on their limits. `options` lives until the next input.
   const std::vector<ScoredCandidate>& Judge(const LookupOptions& options);
 
   // After Judge(): adds further records, so that `wanted` or more can be chosen from.
@@ -60,6 +67,10 @@ class Searcher {
   // After Judge(): adds `record`, if it is not there. Unless it `passes` the exact columns, it has
   // no confidence.
   const std::vector<ScoredCandidate>& JudgeRecord(RecordId record, bool passes);
+
+  // After Judge(): at most `most` of a record's rows, in the order of their content. Those that are
+  // ruled out are passed over, and so are all but the first of an entity.
+  std::vector<Row> DistinctRows(RecordId record, size_t most) const;
 
   // With the best of its alternatives. Valid until the next call of any kind.
   const Alignment& AlignWith(RecordId record);
@@ -79,12 +90,15 @@ class Searcher {
   void Search(bool is_large);
   std::span<const Candidate> Scan(size_t wanted, const LookupOptions* options);
   void Rank(std::span<const Candidate> candidates);
+  void RankAll(std::span<const Candidate> candidates);
   void JudgeLate(RecordId record, const Alignment& alignment);
   void FavourCopies();
   bool MayBeCrowdedOut();
   bool IsSettled() const;
   bool IsRichInKnownWords() const;
+  ScoredCandidate Identify(RecordId record) const;
   ScoredCandidate Describe(RecordId record, const Alignment& alignment);
+  bool KeepBestOfEachEntity();
 
   const Definition& definition_;
   std::span<const FuzzyColumn> columns_;
@@ -101,6 +115,9 @@ class Searcher {
   std::vector<float> row_weights_;
   std::vector<Candidate> scanned_;
   std::vector<ScoredCandidate> scored_;
+  std::vector<Candidate> best_of_entities_;
+  // Those of the last Judge().
+  const LookupOptions* options_ = nullptr;
 };
 
 // Whether the similarities of `scored` pass the thresholds of `options`.

@@ -10,10 +10,6 @@
 namespace akin {
 namespace {
 
-size_t KeyPosition(const Definition& definition) {
-  return std::ranges::find(definition.header, definition.key) - definition.header.begin();
-}
-
 uint64_t PrefixOf(std::string_view key) {
   uint64_t prefix = 0;
   for (size_t i = 0; i < sizeof prefix; ++i) {

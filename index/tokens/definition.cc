@@ -82,6 +82,11 @@ absl::Status ValidateLimits(std::optional<double> threshold,
   return ValidateScore("min_confidence", min_confidence.value_or(0));
 }
 
+size_t KeyPosition(const Definition& definition) {
+  if (definition.key.empty()) return definition.header.size();
+  return std::ranges::find(definition.header, definition.key) - definition.header.begin();
+}
+
 std::vector<ColumnExpression> ComparedColumns(const Definition& definition) {
   std::vector<ColumnExpression> columns;
   columns.reserve(definition.columns.size());

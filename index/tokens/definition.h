@@ -82,6 +82,9 @@ absl::Status ValidateLimits(std::optional<double> threshold,
                             const std::vector<double>& column_thresholds,
                             std::optional<double> min_confidence, const Definition& definition);
 
+// Where the key is in the header. The header's size if there is no key.
+size_t KeyPosition(const Definition& definition);
+
 // Where each compared column is in the header of a valid definition.
 std::vector<ColumnExpression> ComparedColumns(const Definition& definition);
 // The same, as one list of all their parts.

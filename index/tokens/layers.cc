@@ -81,6 +81,23 @@ std::optional<RecordId> Layers::Find(RecordKey key) const {
   return record && std::ranges::binary_search(hidden(), *record) ? std::nullopt : record;
 }
 
+std::optional<FoundRow> Layers::FindRow(size_t column, std::string_view key) const {
+  if (changes_) {
+    if (std::optional<FoundRow> found = recent()->Derived<KeyTable>(column).Find(key)) {
+      if (found->record) *found->record += built_->record_count();
+      return found;
+    }
+  }
+  const std::optional<FoundRow> found = built_->Derived<KeyTable>(column).Find(key);
+  if (!found || !changes_) return found;
+  if (found->record)
+    return std::ranges::binary_search(hidden(), *found->record) ? std::nullopt : found;
+  for (size_t i = 0; i < changes_->hidden_rows.size(); ++i) {
+    if (changes_->hidden_rows[i].packed() == found->row.packed()) return std::nullopt;
+  }
+  return found;
+}
+
 absl::StatusOr<Layers> Layers::Change(const Definition& definition, const Rows& removed,
                                       const Rows& added, const Work& work) const {
   Changes next = changes_ ? *changes_ : Changes();

@@ -8,6 +8,7 @@
 #include <memory>
 #include <optional>
 #include <span>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -15,6 +16,7 @@
 #include "base/parallel.h"
 #include "base/rows.h"
 #include "index/tokens/definition.h"
+#include "index/tokens/key_table.h"
 #include "index/tokens/token_index.h"
 
 namespace akin {
@@ -55,6 +57,14 @@ class Layers {
   }
   // The record of the rows with this key.
   std::optional<RecordId> Find(RecordKey key) const;
+  // The row that has `key` in `column`, which is the same in every call.
+  std::optional<FoundRow> FindRow(size_t column, std::string_view key) const;
+
+  // A record's layer, and its number there.
+  std::pair<const TokenIndex&, RecordId> Locate(RecordId record) const {
+    if (record < built_->record_count()) return {*built_, record};
+    return {*changes_->recent, record - built_->record_count()};
+  }
 
   // The rows of a record are in the order of their content.
   size_t CountRows(RecordId record) const {
@@ -77,11 +87,6 @@ class Layers {
     // The rows of those records, and the blank rows that were removed, which are in no record.
     Rows hidden_rows;
   };
-
-  std::pair<const TokenIndex&, RecordId> Locate(RecordId record) const {
-    if (record < built_->record_count()) return {*built_, record};
-    return {*changes_->recent, record - built_->record_count()};
-  }
 
   std::shared_ptr<const TokenIndex> built_;
   std::shared_ptr<const Changes> changes_;

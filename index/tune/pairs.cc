@@ -11,6 +11,7 @@
 #include "index/grouping/group.h"
 #include "index/grouping/learner.h"
 #include "index/grouping/linkage.h"
+#include "index/grouping/number_guard.h"
 #include "index/grouping/partition.h"
 #include "index/tune/regression.h"
 #include "index/tune/tune.h"

@@ -8,6 +8,7 @@
 #include "index/grouping/comparer.h"
 #include "index/grouping/learner.h"
 #include "index/grouping/linkage.h"
+#include "index/grouping/number_guard.h"
 #include "index/tune/measures.h"
 #include "tools/fit/fit_stage.h"
 
