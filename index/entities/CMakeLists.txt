@@ -1,1 +1,2 @@
-akin_folder(USES index/grouping)
+akin_folder(USES index/grouping PRIVATE ICU::uc absl::time)
+akin_optimise(-O2 ${folder})

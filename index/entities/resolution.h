@@ -28,7 +28,7 @@ struct ResolutionEntry {
 };
 
 struct Resolved;
-struct ResolutionState;
+class ResolutionState;
 
 // Immutable, cheap to copy, and safe to use from any number of threads. It does no I/O. Each
 // resolution belongs to one version of an index's rows, and each `index` below has just those rows.
@@ -103,6 +103,9 @@ class Resolution {
 
  private:
   explicit Resolution(ResolutionState state);
+
+  // For a draft of this resolution's state.
+  Resolved Publish(ResolutionState draft, uint64_t moved_rows) const;
 
   std::shared_ptr<const ResolutionState> state_;
 };

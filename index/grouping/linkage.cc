@@ -6,7 +6,6 @@
 #include <tuple>
 
 #include "absl/container/flat_hash_map.h"
-#include "index/grouping/partition.h"
 
 namespace akin {
 namespace {
@@ -94,9 +93,7 @@ class Linker {
 
 }  // namespace
 
-Labels LinkByAverage(const Graph& graph, JoinGuard& guard) {
-  // No group can reach beyond the records that likely pairs connect, so other pairs are left
-  // out.
+Partition LikelyComponents(const Graph& graph) {
   Partition components(graph.incident.size());
   for (const Edge& edge : graph.edges) {
     if (edge.probability < kLeastAverage) continue;
@@ -104,6 +101,11 @@ Labels LinkByAverage(const Graph& graph, JoinGuard& guard) {
     const RecordId b = components.HeadOf(edge.pair.b);
     if (a != b) components.Join(a, b);
   }
+  return components;
+}
+
+Labels LinkByAverage(const Graph& graph, JoinGuard& guard) {
+  Partition components = LikelyComponents(graph);
   Linker linker(graph, guard);
   for (const Edge& edge : graph.edges) {
     if (components.HeadOf(edge.pair.a) == components.HeadOf(edge.pair.b)) linker.Add(edge);

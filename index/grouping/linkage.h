@@ -5,6 +5,7 @@
 
 #include "index/grouping/canonical.h"
 #include "index/grouping/graph.h"
+#include "index/grouping/partition.h"
 
 namespace akin {
 
@@ -20,6 +21,9 @@ class JoinGuard {
   // Says that they have joined, under `head`.
   virtual void Join(RecordId head, RecordId other) = 0;
 };
+
+// The records that likely pairs connect. No group reaches beyond one of these.
+Partition LikelyComponents(const Graph& graph);
 
 // Average linkage: joins the two groups whose pairs are likeliest on average, for as long as they
 // are likely enough. One stray link therefore cannot join two groups.

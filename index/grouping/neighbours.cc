@@ -14,8 +14,6 @@ namespace akin {
 namespace {
 
 constexpr size_t kNeighbours = 24;
-// So few records are quicker to compare than to search.
-constexpr size_t kFewRecords = 48;
 
 class NeighbourFinder {
  public:
@@ -31,7 +29,7 @@ class NeighbourFinder {
   // Leaves a large range to PairByBlocks().
   void Find(RecordId record) {
     const RecordRange range = index_.Passing(index_.KeyOf(record).exact);
-    if (search_.exhaustive || range.size() <= kFewRecords) {
+    if (search_.exhaustive || range.size() <= kFewRecordsToPair) {
       Scan(record, range);
     } else if (range.size() <= search_.small_table) {
       Search(record, range);
@@ -51,7 +49,7 @@ class NeighbourFinder {
       }
     }
     std::ranges::stable_sort(scanned_, std::greater(), &Candidate::score);
-    scanned_.resize(std::min(scanned_.size(), kFewRecords));
+    scanned_.resize(std::min(scanned_.size(), kFewRecordsToPair));
     for (const Candidate& other : scanned_) pairs.push_back(Pair::Of(record, other.record));
   }
 
@@ -109,7 +107,7 @@ absl::StatusOr<std::vector<Pair>> FindNeighbours(const TokenIndex& index,
   }
   for (RecordRange range; !search.exhaustive && range.end < index.record_count();) {
     range = index.Passing(index.KeyOf(range.end).exact);
-    if (range.size() <= std::max(search.small_table, kFewRecords)) continue;
+    if (range.size() <= std::max(search.small_table, kFewRecordsToPair)) continue;
     AKIN_RETURN_IF_ERROR(PairByBlocks(index, columns, range, search.by_text, work, pairs));
   }
   SortDistinct(pairs);

@@ -17,6 +17,9 @@
 
 namespace akin {
 
+// So few records are quicker to compare than to search.
+inline constexpr size_t kFewRecordsToPair = 48;
+
 // a < b.
 struct Pair {
   static Pair Of(RecordId x, RecordId y) { return x < y ? Pair{x, y} : Pair{y, x}; }

@@ -47,6 +47,9 @@ struct LookupOptions {
   double accept = kDefaultAccept;
   // 1 to kMaxMatches.
   int max_matches = 1;
+  // Gives further matches only if the search for the best one met them, and they are not hopeless
+  // or there are thresholds. It then costs no more than one match does.
+  bool rivals_only = false;
   // Compares with every row instead of searching the index.
   bool exhaustive = false;
   // Tests lower it, to search a small table as a large one is.

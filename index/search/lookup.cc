@@ -15,6 +15,8 @@ namespace {
 
 // Without limits from the user, nobody is asked to review a best candidate below this.
 constexpr double kPlausible = 0.1;
+// See LookupOptions::rivals_only.
+constexpr double kLeastRival = 0.001;
 
 using Choices = absl::InlinedVector<const ScoredCandidate*, 16>;
 
@@ -121,14 +123,17 @@ Answer AnswerWithBest(Searcher& searcher, const LookupOptions& options) {
   }
 
   Choices choices = Choose(candidates, searcher, options);
-  const bool falls_short = CountThings(choices) < wanted;
-  if ((falls_short && (has_thresholds || wanted > 1)) || options.explain) {
+  const bool falls_short = CountThings(choices) < (options.rivals_only ? 1 : wanted);
+  if ((falls_short && (has_thresholds || (wanted > 1 && !options.rivals_only))) ||
+      options.explain) {
     choices = Choose(searcher.JudgeMore(wanted, options), searcher, options);
   }
 
   Answer answer;
   for (const ScoredCandidate* scored : choices) {
-    if (answer.size() == wanted) break;
+    const bool is_hopeless =
+        options.rivals_only && !has_thresholds && scored->share() < kLeastRival;
+    if (answer.size() == wanted || (is_hopeless && !answer.empty())) break;
     Match match = Describe(searcher, *scored, candidates, options);
     if (searcher.layers().CountRows(scored->record) == 1) {
       answer.push_back(std::move(match));

@@ -1,0 +1,212 @@
+#include "index/entities/queue.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+#include <tuple>
+#include <utility>
+
+#include "absl/container/flat_hash_map.h"
+#include "base/status.h"
+#include "index/entities/inputs.h"
+#include "index/grouping/partition.h"
+#include "index/tokens/layers.h"
+
+namespace akin {
+namespace {
+
+// Nobody is asked about what is wrong less often than this.
+constexpr float kLeastDoubt = 0.05F;
+
+struct RankedQuestion {
+  auto Rank() const {
+    return std::tie(minus_worth, question.key, question.other_key, question.input);
+  }
+
+  double minus_worth = 0;
+  Question question;
+};
+using RankedQuestions = std::vector<RankedQuestion>;
+
+// The entities that have a link which may be wrong, or missing.
+std::vector<EntityId> EntitiesInDoubt(const ResolutionState& state) {
+  std::vector<EntityId> entities;
+  state[ResolutionState::Table::kRows].ForEach([&](std::string_view, std::string_view value) {
+    const StoredRow row = ResolutionState::DecodeRow(value);
+    const auto is_doubtful = [&](const StoredLink& link) {
+      return link.probability >= kLeastDoubt &&
+             (link.probability <= 1 - kLeastDoubt || state.EntityOf(link.other_key) != row.entity);
+    };
+    if (std::ranges::any_of(row.links, is_doubtful)) entities.push_back(row.entity);
+  });
+  std::ranges::sort(entities);
+  entities.erase(std::ranges::unique(entities).begin(), entities.end());
+  return entities;
+}
+
+// The questions about one entity.
+class EntityExaminer {
+ public:
+  EntityExaminer(EntityId entity, const Index& index, const ResolutionState& state)
+      : entity_(entity), state_(state), keys_(state.KeysOf(entity)), parts_(keys_.size()) {
+    absl::flat_hash_map<RecordId, uint32_t> first_copies;
+    for (uint32_t i = 0; i < keys_.size(); ++i) {
+      const auto found = index.layers().FindRow(KeyPosition(index.definition()), keys_[i]);
+      if (found && found->record)
+        Join(i, first_copies.try_emplace(*found->record, i).first->second);
+      for (const auto& [decision, number] :
+           state.DecisionsAt(ResolutionState::Table::kPairDecisions, keys_[i])) {
+        if (const auto other = PlaceOf(decision.other_key)) {
+          Join(i, *other);
+        } else {
+          settled_.insert(state.EntityOf(decision.other_key));
+        }
+      }
+      for (StoredLink& link : state.RowAt(keys_[i]).links) links_.push_back({i, std::move(link)});
+    }
+    std::ranges::stable_sort(links_, std::greater(),
+                             [](const HeldLink& held) { return held.link.probability; });
+  }
+
+  // Joins the rows by their likeliest links first. A link that then joins two parts is the best
+  // that holds them together.
+  void AskAboutLinks(RankedQuestions& questions) {
+    for (const auto& [holder, link] : links_) {
+      const std::optional<uint32_t> other = PlaceOf(link.other_key);
+      if (!other || parts_.HeadOf(holder) == parts_.HeadOf(*other)) continue;
+      const uint64_t pairs =
+          uint64_t{parts_.SizeOf(parts_.HeadOf(holder))} * parts_.SizeOf(parts_.HeadOf(*other));
+      Join(holder, *other);
+      if (link.probability > 1 - kLeastDoubt) continue;
+      questions.push_back({-(1 - link.probability) * static_cast<double>(pairs),
+                           Ask(Question::Type::kDoubtfulLink, holder, link, pairs)});
+    }
+  }
+
+  // One question for each younger entity nearby, about the likeliest link to it.
+  void AskAboutNeighbours(RankedQuestions& questions) const {
+    struct Bridge {
+      const HeldLink* best = nullptr;
+      double sum = 0;
+      double count = 0;
+      bool allowed = true;
+    };
+    std::map<EntityId, Bridge> bridges;
+    for (const HeldLink& held : links_) {
+      const EntityId other = state_.EntityOf(held.link.other_key);
+      if (other <= entity_ || settled_.contains(other)) continue;
+      Bridge& bridge = bridges.try_emplace(other, Bridge{&held}).first->second;
+      bridge.sum += held.link.probability;
+      ++bridge.count;
+      bridge.allowed = bridge.allowed && held.link.allowed;
+    }
+    for (const auto& [other, bridge] : bridges) {
+      if (!bridge.allowed || bridge.best->link.probability < kLeastDoubt) continue;
+      const uint64_t pairs = keys_.size() * state_.KeysOf(other).size();
+      questions.push_back(
+          {-bridge.sum / bridge.count * static_cast<double>(pairs),
+           Ask(Question::Type::kNearMiss, bridge.best->holder, bridge.best->link, pairs)});
+    }
+  }
+
+ private:
+  struct HeldLink {
+    uint32_t holder = 0;
+    StoredLink link;
+  };
+
+  std::optional<uint32_t> PlaceOf(std::string_view key) const {
+    const auto found = std::ranges::lower_bound(keys_, key, KeyPrecedes);
+    if (found == keys_.end() || *found != key) return std::nullopt;
+    return found - keys_.begin();
+  }
+
+  void Join(uint32_t a, uint32_t b) {
+    if (parts_.HeadOf(a) != parts_.HeadOf(b)) parts_.Join(parts_.HeadOf(a), parts_.HeadOf(b));
+  }
+
+  Question Ask(Question::Type type, uint32_t holder, const StoredLink& link, uint64_t pairs) const {
+    return {.type = type,
+            .key = keys_[holder],
+            .other_key = link.other_key,
+            .confidence = RoundScore(link.probability),
+            .settles = pairs};
+  }
+
+  EntityId entity_;
+  const ResolutionState& state_;
+  std::vector<std::string> keys_;
+  // At first, the rows that are surely one thing: copies, and those decided to be.
+  Partition parts_;
+  // The likeliest first.
+  std::vector<HeldLink> links_;
+  // Entities that a decision keeps from this one.
+  std::set<EntityId> settled_;
+};
+
+void AskAboutLookups(const Index& index, const ResolutionState& state, RankedQuestions& questions) {
+  state[ResolutionState::Table::kQuestions].ForEach([&](std::string_view folded, std::string_view) {
+    auto [answer, inputs] = state.QuestionAt(folded).value_or(StoredQuestion());
+    const InputRuling ruling(folded, index, state);
+    if (answer.input.size() != index.definition().columns.size() || !index.FindRow(answer.key) ||
+        !ruling.meant().empty() || ruling.RulesOut(answer.key, state.EntityOf(answer.key)))
+      return;
+    // Until it is answered the input has no match, which is wrong as often as the row is right.
+    questions.push_back({-answer.confidence * static_cast<double>(inputs),
+                         {.type = Question::Type::kLookup,
+                          .input = std::move(answer.input),
+                          .other_key = std::move(answer.key),
+                          .confidence = RoundScore(answer.confidence),
+                          .settles = inputs}});
+  });
+}
+
+void AddRowsAndReasons(const Index& index, std::span<const ColumnExpression> columns,
+                       Question& question) {
+  question.other_row = index.FindRow(question.other_key).value_or(Row());
+  Rows input;
+  if (question.type == Question::Type::kLookup) {
+    input.Add(question.input);
+  } else {
+    const std::optional<Row> row = index.FindRow(question.key);
+    if (!row) return;
+    question.row = *row;
+    for (const ColumnExpression& column : columns) input.AddCell(column.ValueOf(row->Cells()));
+    input.EndRow();
+  }
+  std::optional<Match> match = CompareWithRow(index, input[0], question.other_key);
+  if (match && match->explanation) question.reasons = std::move(match->explanation->reasons);
+}
+
+}  // namespace
+
+absl::StatusOr<ReviewQueue> OpenQuestions(const Index& index, const ResolutionState& state,
+                                          size_t limit, const Work& work) {
+  const std::vector<EntityId> entities = EntitiesInDoubt(state);
+  std::vector<RankedQuestions> found(work.ThreadCount());
+  const auto examine = [&](size_t worker, size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i) {
+      EntityExaminer examiner(entities[i], index, state);
+      examiner.AskAboutLinks(found[worker]);
+      examiner.AskAboutNeighbours(found[worker]);
+    }
+  };
+  AKIN_RETURN_IF_ERROR(ParallelFor(entities.size(), 256, work, examine));
+  RankedQuestions all;
+  for (RankedQuestions& some : found) std::ranges::move(some, std::back_inserter(all));
+  AskAboutLookups(index, state, all);
+
+  ReviewQueue queue{.questions = std::vector<Question>(std::min(limit, all.size())),
+                    .open_count = all.size()};
+  std::ranges::partial_sort(all, all.begin() + std::ssize(queue.questions), {},
+                            &RankedQuestion::Rank);
+  const std::vector<ColumnExpression> columns = ComparedColumns(index.definition());
+  const auto describe = [&](size_t /*worker*/, size_t begin, size_t end) {
+    for (size_t i = begin; i < end; ++i)
+      AddRowsAndReasons(index, columns, queue.questions[i] = std::move(all[i].question));
+  };
+  AKIN_RETURN_IF_ERROR(ParallelFor(queue.questions.size(), 32, work, describe));
+  return queue;
+}
+
+}  // namespace akin
