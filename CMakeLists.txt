@@ -54,7 +54,7 @@ if(AKIN_ENGINE)
   add_folders(index/suggest index/store/definition index/store)
   add_folders(table/core table/csv table/xlsx table/sql table/capture table)
   add_folders(server/telemetry server/config server/catalog server/service)
-  add_folders(tools/synthetic tools/fit)
+  add_folders(tools/synthetic tools/entities tools/fit)
 endif()
 
 if(AKIN_SERVICE)

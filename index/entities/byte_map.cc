@@ -1,5 +1,6 @@
 #include "index/entities/byte_map.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "absl/hash/hash.h"
@@ -73,6 +74,13 @@ void ByteMap::Grow() {
     PutText(bucket, key);
     PutText(bucket, value);
   });
+}
+
+std::vector<std::string> ByteMap::Keys() const {
+  std::vector<std::string> keys;
+  ForEach([&](std::string_view key, std::string_view /*value*/) { keys.emplace_back(key); });
+  std::ranges::sort(keys);
+  return keys;
 }
 
 void ByteMap::ForEach(

@@ -26,6 +26,9 @@ class ByteMap {
   // An empty `value` erases. Neither may point into this map.
   void Set(std::string_view key, std::string_view value);
 
+  // In order.
+  std::vector<std::string> Keys() const;
+
   // In no order.
   void ForEach(absl::FunctionRef<void(std::string_view key, std::string_view value)> visit) const;
 

@@ -50,7 +50,7 @@ class LogWriter {
   LogWriter(uint64_t version, ResolutionState& state) : version_(version), state_(state) {}
 
   void Add(EntityEvent::Type type, const EntityMove& move) {
-    constexpr size_t kEventsInPart = 200;
+    constexpr size_t kEventsInPart = 64;
     events_.push_back({version_, type, std::string(move.key), move.entity, move.former});
     if (events_.size() == kEventsInPart) Flush();
   }

@@ -29,21 +29,14 @@ std::string FoldCell(std::string_view cell, bool keeps_letters) {
   return folded;
 }
 
-std::vector<std::string> KeysIn(const ByteMap& table) {
-  std::vector<std::string> keys;
-  table.ForEach([&](std::string_view key, std::string_view /*value*/) { keys.emplace_back(key); });
-  std::ranges::sort(keys);
-  return keys;
-}
-
 // Stores each input again, after `rearrange` has changed its cells.
 void RefoldInputs(const Definition& definition, const auto& rearrange, ResolutionState& state) {
   using enum ResolutionState::Table;
   const ResolutionState old = state;
   for (const auto table : {kInputDecisions, kQuestions}) {
-    for (const std::string& key : KeysIn(old[table])) state.Set(table, key, "");
+    for (const std::string& key : old[table].Keys()) state.Set(table, key, "");
   }
-  for (const std::string& key : KeysIn(old[kInputDecisions])) {
+  for (const std::string& key : old[kInputDecisions].Keys()) {
     for (StoredDecision& stored : old.DecisionsAt(kInputDecisions, key)) {
       rearrange(stored.decision.input);
       const std::string folded = FoldInput(stored.decision.input, definition);
@@ -52,7 +45,7 @@ void RefoldInputs(const Definition& definition, const auto& rearrange, Resolutio
       state.SetDecisions(kInputDecisions, folded, all);
     }
   }
-  for (const std::string& key : KeysIn(old[kQuestions])) {
+  for (const std::string& key : old[kQuestions].Keys()) {
     StoredQuestion question = old.QuestionAt(key).value_or(StoredQuestion());
     rearrange(question.answer.input);
     state.SetQuestion(FoldInput(question.answer.input, definition), question);

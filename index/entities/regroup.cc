@@ -78,6 +78,20 @@ absl::StatusOr<uint64_t> RegroupAll(const Index& index, uint64_t version, const 
   return moved;
 }
 
+void AdoptGroups(const ResolutionState& groups, uint64_t version, ResolutionState& state) {
+  std::vector<GroupedRow> rows;
+  rows.reserve(groups[StateTable::kRows].size());
+  groups[StateTable::kRows].ForEach([&](std::string_view key, std::string_view /*value*/) {
+    rows.push_back({key, static_cast<uint32_t>(groups.EntityOf(key))});
+  });
+  std::ranges::sort(rows, KeyPrecedes, &GroupedRow::key);
+  MakeEntities(std::move(rows), version, state);
+  groups[StateTable::kRows].ForEach([&](std::string_view key, std::string_view value) {
+    state.SetRow(key, {state.EntityOf(key), ResolutionState::DecodeRow(value).links});
+  });
+  state.Set(StateTable::kMeta, kLinkModelName, groups[StateTable::kMeta].Find(kLinkModelName));
+}
+
 void EndEntities(uint64_t version, ResolutionState& state) {
   MakeEntities({}, version, state);
   state.Set(StateTable::kMeta, kLinkModelName, "");

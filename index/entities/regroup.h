@@ -17,6 +17,9 @@ namespace akin {
 absl::StatusOr<uint64_t> RegroupAll(const Index& index, uint64_t version, const Work& work,
                                     ResolutionState& state);
 
+// Gives `state` the rows, groups and links of `groups`, and what it learnt, but keeps its own ids.
+void AdoptGroups(const ResolutionState& groups, uint64_t version, ResolutionState& state);
+
 // Ends every entity.
 void EndEntities(uint64_t version, ResolutionState& state);
 

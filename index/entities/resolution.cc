@@ -82,6 +82,25 @@ absl::StatusOr<Resolution> Resolution::Regroup(const Index& index, uint64_t vers
   return Resolution(std::move(next));
 }
 
+absl::StatusOr<Resolution> Resolution::Adopt(const Resolution& regrouped, const Index& index,
+                                             uint64_t version, const Work& work) const {
+  if (!index.definition().entities) return Regroup(index, version, work);
+  ResolutionState next = *state_;
+  FollowInputColumns(index.definition(), next);
+  ResolutionState groups = *regrouped.state_;
+  groups.Replace(kPairDecisions, next[kPairDecisions]);
+  FollowDecisions(index, next[kPairDecisions].Keys(), version, groups);
+  AdoptGroups(groups, version, next);
+  return Resolution(std::move(next));
+}
+
+Resolution Resolution::WithoutKeptAnswers() const {
+  ResolutionState next = *state_;
+  next.Replace(kQuestions, {});
+  if (next[kInputDecisions].size() == 0) next.SetTexts(kInputColumnsName, {});
+  return Resolution(std::move(next));
+}
+
 absl::StatusOr<Resolved> Resolution::Change(const Index& index, const Rows& removed,
                                             const Rows& added, uint64_t version,
                                             const Work& work) const {

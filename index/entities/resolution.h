@@ -53,6 +53,15 @@ class Resolution {
   // definition has no entities, any that there were end. Decisions stay.
   absl::StatusOr<Resolution> Regroup(const Index& index, uint64_t version, const Work& work) const;
 
+  // As Regroup(), for a rebuild during which this resolution went on changing. The costly part is
+  // done: `regrouped` is an empty one's Regroup(), and then any Change()s that lead to `index`. Its
+  // links and what it learnt are taken, and all else is this one's.
+  absl::StatusOr<Resolution> Adopt(const Resolution& regrouped, const Index& index,
+                                   uint64_t version, const Work& work) const;
+
+  // For a rebuild with another key, or other compared columns.
+  Resolution WithoutKeptAnswers() const;
+
   // `index` is what Index::Change() made of `removed` and `added`. Relinks only what they touch.
   // The definition need not have entities.
   absl::StatusOr<Resolved> Change(const Index& index, const Rows& removed, const Rows& added,

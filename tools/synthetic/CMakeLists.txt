@@ -1,1 +1,1 @@
-akin_folder(USES index/grouping index/tune table PRIVATE ICU::i18n ICU::uc yaml-cpp)
+akin_folder(USES index/entities index/tune table PRIVATE ICU::i18n ICU::uc yaml-cpp)
