@@ -72,7 +72,7 @@ ChanceAgreement::ChanceAgreement(const Layers& layers, std::span<const RecordId>
   std::vector<size_t> counts(records.size() * columns);
   for (const TokenIndex* counted : {&layers.built(), layers.recent()}) {
     if (counted == nullptr) continue;
-    const auto& values = counted->Derived<ValueCounts>(columns);
+    const auto& values = counted->attachments().Get<ValueCounts>(*counted, columns);
     std::vector<size_t> of_record(columns);
     for (size_t i = 0; i < records.size(); ++i) {
       const auto [layer, record] = layers.Locate(records[i]);

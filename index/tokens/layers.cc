@@ -82,13 +82,16 @@ std::optional<RecordId> Layers::Find(RecordKey key) const {
 }
 
 std::optional<FoundRow> Layers::FindRow(size_t column, std::string_view key) const {
+  const auto find_in = [&](const TokenIndex& layer) {
+    return layer.attachments().Get<KeyTable>(layer, column).Find(key);
+  };
   if (changes_) {
-    if (std::optional<FoundRow> found = recent()->Derived<KeyTable>(column).Find(key)) {
+    if (std::optional<FoundRow> found = find_in(*recent())) {
       if (found->record) *found->record += built_->record_count();
       return found;
     }
   }
-  const std::optional<FoundRow> found = built_->Derived<KeyTable>(column).Find(key);
+  const std::optional<FoundRow> found = find_in(*built_);
   if (!found || !changes_) return found;
   if (found->record)
     return std::ranges::binary_search(hidden(), *found->record) ? std::nullopt : found;

@@ -15,7 +15,6 @@
 #include "base/rows.h"
 #include "index/tokens/attachments.h"
 #include "index/tokens/definition.h"
-#include "index/tokens/derived.h"
 #include "index/tokens/flat.h"
 #include "index/tokens/row_reader.h"
 #include "index/tokens/sound_index.h"
@@ -141,12 +140,6 @@ class TokenIndex {
   // `terms` gets each word's term, or kNoTerm.
   void Annotate(TokenizedRow& tokenized, std::vector<TermId>& terms) const;
 
-  // A `Table(*this, arguments...)` that is made at its first use, and lives as long as the index.
-  template <typename Table, typename... Arguments>
-  const Table& Derived(const Arguments&... arguments) const {
-    return derived_.Get<Table>(*this, arguments...);
-  }
-
  private:
   friend class TokenIndexBuilder;
 
@@ -183,7 +176,6 @@ class TokenIndex {
   float unique_rarity_ = 0;
   std::vector<uint64_t> array_sizes_;
   std::vector<std::span<const std::byte>> image_;
-  DerivedTables derived_;
 };
 
 }  // namespace akin
