@@ -10,6 +10,7 @@
 #include "table/core/file_lock.h"
 #include "table/core/output_file.h"
 #include "table/csv/csv.h"
+#include "table/jsonl/jsonl.h"
 #include "table/sql/spool.h"
 #include "table/xlsx/xlsx.h"
 
@@ -104,6 +105,10 @@ absl::StatusOr<std::vector<size_t>> MatchColumns(const TableReader& old,
       old.name(), absl::StrJoin(old.header(), ", "), absl::StrJoin(header, ", "));
 }
 
+absl::Status CheckSameColumns(const TableReader& old, const std::vector<std::string>& header) {
+  return old.header().empty() ? absl::OkStatus() : MatchColumns(old, header).status();
+}
+
 absl::StatusOr<std::unique_ptr<TableWriter>> AppendToCsv(const std::string& path, TableReader& old,
                                                          const std::vector<std::string>& header) {
   AKIN_ASSIGN_OR_RETURN(const auto order, MatchColumns(old, header));
@@ -111,6 +116,20 @@ absl::StatusOr<std::unique_ptr<TableWriter>> AppendToCsv(const std::string& path
   AKIN_RETURN_IF_ERROR(ForEachRow(old, [](Row) { return absl::OkStatus(); }));
   AKIN_ASSIGN_OR_RETURN(auto file, ContinueCsv(path, old.origin()));
   return std::make_unique<ReorderingWriter>(std::move(file), order);
+}
+
+absl::StatusOr<std::unique_ptr<TableWriter>> AppendToJsonLines(
+    const std::string& path, const TableReader& old, const std::vector<std::string>& header,
+    const WriteOptions& options) {
+  AKIN_RETURN_IF_ERROR(CheckSameColumns(old, header));
+  if (old.origin().encoding != "UTF-8") {
+    return Invalid("cannot append to {}: it is not UTF-8. Convert it, or write another file.",
+                   path);
+  }
+  // A key in another letter case would be another column.
+  std::vector<std::string> keys = header;
+  for (const std::string& key : old.header()) keys[*FindName(header, key)] = key;
+  return OpenJsonLinesWriter(path, keys, options);
 }
 
 absl::StatusOr<std::unique_ptr<TableWriter>> AppendToXlsx(const std::string& path, TableReader& old,

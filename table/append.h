@@ -28,9 +28,15 @@ std::unique_ptr<TableWriter> AppendInTurn(std::string path, mode_t mode, size_t 
 absl::StatusOr<std::vector<size_t>> MatchColumns(const TableReader& old,
                                                  const std::vector<std::string>& header);
 
+// The same, but JSON Lines that has no rows yet agrees with any columns.
+absl::Status CheckSameColumns(const TableReader& old, const std::vector<std::string>& header);
+
 // `old` has just opened the file at `path`.
 absl::StatusOr<std::unique_ptr<TableWriter>> AppendToCsv(const std::string& path, TableReader& old,
                                                          const std::vector<std::string>& header);
+absl::StatusOr<std::unique_ptr<TableWriter>> AppendToJsonLines(
+    const std::string& path, const TableReader& old, const std::vector<std::string>& header,
+    const WriteOptions& options);
 absl::StatusOr<std::unique_ptr<TableWriter>> AppendToXlsx(const std::string& path, TableReader& old,
                                                           const std::vector<std::string>& header,
                                                           WriteOptions options);

@@ -14,14 +14,17 @@ enum class FileFormat : uint8_t {
   // Also any name that says nothing.
   kCsv,
   kTsv,
+  kJsonLines,
+  kParquet,
   kXlsx,
   // A workbook with macros, which akin only reads.
   kXlsm,
 };
 
+// Text may be compressed: orders.tsv.gz is kTsv.
 FileFormat FormatOf(const std::string& file);
 
-// Fails if the name promises a format that akin does not have, such as Parquet or gzip.
+// Fails if the name promises a format that akin does not have, such as Avro or bzip2.
 absl::Status CheckCanRead(const std::string& file);
 absl::Status CheckCanWrite(const std::string& file);
 

@@ -17,6 +17,8 @@
 #include "table/core/result_header.h"
 #include "table/csv/csv.h"
 #include "table/file_format.h"
+#include "table/jsonl/jsonl.h"
+#include "table/parquet/parquet.h"
 #include "table/sql/driver.h"
 #include "table/sql/tables.h"
 #include "table/xlsx/xlsx.h"
@@ -64,8 +66,16 @@ absl::StatusOr<std::unique_ptr<TableReader>> OpenFileReader(const std::string& t
   const std::string file = FileOf(table);
   AKIN_RETURN_IF_ERROR(CheckCanRead(file));
   if (IsWorkbook(file)) return OpenXlsxReader(file, SheetOf(table), options);
-  if (!options.separator && FormatOf(file) == FileFormat::kTsv) options.separator = '\t';
-  return OpenCsvReader(file, options);
+  const FileFormat format = FormatOf(file);
+  if (format == FileFormat::kParquet) return OpenParquetReader(file, options);
+  if (!options.separator && format == FileFormat::kTsv) options.separator = '\t';
+  AKIN_ASSIGN_OR_RETURN(auto text, TextFile::Open(file, options));
+  // A pipe has no name to tell its format.
+  if (format == FileFormat::kJsonLines ||
+      (!options.separator && !options.no_header && LooksLikeJsonLines(text->sample()))) {
+    return OpenJsonLinesReader(file, std::move(text), options);
+  }
+  return OpenCsvReader(std::move(text), options);
 }
 
 using Header = std::vector<std::string>;
@@ -73,6 +83,9 @@ using Header = std::vector<std::string>;
 absl::StatusOr<std::unique_ptr<TableWriter>> OpenNewFile(const std::string& table,
                                                          const Header& header,
                                                          const WriteOptions& options) {
+  const FileFormat format = FormatOf(FileOf(table));
+  if (format == FileFormat::kJsonLines) return OpenJsonLinesWriter(table, header, options);
+  if (format == FileFormat::kParquet) return OpenParquetWriter(table, header, options);
   AKIN_ASSIGN_OR_RETURN(auto writer, OpenBareWriter(table, options));
   AKIN_RETURN_IF_ERROR(writer->Write(std::vector<std::string_view>(header.begin(), header.end())));
   return writer;
@@ -95,18 +108,23 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenFileAppender(const std::string&
                                                               const Header& header,
                                                               const WriteOptions& options) {
   const std::string file = FileOf(table);
+  if (FormatOf(file) == FileFormat::kParquet) {
+    return Invalid("{}: a Parquet file cannot be added to. Write a new file each time, or .jsonl.",
+                   file);
+  }
   if (!HasContents(file)) {  // A mistake should show before any row is read.
     AKIN_RETURN_IF_ERROR(OpenNewFile(table, header, options).status());
   } else {
     if (IsWorkbook(file)) AKIN_RETURN_IF_ERROR(SheetToContinue(file).status());
     AKIN_ASSIGN_OR_RETURN(const auto old, OpenOldFile(table, header, options));
-    AKIN_RETURN_IF_ERROR(MatchColumns(*old, header).status());
+    AKIN_RETURN_IF_ERROR(CheckSameColumns(*old, header));
   }
   const auto open = [=]() -> absl::StatusOr<std::unique_ptr<TableWriter>> {
     if (!HasContents(file)) return OpenNewFile(table, header, options);
     AKIN_ASSIGN_OR_RETURN(const auto old, OpenOldFile(table, header, options));
-    return IsWorkbook(file) ? AppendToXlsx(file, *old, header, options)
-                            : AppendToCsv(file, *old, header);
+    if (IsWorkbook(file)) return AppendToXlsx(file, *old, header, options);
+    return old->origin().separator.empty() ? AppendToJsonLines(file, *old, header, options)
+                                           : AppendToCsv(file, *old, header);
   };
   return AppendInTurn(file, options.mode, header.size(), open);
 }
@@ -117,7 +135,7 @@ absl::Status CheckReplaceable(const std::string& table, const Header& header,
   const std::string file = FileOf(table);
   if (options.overwrite || !HasContents(file) || IsUnchangedOutput(file)) return absl::OkStatus();
   const auto old = OpenOldFile(file, header, options);
-  if (old.ok() && (IsResultHeader((*old)->header()) || MatchColumns(**old, header).ok())) {
+  if (old.ok() && (IsResultHeader((*old)->header()) || CheckSameColumns(**old, header).ok())) {
     return absl::OkStatus();
   }
   return Invalid(
@@ -212,6 +230,9 @@ absl::StatusOr<std::unique_ptr<TableReader>> OpenReader(const std::string& table
   }
   options.expected.insert(options.expected.end(), options.excluded.begin(), options.excluded.end());
   AKIN_ASSIGN_OR_RETURN(auto reader, OpenFileReader(table, options));
+  if (reader->header().empty()) {
+    return Invalid("{} is empty. Its first line must be an object with keys.", reader->name());
+  }
   return Exclude(std::move(reader), options.excluded);
 }
 

@@ -1,4 +1,4 @@
-// Opens a table by the name that a user gives it: file.csv, file.tsv, book.xlsx, book.xlsx#sheet,
+// Opens a table by the name that a user gives it: a file of table/file_format.h, book.xlsx#sheet,
 // - for a standard stream, or an address of table/sql/address.h.
 
 #ifndef AKIN_TABLE_OPEN_H_

@@ -20,7 +20,7 @@ Columns Columns::Of(const TableReader& table) {
 
 void Columns::Add(std::string name, CellType type) {
   names.push_back(std::move(name));
-  types.push_back(type);
+  types.push_back(std::move(type));
 }
 
 absl::StatusOr<size_t> Columns::Find(const Node& name) const {

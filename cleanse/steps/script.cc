@@ -39,7 +39,7 @@ class Script : public Step {
   }
 
   absl::Status SetOutput(const std::vector<std::string>& names) {
-    set_output({names, std::vector(names.size(), CellType::kText)});
+    set_output({names, std::vector<CellType>(names.size())});
     return output().CheckDistinct();
   }
 

@@ -26,6 +26,7 @@ class NarrowReader final : public TableReader {
   }
 
   const std::vector<std::string>& header() const override { return header_; }
+  std::optional<CellType> type(size_t column) const override { return wide_->type(kept_[column]); }
   std::span<const std::string_view> row() const override { return row_; }
   std::string Place(uint64_t row) const override { return wide_->Place(row); }
   std::optional<double> fraction_read() const override { return wide_->fraction_read(); }

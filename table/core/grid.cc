@@ -4,14 +4,13 @@
 #include <unicode/unistr.h>
 
 #include <algorithm>
-#include <iterator>
-#include <map>
 #include <set>
 #include <utility>
 
 #include "base/names.h"
 #include "base/status.h"
 #include "table/core/joined_columns.h"
+#include "table/core/line_numbers.h"
 #include "table/core/totals.h"
 
 namespace akin {
@@ -102,13 +101,12 @@ class GridReader final : public TableReader {
       if (last_kind_ != TotalsDetector::Row::kTotals) break;
       if (skipped_totals_++ == 0) first_totals_line_ = line_;
     }
-    const uint64_t offset = line_ - ++rows_;
-    if (offset != line_offsets_.rbegin()->second) line_offsets_.emplace(rows_, offset);
+    lines_.Add(line_);
     return true;
   }
 
   std::string Place(uint64_t row) const override {
-    return fmt::format("{}:{}", name(), row + std::prev(line_offsets_.upper_bound(row))->second);
+    return fmt::format("{}:{}", name(), lines_.LineOf(row));
   }
 
  private:
@@ -213,9 +211,7 @@ class GridReader final : public TableReader {
   uint64_t skipped_totals_ = 0;
   uint64_t first_totals_line_ = 0;
 
-  uint64_t rows_ = 0;
-  // From each row on, how far line numbers are ahead of row numbers. Most files need one entry.
-  std::map<uint64_t, uint64_t> line_offsets_ = {{0, 1}};
+  LineNumbers lines_;
 };
 
 }  // namespace

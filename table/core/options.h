@@ -9,6 +9,7 @@
 #include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace akin {
@@ -43,8 +44,30 @@ struct ReadOptions {
   std::function<void(const std::string&)> on_note;
 };
 
-// What the cells of a column hold. All arrive as text. A count is any integer of 64 bits.
-enum class CellType : uint8_t { kText, kCount, kScore, kNumber };
+// What the cells of a column hold. All arrive as text.
+struct CellType {
+  enum Family : uint8_t {
+    kText,
+    // Any integer of 64 bits.
+    kCount,
+    kScore,
+    kNumber,
+    // true or false.
+    kBoolean,
+    // An array, an object, a number or a boolean as JSON spells it, or else plain text.
+    kJson,
+  };
+
+  // NOLINTNEXTLINE(google-explicit-constructor): most types are no more than their family.
+  CellType(Family family = kText, std::string parquet = "")
+      : family(family), parquet(std::move(parquet)) {}
+
+  bool operator==(const CellType&) const = default;
+
+  Family family;
+  // Of a column that was read from Parquet: its exact type as DuckDB spells it, such as DATE.
+  std::string parquet;
+};
 
 struct WriteOptions {
   // Empty means UTF-8.

@@ -14,4 +14,8 @@ bool IsResultHeader(const std::vector<std::string>& header) {
              [&](const char* start) { return header.back().starts_with(start); });
 }
 
+std::string_view ChoicesOf(std::string_view column) {
+  return column == "_Decision" ? "same,different,forget" : "";
+}
+
 }  // namespace akin

@@ -33,6 +33,7 @@ struct Origin {
   bool plain_utf8 = true;
   // Of a text file: what a row that is added to it must follow.
   std::string encoding;
+  // Empty in JSON Lines.
   std::string separator;
   bool byte_order_mark = false;
   // The empty columns to the left.
@@ -51,7 +52,7 @@ class TableReader {
   // The names of the columns. No two are the same.
   virtual const std::vector<std::string>& header() const = 0;
 
-  // What a database says that a column holds: kCount, kNumber or kText. A file does not say.
+  // What the table says that a column holds. CSV files and workbooks do not say.
   virtual std::optional<CellType> type(size_t /*column*/) const { return std::nullopt; }
 
   // Moves to the next row, or gives false at the end. An error names the place.

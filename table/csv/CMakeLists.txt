@@ -1,1 +1,1 @@
-akin_folder(USES table/core PRIVATE absl::strings ICU::uc)
+akin_folder(USES table/stream PRIVATE absl::strings ICU::uc)

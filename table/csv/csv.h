@@ -1,4 +1,4 @@
-// Delimited text. The path "-" is standard input or output.
+// Delimited text. The path "-" is standard output.
 
 #ifndef AKIN_TABLE_CSV_CSV_H_
 #define AKIN_TABLE_CSV_CSV_H_
@@ -9,10 +9,11 @@
 #include "absl/status/statusor.h"
 #include "table/core/options.h"
 #include "table/core/table.h"
+#include "table/stream/text_file.h"
 
 namespace akin {
 
-absl::StatusOr<std::unique_ptr<TableReader>> OpenCsvReader(const std::string& path,
+absl::StatusOr<std::unique_ptr<TableReader>> OpenCsvReader(std::unique_ptr<TextFile> text,
                                                            const ReadOptions& options);
 
 // The first row written is the header.

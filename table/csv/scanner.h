@@ -13,18 +13,9 @@
 
 #include "absl/status/statusor.h"
 #include "table/core/grid.h"
+#include "table/stream/text_file.h"
 
 namespace akin {
-
-// UTF-8, a piece at a time.
-class TextSource {
- public:
-  virtual ~TextSource() = default;
-
-  // Valid until the next call, and empty at the end. An error leaves the place to the caller.
-  virtual absl::StatusOr<std::string_view> Read() = 0;
-  virtual std::optional<double> fraction_read() const { return std::nullopt; }
-};
 
 // Whether the two quotes around `value` would each be a whole cell, were they ditto marks.
 bool CouldLieBetweenDittoMarks(std::string_view value, char separator);

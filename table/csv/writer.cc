@@ -1,19 +1,17 @@
 #include <algorithm>
-#include <fstream>
 
 #include "absl/strings/match.h"
 #include "base/status.h"
 #include "table/core/encoding.h"
 #include "table/core/grid.h"
-#include "table/core/output_file.h"
 #include "table/csv/csv.h"
 #include "table/csv/formula.h"
 #include "table/csv/scanner.h"
+#include "table/stream/output_stream.h"
 
 namespace akin {
 namespace {
 
-constexpr size_t kBufferBytes = 1 << 16;
 constexpr std::string_view kByteOrderMark = "\uFEFF";
 
 // As UTF-16 does. ICU must know `encoding`.
@@ -32,7 +30,7 @@ class CsvWriter final : public TableWriter {
   absl::Status Open(const std::string& path, const WriteOptions& options) {
     if (encoding_.empty() ? options.byte_order_mark && path != "-"
                           : absl::EqualsIgnoreCase(encoding_, "utf-8-sig")) {
-      buffer_ = kByteOrderMark;
+      file_.buffer() = kByteOrderMark;
       escapes_formulas_ = true;
     } else if (!encoding_.empty()) {
       auto encoder = Transcoder::Open("UTF-8", encoding_);
@@ -50,49 +48,36 @@ class CsvWriter final : public TableWriter {
     escapes_formulas_ = old.byte_order_mark;
     for (size_t i = 0; i < old.margin; ++i) margin_ += separator_;
     AKIN_ASSIGN_OR_RETURN(encoder_, Transcoder::Open("UTF-8", encoding_));
-    AKIN_RETURN_IF_ERROR(file_.Open(path));
     const auto encoded = [&](std::string_view text) {
       std::string bytes;
       encoder_->Convert(text, /*last=*/false, bytes);
       return bytes;
     };
     encoded(" ");  // Some encodings start with a byte order mark, which the file has already.
-    std::ifstream in(path, std::ios::binary);
-    std::string block(kBufferBytes, '\0');
-    while (in.read(block.data(), block.size()).gcount() > 0) {
-      AKIN_RETURN_IF_ERROR(Flush());
-      buffer_.assign(block, 0, in.gcount());
-      if (buffer_.find(encoded("\r\n")) != std::string::npos) line_end_ = "\r\n";
-    }
-    if (!in.eof()) return SystemError("read", path);
-    if (!buffer_.ends_with(encoded("\n"))) buffer_ += encoded(line_end_);
+    AKIN_RETURN_IF_ERROR(file_.Continue(path, [&](std::string_view block) {
+      if (block.find(encoded("\r\n")) != std::string_view::npos) line_end_ = "\r\n";
+    }));
+    if (!file_.buffer().ends_with(encoded("\n"))) file_.buffer() += encoded(line_end_);
     return absl::OkStatus();
   }
 
   absl::Status Write(std::span<const std::string_view> row) override {
     ++rows_;
     if (encoder_ == nullptr) {
-      Append(row, buffer_);
+      Append(row, file_.buffer());
     } else {
       line_.clear();
       Append(row, line_);
-      if (!encoder_->Convert(line_, /*last=*/false, buffer_)) {
+      if (!encoder_->Convert(line_, /*last=*/false, file_.buffer())) {
         return Invalid("{}, row {}: {} has no \"{}\". Leave out --output-encoding to write UTF-8.",
                        file_.name(), rows_, encoding_, encoder_->Lacking());
       }
     }
-    return buffer_.size() < kBufferBytes ? absl::OkStatus() : Flush();
+    return file_.FlushIfFull();
   }
 
-  absl::Status Prepare() override {
-    AKIN_RETURN_IF_ERROR(Flush());
-    return file_.Prepare();
-  }
-
-  absl::Status Commit() override {
-    AKIN_RETURN_IF_ERROR(Flush());
-    return file_.Commit();
-  }
+  absl::Status Prepare() override { return file_.Prepare(); }
+  absl::Status Commit() override { return file_.Commit(); }
 
  private:
   void Append(std::span<const std::string_view> row, std::string& text) const {
@@ -124,12 +109,6 @@ class CsvWriter final : public TableWriter {
     text += '"';
   }
 
-  absl::Status Flush() {
-    absl::Status written = file_.Write(buffer_);
-    buffer_.clear();
-    return written;
-  }
-
   std::string separator_;
   std::string encoding_;
   std::string margin_;
@@ -137,10 +116,9 @@ class CsvWriter final : public TableWriter {
   std::string_view line_end_ = "\n";
   // Null for a new file in UTF-8.
   std::unique_ptr<Transcoder> encoder_;
-  OutputFile file_;
+  OutputStream file_;
   uint64_t rows_ = 0;
   std::string line_;
-  std::string buffer_;
 };
 
 }  // namespace

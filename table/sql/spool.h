@@ -5,19 +5,18 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstdio>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "table/core/temporary_file.h"
 #include "table/sql/connection.h"
 
 namespace akin::sql {
 
 // Holds rows until their database is ready for them, so that it is locked for moments and not for
-// a whole run. The file is in $TMPDIR and has no name, so nothing is ever left of it.
+// a whole run.
 class Spool {
  public:
   explicit Spool(size_t width) : sizes_(width), row_(width) {}
@@ -29,7 +28,7 @@ class Spool {
  private:
   absl::StatusOr<Row> Read();
 
-  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};
+  TemporaryFile file_;
   uint64_t rows_ = 0;
   std::vector<int32_t> sizes_;
   std::string text_;

@@ -37,7 +37,7 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenWriter(const Address& address,
 absl::StatusOr<std::unique_ptr<Connection>> ConnectToInspect(const Address& address);
 
 // The kind of column to make for such cells.
-Kind KindFor(CellType type);
+Kind KindFor(const CellType& type);
 // See TableReader::type().
 std::optional<CellType> TypeOf(Kind kind);
 

@@ -133,7 +133,7 @@ class Writer final : public TableWriter {
 
   absl::Status Write(Row row) override {
     for (size_t i = 0; i < row.size(); ++i) {
-      const CellType type = options_.types[i];
+      const CellType::Family type = options_.types[i].family;
       if (type == CellType::kCount || type == CellType::kNumber) profiles_[i].Add(row[i]);
     }
     return spool_.Write(row);
@@ -198,7 +198,7 @@ class Writer final : public TableWriter {
       cells.assign(row.begin(), row.end());
       ++number;
       for (size_t i = 0; i < cells.size(); ++i) {
-        if (options_.types[i] == CellType::kScore) continue;  // A rounded score is no loss.
+        if (options_.types[i].family == CellType::kScore) continue;  // Rounding it is no loss.
         const absl::StatusOr<std::string_view> cell = checks[i].Check(cells[i]);
         if (!cell.ok()) {
           const std::string reason(cell.status().message());
@@ -247,10 +247,10 @@ class Writer final : public TableWriter {
 
 }  // namespace
 
-Kind KindFor(CellType type) {
-  if (type == CellType::kCount) return Kind::kInteger;
-  if (type == CellType::kScore) return Kind::kReal;
-  return type == CellType::kNumber ? Kind::kNumber : Kind::kText;
+Kind KindFor(const CellType& type) {
+  if (type.family == CellType::kCount) return Kind::kInteger;
+  if (type.family == CellType::kScore) return Kind::kReal;
+  return type.family == CellType::kNumber ? Kind::kNumber : Kind::kText;
 }
 
 absl::StatusOr<std::unique_ptr<Connection>> ConnectToInspect(const Address& address) {

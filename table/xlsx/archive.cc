@@ -3,6 +3,7 @@
 #include <expat.h>
 #include <zip.h>
 
+#include "absl/strings/str_replace.h"
 #include "base/status.h"
 
 namespace akin::xlsx {
@@ -75,7 +76,10 @@ absl::Status XmlPart::Open(Archive archive, const std::string& name, uint64_t ma
   archive_ = std::move(archive);
   name_ = name;
   zip_stat_t facts;
-  if (zip_stat(archive_.get(), name.c_str(), ZIP_FL_NOCASE, &facts) != 0) {
+  // Older .NET and PowerShell put backslashes in the names, against the format's rules.
+  const std::string for_windows = absl::StrReplaceAll(name, {{"/", "\\"}});
+  if (zip_stat(archive_.get(), name.c_str(), ZIP_FL_NOCASE, &facts) != 0 &&
+      zip_stat(archive_.get(), for_windows.c_str(), ZIP_FL_NOCASE, &facts) != 0) {
     return Damaged("it lacks " + name);
   }
   if (facts.size > max_bytes) {

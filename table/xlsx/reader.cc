@@ -16,8 +16,6 @@ namespace akin {
 namespace xlsx {
 namespace {
 
-constexpr uint64_t kMaxSheetBytes = uint64_t{4} << 30;
-
 template <typename Number>
 std::optional<Number> ToNumber(std::string_view text) {
   Number number{};
@@ -34,11 +32,6 @@ size_t ColumnNumber(std::string_view reference) {
     number = number * 26 + (absl::ascii_toupper(letter) - 'A' + 1);
   }
   return number;
-}
-
-std::string ColumnLetters(size_t number) {
-  if (number == 0) return "";
-  return ColumnLetters((number - 1) / 26) + static_cast<char>('A' + (number - 1) % 26);
 }
 
 class SheetGrid final : public Grid, private XmlPart {

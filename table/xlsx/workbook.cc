@@ -2,6 +2,7 @@
 
 #include <unicode/unistr.h>
 
+#include <algorithm>
 #include <charconv>
 #include <filesystem>
 #include <functional>
@@ -50,7 +51,9 @@ struct Relations {
     const fs::path folder = part.parent_path();
     const fs::path list = folder / "_rels" / (part.filename() += ".rels");
     AKIN_RETURN_IF_ERROR(ForEachTag(archive, list, [&](const Tag& tag) {
-      const std::string target = (folder / tag["Target"]).lexically_normal().relative_path();
+      std::string name(tag["Target"]);
+      std::ranges::replace(name, '\\', '/');
+      const std::string target = (folder / name).lexically_normal().relative_path();
       const std::string type = fs::path(tag["Type"]).filename();
       relations.by_type[type] = target;
       if (type == "worksheet") relations.sheets[std::string(tag["Id"])] = target;
@@ -95,6 +98,11 @@ void AppendUnescaped(std::string_view text, std::string& out) {
     }
   }
   out += text;
+}
+
+std::string ColumnLetters(size_t number) {
+  if (number == 0) return "";
+  return ColumnLetters((number - 1) / 26) + static_cast<char>('A' + (number - 1) % 26);
 }
 
 void RichText::OnStart(std::string_view name) {

@@ -29,6 +29,12 @@ class RichText {
 // Appends `text` with each _xHHHH_ decoded, which is how the format spells what XML cannot hold.
 void AppendUnescaped(std::string_view text, std::string& out);
 
+// "AB" for 28.
+std::string ColumnLetters(size_t number);
+
+// Of a sheet's XML. A zip file needs an extension for more, which not every program reads.
+inline constexpr uint64_t kMaxSheetBytes = uint64_t{4} << 30;
+
 struct SharedStrings {
   size_t size() const { return offsets.size() - 1; }
   std::string_view operator[](size_t i) const {

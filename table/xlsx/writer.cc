@@ -1,4 +1,5 @@
-#include <xlsxwriter.h>
+// A sheet's XML is simple, and writing it here takes a fraction of the time that a general library
+// needs for each cell.
 
 #include <algorithm>
 #include <array>
@@ -9,34 +10,34 @@
 
 #include "absl/strings/ascii.h"
 #include "base/status.h"
-#include "table/core/output_file.h"
+#include "table/core/result_header.h"
+#include "table/xlsx/package.h"
 #include "table/xlsx/workbook.h"
 #include "table/xlsx/xlsx.h"
 
 namespace akin {
+namespace xlsx {
 namespace {
 
 constexpr size_t kNarrowestColumn = 8;
 constexpr size_t kWidestColumn = 50;
 constexpr size_t kFilterButtonWidth = 4;
+constexpr size_t kExactDigits = 15;
+constexpr size_t kMaxCellLength = 32'767;
+constexpr size_t kMaxNameLength = 31;
+// The widths precede the rows, so they are those of the rows in the first buffer.
+constexpr size_t kBufferBytes = 1 << 20;
 
-// Spells as _xHHHH_ what the library would lose or misread.
-void Escape(std::string_view text, std::string& out) {
-  out.clear();
-  for (size_t i = 0; i < text.size(); ++i) {
-    const std::string_view rest = text.substr(i);
-    // The library itself turns a control character into an escape, which starts with _.
-    const bool looks_escaped = rest.starts_with("_x") && rest.size() > 6 &&
-                               (rest[6] == '_' || absl::ascii_iscntrl(rest[6]));
-    if (rest[0] == '\0' || looks_escaped) {
-      out += fmt::format("_x{:04X}_", static_cast<int>(rest[0]));
-    } else if (rest.starts_with("\uFFFE") || rest.starts_with("\uFFFF")) {
-      out += rest.starts_with("\uFFFE") ? "_xFFFE_" : "_xFFFF_";
-      i += 2;
-    } else {
-      out += rest[0];
-    }
-  }
+// As a spreadsheet counts characters.
+size_t Utf16Length(std::string_view text) {
+  size_t length = 0;
+  for (const unsigned char c : text) length += ((c & 0xC0) != 0x80) + (c >= 0xF0);
+  return length;
+}
+
+bool IsSheetName(std::string_view name) {
+  return Utf16Length(name) <= kMaxNameLength && !name.starts_with('\'') && !name.ends_with('\'') &&
+         name.find_first_of("[]:*?/\\") == std::string_view::npos;
 }
 
 // Nothing if a spreadsheet would lose a digit: a leading zero, or one past those that it keeps.
@@ -46,19 +47,21 @@ std::optional<double> AsNumber(std::string_view cell) {
   if (error != std::errc() || end != cell.end() || !(std::abs(number) < 1e15)) return std::nullopt;
   const std::string_view bare = cell.substr(cell.starts_with('-') ? 1 : 0);
   if (bare.size() > 1 && bare[0] == '0' && bare[1] != '.') return std::nullopt;
+  if (cell.size() <= kExactDigits) return number;
   std::string digits(cell.substr(0, cell.find_first_of("eE")));
   std::erase_if(digits, [](char c) { return !absl::ascii_isdigit(c); });
   const size_t first = digits.find_first_not_of('0');
-  const bool fits = first == std::string::npos || digits.find_last_not_of('0') - first < 15;
+  const bool fits =
+      first == std::string::npos || digits.find_last_not_of('0') - first < kExactDigits;
   return fits ? std::optional(number) : std::nullopt;
 }
 
 // A user may think that the sheet will be added to those that are there. An empty `sheet` stands
 // for the first.
 absl::Status CheckNoOtherSheets(const std::string& path, const std::string& sheet) {
-  const absl::StatusOr<xlsx::Workbook> old = xlsx::Workbook::Open(path);
+  const absl::StatusOr<Workbook> old = Workbook::Open(path);
   if (!old.ok()) return absl::OkStatus();
-  for (const xlsx::Workbook::Sheet& other : old->sheets) {
+  for (const Workbook::Sheet& other : old->sheets) {
     if (other.name == (sheet.empty() ? old->sheets[0].name : sheet)) continue;
     return Invalid(
         "{} would lose its sheet \"{}\": akin writes whole workbooks. Give another name, or "
@@ -68,131 +71,150 @@ absl::Status CheckNoOtherSheets(const std::string& path, const std::string& shee
   return absl::OkStatus();
 }
 
-class XlsxWriter final : public TableWriter {
+class SheetWriter final : public TableWriter {
  public:
-  explicit XlsxWriter(std::vector<CellType> types)
-      : types_(std::move(types)), widths_(types_.size(), kNarrowestColumn) {}
-
-  ~XlsxWriter() override {
-    if (book_ != nullptr) lxw_workbook_free(book_);
+  explicit SheetWriter(const std::vector<CellType>& types) {
+    for (const CellType& type : types) {
+      columns_.push_back({ColumnLetters(columns_.size() + 1), type.family});
+    }
   }
 
   absl::Status Open(const std::string& path, const std::string& sheet, mode_t mode) {
-    AKIN_RETURN_IF_ERROR(file_.Open(path, mode));
-    lxw_workbook_options options{.constant_memory = LXW_TRUE};
-    book_ = workbook_new_opt(file_.path().c_str(), &options);
-    if (book_ == nullptr) return SystemError("write", path);
-    if (workbook_validate_sheet_name(book_, sheet.c_str()) != LXW_NO_ERROR) {
-      return Invalid("a sheet cannot be named \"{}\". Give up to 31 characters, none of []:*?/\\.",
-                     sheet);
-    }
-    sheet_ = workbook_add_worksheet(book_, sheet.c_str());
-    if (sheet_ == nullptr) return SystemError("make a temporary file for", path);
-    heading_ = NewFormat("@");
-    format_set_bold(heading_);
-    text_ = NewFormat("@");  // It stays text even when someone edits it.
-    count_ = NewFormat("0");
-    score_ = NewFormat("0.0000");
-    workbook_set_custom_property_boolean(book_, xlsx::kWrittenByAkin, LXW_TRUE);
-    worksheet_freeze_panes(sheet_, 1, 0);
-    return absl::OkStatus();
+    sheet_ = sheet;
+    if (IsSheetName(sheet)) return package_.Open(path, mode);
+    return Invalid("a sheet cannot be named \"{}\". Give up to {} characters, none of []:*?/\\.",
+                   sheet, kMaxNameLength);
   }
 
   absl::Status Write(std::span<const std::string_view> row) override {
     if (rows_ == kMaxSheetRows) {
-      return Invalid("{}: a sheet holds at most {} rows. Write a .csv file.", file_.name(),
+      return Invalid("{}: a sheet holds at most {} rows. Write a .csv file.", package_.name(),
                      kMaxSheetRows);
     }
-    for (size_t column = 0; column < row.size(); ++column) {
-      if (row[column].empty()) continue;
-      AKIN_RETURN_IF_ERROR(Check(WriteCell(column, row[column])));
-      // The width is measured in bytes, since characters of more bytes are mostly wider too.
-      const size_t width = row[column].size() + (rows_ == 0 ? kFilterButtonWidth : 1);
-      widths_[column] = std::max(widths_[column], std::min(width, kWidestColumn));
+    row_number_ = std::to_string(++rows_);
+    xml_.append("<row r=\"").append(row_number_).append("\">");
+    for (size_t i = 0; i < row.size(); ++i) {
+      if (row[i].empty()) continue;
+      if (row[i].size() > kMaxCellLength && Utf16Length(row[i]) > kMaxCellLength) {
+        return Invalid("{}, row {}: a cell holds at most {} characters. Write a .csv file.",
+                       package_.name(), rows_, kMaxCellLength);
+      }
+      if (rows_ == 1) columns_[i].choices = ChoicesOf(row[i]);
+      AddCell(columns_[i], row[i]);
     }
-    if (std::ranges::all_of(row, &std::string_view::empty)) {  // Or else there would be no row.
-      AKIN_RETURN_IF_ERROR(Check(worksheet_write_blank(sheet_, rows_, 0, text_)));
+    if (std::ranges::all_of(row, &std::string_view::empty)) {  // Or else readers may see no row.
+      StartCell(columns_.front(), Style::kText);
+      xml_ += "/>";
     }
-    ++rows_;
-    return absl::OkStatus();
+    xml_ += "</row>";
+    return xml_.size() < kBufferBytes ? absl::OkStatus() : Flush();
   }
 
   absl::Status Prepare() override {
-    if (book_ == nullptr) return absl::OkStatus();
-    for (size_t column = 0; column < widths_.size(); ++column) {
-      AKIN_RETURN_IF_ERROR(
-          Check(worksheet_set_column(sheet_, column, column, widths_[column], nullptr)));
-    }
-    AKIN_RETURN_IF_ERROR(Check(worksheet_autofilter(sheet_, 0, 0, rows_ - 1, types_.size() - 1)));
-    // The library does not notice when the disk under its temporary files fills up.
-    if (std::fflush(sheet_->optimize_tmpfile) != 0 || std::ferror(sheet_->optimize_tmpfile) != 0) {
-      return SystemError("write a temporary file for", file_.name());
-    }
-    errno = 0;
-    const lxw_error closed = workbook_close(std::exchange(book_, nullptr));
-    if (errno == ENOSPC || errno == EDQUOT || errno == EFBIG)
-      return SystemError("write", file_.name());
-    AKIN_RETURN_IF_ERROR(Check(closed));
-    return file_.Prepare();
+    if (!prepared_) prepared_ = Finish();
+    return *prepared_;
   }
 
   absl::Status Commit() override {
     AKIN_RETURN_IF_ERROR(Prepare());
-    return file_.Commit();
+    return package_.Commit();
   }
 
  private:
-  lxw_format* NewFormat(const char* code) {
-    lxw_format* format = workbook_add_format(book_);
-    format_set_num_format(format, code);
-    return format;
+  struct Column {
+    std::string letters;
+    CellType::Family family;
+    size_t width = kNarrowestColumn;
+    std::string_view choices;
+  };
+
+  // Leaves the tag open.
+  void StartCell(const Column& column, Style style) {
+    xml_.append("<c r=\"").append(column.letters).append(row_number_).append("\" s=\"");
+    xml_ += static_cast<char>('0' + static_cast<int>(style));
+    xml_ += '"';
   }
 
-  lxw_error WriteCell(size_t column, std::string_view cell) {
-    const CellType type = rows_ == 0 ? CellType::kText : types_[column];
-    if (const auto number = type == CellType::kText ? std::nullopt : AsNumber(cell)) {
-      lxw_format* fraction = type == CellType::kScore ? score_ : nullptr;
-      const bool whole = type == CellType::kCount && *number == std::trunc(*number);
-      return worksheet_write_number(sheet_, rows_, column, *number, whole ? count_ : fraction);
+  void AddCell(Column& column, std::string_view cell) {
+    const bool is_heading = rows_ == 1;
+    // The width is measured in bytes, since characters of more bytes are mostly wider too.
+    column.width = std::max(column.width, cell.size() + (is_heading ? kFilterButtonWidth : 1));
+    const bool is_numeric = column.family == CellType::kCount ||
+                            column.family == CellType::kScore || column.family == CellType::kNumber;
+    if (const auto number = is_numeric && !is_heading ? AsNumber(cell) : std::nullopt) {
+      return AddNumber(column, *number);
     }
-    Escape(cell, escaped_);
-    lxw_format* format = rows_ == 0 ? heading_ : text_;
-    if (!escaped_.starts_with("<r>") || !escaped_.ends_with("</r>")) {
-      return worksheet_write_string(sheet_, rows_, column, escaped_.c_str(), format);
-    }
-    // The library would take this for its own markup and copy it raw. In two runs it is text.
-    std::string bracket(1, '<');
-    lxw_rich_string_tuple first{nullptr, bracket.data()};
-    lxw_rich_string_tuple second{nullptr, escaped_.data() + 1};
-    std::array<lxw_rich_string_tuple*, 3> runs = {&first, &second, nullptr};
-    return worksheet_write_rich_string(sheet_, rows_, column, runs.data(), format);
+    StartCell(column, is_heading ? Style::kHeading : Style::kText);
+    const bool padded = absl::ascii_isspace(cell.front()) || absl::ascii_isspace(cell.back());
+    xml_ += padded ? R"( t="inlineStr"><is><t xml:space="preserve">)" : R"( t="inlineStr"><is><t>)";
+    AppendEscaped(cell, xml_);
+    xml_ += "</t></is></c>";
   }
 
-  absl::Status Check(lxw_error error) const {
-    if (error == LXW_NO_ERROR) return absl::OkStatus();
-    if (error == LXW_ERROR_MAX_STRING_LENGTH_EXCEEDED) {
-      return Invalid("{}, row {}: a cell holds at most 32767 characters. Write a .csv file.",
-                     file_.name(), rows_ + 1);
-    }
-    return Error(absl::StatusCode::kInternal, "cannot write {}: {}", file_.name(),
-                 lxw_strerror(error));
+  void AddNumber(const Column& column, double number) {
+    const bool whole = column.family == CellType::kCount && number == std::trunc(number);
+    const Style fraction = column.family == CellType::kScore ? Style::kScore : Style::kGeneral;
+    StartCell(column, whole ? Style::kCount : fraction);
+    std::array<char, 32> digits;
+    char* const end = std::to_chars(digits.begin(), digits.end(), number,
+                                    std::chars_format::general, kExactDigits)
+                          .ptr;
+    xml_.append("><v>").append(digits.data(), end - digits.data()).append("</v></c>");
   }
 
-  const std::vector<CellType> types_;
-  std::vector<size_t> widths_;
-  OutputFile file_;
-  // It owns the sheet and the formats.
-  lxw_workbook* book_ = nullptr;
-  lxw_worksheet* sheet_ = nullptr;
-  lxw_format* heading_ = nullptr;
-  lxw_format* text_ = nullptr;
-  lxw_format* count_ = nullptr;
-  lxw_format* score_ = nullptr;
+  std::string Head() const {
+    std::string xml = fmt::format(
+        R"(<worksheet xmlns="{}"><sheetViews><sheetView tabSelected="1" workbookViewId="0">)"
+        R"(<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/>)"
+        R"(<selection pane="bottomLeft"/></sheetView></sheetViews><cols>)",
+        kMainNamespace);
+    for (size_t i = 0; i < columns_.size(); ++i) {
+      // The fraction is the padding of a cell.
+      xml += fmt::format(R"(<col min="{0}" max="{0}" width="{1}.71" customWidth="1"/>)", i + 1,
+                         std::min(columns_[i].width, kWidestColumn));
+    }
+    return xml + "</cols><sheetData>";
+  }
+
+  std::string DropDownLists() const {
+    std::string xml;
+    for (const Column& column : columns_) {
+      if (column.choices.empty() || rows_ < 2) continue;
+      xml += fmt::format(
+          R"(<dataValidation type="list" allowBlank="1" showErrorMessage="1" sqref="{0}2:{0}{1}">)"
+          R"(<formula1>"{2}"</formula1></dataValidation>)",
+          column.letters, rows_, column.choices);
+    }
+    return xml.empty() ? xml : fmt::format("<dataValidations>{}</dataValidations>", xml);
+  }
+
+  absl::Status Flush() {
+    if (!std::exchange(has_head_, true)) AKIN_RETURN_IF_ERROR(package_.AddToSheet(Head()));
+    AKIN_RETURN_IF_ERROR(package_.AddToSheet(xml_));
+    xml_.clear();
+    return absl::OkStatus();
+  }
+
+  absl::Status Finish() {
+    const std::string& last = columns_.back().letters;
+    xml_ += fmt::format(R"(</sheetData><autoFilter ref="A1:{}{}"/>{}</worksheet>)", last, rows_,
+                        DropDownLists());
+    AKIN_RETURN_IF_ERROR(Flush());
+    return package_.Prepare(sheet_, fmt::format("$A$1:${}${}", last, rows_));
+  }
+
+  std::vector<Column> columns_;
+  std::string sheet_;
+  Package package_;
   uint32_t rows_ = 0;
-  std::string escaped_;
+  std::string row_number_;
+  std::string xml_;
+  bool has_head_ = false;
+  std::optional<absl::Status> prepared_;
 };
 
 }  // namespace
+}  // namespace xlsx
 
 absl::StatusOr<std::unique_ptr<TableWriter>> OpenXlsxWriter(const std::string& path,
                                                             const std::string& sheet,
@@ -204,8 +226,8 @@ absl::StatusOr<std::unique_ptr<TableWriter>> OpenXlsxWriter(const std::string& p
   if (options.separator || !options.encoding.empty()) {
     return Invalid("{} is a workbook. Leave out --output-encoding and --output-separator.", path);
   }
-  if (!options.overwrite) AKIN_RETURN_IF_ERROR(CheckNoOtherSheets(path, sheet));
-  auto writer = std::make_unique<XlsxWriter>(options.types);
+  if (!options.overwrite) AKIN_RETURN_IF_ERROR(xlsx::CheckNoOtherSheets(path, sheet));
+  auto writer = std::make_unique<xlsx::SheetWriter>(options.types);
   AKIN_RETURN_IF_ERROR(writer->Open(path, sheet.empty() ? "Sheet1" : sheet, options.mode));
   return writer;
 }

@@ -23,7 +23,7 @@ class Nowhere final : public Step {
 absl::StatusOr<Expression> Compile(const std::string& text) {
   static const Scratch kFolder;
   const Columns columns{{"x", "y", "이름", "first name", "end", "offset"},
-                        std::vector(6, CellType::kText)};
+                        std::vector<CellType>(6)};
   AKIN_ASSIGN_OR_RETURN(const Node job,
                         LoadJobFile(kFolder.Write("job", "e: " + Quoted(text, '\''))));
   return Expression::Compile(job["e"], columns);

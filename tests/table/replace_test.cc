@@ -57,7 +57,8 @@ TEST(Replace, NeedsOverwriteForAFileThatWasAppendedTo) {
 
 TEST(Replace, RefusesANameThatPromisesAnotherFormat) {
   const Scratch folder;
-  for (const char* name : {"t.parquet", "t.JSONL", "t.csv.gz", "t.xls", "t.xlsm", "t.db#orders"}) {
+  for (const char* name : {"t.avro", "t.JSON", "t.csv.bz2", "t.xlsx.gz", "t.tar.gz", "t.xls",
+                           "t.xlsm", "t.db#orders"}) {
     EXPECT_THAT(WriteHeader(folder.Path(name), {"a"}, {.overwrite = true}), IsInvalid("/t."))
         << name;
   }

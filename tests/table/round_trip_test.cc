@@ -118,6 +118,8 @@ INSTANTIATE_TEST_SUITE_P(
                     FileKind{"ForASpreadsheet", "t.csv", {.byte_order_mark = true}},
                     FileKind{"Utf16", "t.csv", {.encoding = "utf-16"}},
                     FileKind{"Cp949", "t.csv", {.encoding = "cp949"}, {.encoding = "cp949"}, true},
+                    FileKind{"Gzip", "t.csv.gz"},
+                    FileKind{"ZstdUtf16", "t.tsv.zst", {.encoding = "utf-16"}},
                     FileKind{"Xlsx", "t.xlsx", {}, {}, true}),
     testing::PrintToStringParamName());
 

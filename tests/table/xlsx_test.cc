@@ -135,7 +135,9 @@ class Xlsx : public testing::Test {
     const std::string path = folder_.Path("t.xlsx");
     zip_t* archive = zip_open(path.c_str(), ZIP_CREATE | ZIP_TRUNCATE, nullptr);
     for (const auto& [name, xml] : parts) {
-      const auto index = zip_file_add(archive, name.c_str(),
+      std::string stored = name;
+      std::ranges::replace(stored, '/', folder_separator_);
+      const auto index = zip_file_add(archive, stored.c_str(),
                                       zip_source_buffer(archive, xml.data(), xml.size(), 0), 0);
       zip_set_file_compression(archive, index, ZIP_CM_DEFLATE, 1);
     }
@@ -178,6 +180,7 @@ class Xlsx : public testing::Test {
 
   const std::string csv_as_shown_ = "csv:Text - txt - csv (StarCalc):44,34,76";
   Scratch folder_;
+  char folder_separator_ = '/';
   std::string settings_;
   std::string sheets_before_;
   std::string prolog_;
@@ -347,6 +350,25 @@ TEST_F(Xlsx, ReadsWhatItWroteUnderAFrozenHeader) {
   zip_fclose(sheet);
   zip_discard(archive);
   EXPECT_THAT(start, testing::ContainsRegex("<pane ySplit=\"1\"[^>]* state=\"frozen\""));
+}
+
+TEST_F(Xlsx, ReadsAnArchiveWithBackslashesInItsNames) {
+  folder_separator_ = '\\';
+  EXPECT_EQ(ReadTable(Pack(Row({"name"}) + Row({"Tern"}))).value().rows, Cells{{"Tern"}});
+}
+
+TEST_F(Xlsx, OffersTheDecisionsInADropDownList) {
+  const auto writer = OpenWriter(folder_.Path("t.xlsx#Kim's & co"), {"_Key", "_Decision"}).value();
+  // Enough for the sheet to be written in several pieces.
+  const std::string key(30'000, 'k');
+  for (int i = 0; i < 80; ++i)
+    ASSERT_THAT(writer->Write(std::vector<std::string_view>{key, ""}), IsOk());
+  ASSERT_THAT(writer->Commit(), IsOk());
+  EXPECT_EQ(ReadTable(folder_.Path("t.xlsx#Kim's & co")).value().rows, Cells(80, {key, ""}));
+  SaveWithLibreOffice("fods");
+  const std::string sheet = folder_.Read("saved/t.fods");
+  EXPECT_TRUE(sheet.find("is-in-list(&quot;same&quot;;&quot;different&quot;;&quot;forget&quot;)") !=
+              std::string::npos);
 }
 
 TEST_F(Xlsx, RefusesWhatASheetCannotHold) {

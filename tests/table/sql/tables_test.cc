@@ -36,7 +36,7 @@ TEST_P(AnyDatabase, KeepsTypedValues) {
 }
 
 TEST_P(AnyDatabase, GivesNumbersNumericColumns) {
-  using enum CellType;
+  using enum CellType::Family;
   ASSERT_THAT(Write(At("t"), {{"a", "n", "s"}, {"1", "10", "0.9500"}, {"2", "9", "1.0000"}},
                     {.types = {kText, kCount, kScore}}),
               IsOk());
@@ -174,7 +174,7 @@ TEST_P(AnyDatabase, KnowsTheTablesBehindAQueryOrAView) {
 }
 
 TEST_P(AnyDatabase, GivesNewColumnsRoomForEveryDigit) {
-  using enum CellType;
+  using enum CellType::Family;
   const Rows rows = {{"money", "unsigned", "long", "real"},
                      {"12345678901234567.8901", "18446744073709551615", "0." + std::string(40, '3'),
                       "0.30000000000000004"},

@@ -1,0 +1,3 @@
+find_package(simdjson CONFIG REQUIRED)
+
+akin_folder(USES table/stream PRIVATE absl::strings simdjson::simdjson)
