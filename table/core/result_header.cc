@@ -3,10 +3,18 @@
 #include <algorithm>
 #include <array>
 
+#include "base/names.h"
+
 namespace akin {
+namespace {
+
+// A person fills it in, so running akin again would not bring its values back.
+constexpr std::string_view kDecisionName = "_Decision";
+
+}  // namespace
 
 bool IsResultHeader(const std::vector<std::string>& header) {
-  if (header.empty()) return false;
+  if (header.empty() || FindName(header, kDecisionName)) return false;
   const bool merged_groups = header.size() > 1 && header[0] == "_key_out" && header[1] == "_size";
   return merged_groups ||
          std::ranges::any_of(
@@ -15,7 +23,7 @@ bool IsResultHeader(const std::vector<std::string>& header) {
 }
 
 std::string_view ChoicesOf(std::string_view column) {
-  return column == "_Decision" ? "same,different,forget" : "";
+  return column == kDecisionName ? "same,different,forget" : "";
 }
 
 }  // namespace akin
