@@ -57,7 +57,7 @@ def test_killing_a_replica_loses_and_repeats_no_row(serve, client, where, monkey
     expected = client.lookup(rows, **options)
     pair = [replica(serve), replica(serve)]
     survivors = []
-    batches = akin.cells.batches
+    batches = akin.wire.batches
 
     def killing(cells, owner):
         for number, batch in enumerate(batches(cells, owner)):
@@ -68,7 +68,7 @@ def test_killing_a_replica_loses_and_repeats_no_row(serve, client, where, monkey
                 survivors.append(survivor)
             yield batch
 
-    monkeypatch.setattr(akin.cells, "batches", killing)
+    monkeypatch.setattr(akin.wire, "batches", killing)
     with akin.Client(",".join(server.address for server in pair)) as balanced:
         assert balanced.lookup(rows, **options) == expected
     assert 0 < survivors[0].answers() < len(rows)
@@ -127,3 +127,31 @@ def test_a_lookup_that_is_abandoned_ends_its_call(serve):
         assert server.metric("akin_calls_running") == 1
         del results
         eventually(lambda: server.metric("akin_calls_running") == 0)
+
+
+def test_one_to_one_starts_again_with_every_row(serve, client, monkeypatch):
+    monkeypatch.setattr(akin.cells, "BATCH_BYTES", 1000)
+    rows = orders(FIRMS, 500)
+    options = {"index": "firms", "on": {"town": "city"}, "one_to_one": True}
+    expected = client.lookup(rows, **options)
+    pair = [replica(serve), replica(serve)]
+
+    def chunks():
+        yield rows[:250]
+        max(pair, key=lambda server: server.metric("akin_calls_running")).kill()
+        yield rows[250:]
+
+    with akin.Client([server.address for server in pair]) as balanced:
+        assert list(balanced.lookup_chunks(chunks(), **options)) == [expected[:250], expected[250:]]
+        with pytest.raises(akin.Error, match="only one of the replicas"):
+            balanced.lookup(rows, index="firms", keep_reviews=True)
+
+
+@pytest.mark.parametrize("on", [["city", "name"], ["name"], ["name", "city", "id"]])
+def test_a_small_lookup_follows_an_index_that_was_made_anew(serve, on):
+    server = replica(serve)
+    with akin.Client(server.address) as client, akin.Client(server.address) as other:
+        assert client.lookup(FIRMS[:3], index="firms") == client.lookup(FIRMS[:3], index="firms")
+        other.admin.drop("firms")
+        other.admin.create("firms", FIRMS, key="id", on=on)
+        assert client.lookup(FIRMS[:3], index="firms") == other.lookup(FIRMS[:3], index="firms")

@@ -167,6 +167,29 @@ def test_joined_columns_and_details(spark, client, alone):
         akin.spark.group(client, frame, on="road+no", exact="road+no")
 
 
+def test_kinds_reach_every_task(client, alone, frame):
+    options = {"on": ["name", "town"], "exact": "town"}
+    kind = {"kind": {"name": "code"}}
+    grouped = without_keys(collected(akin.spark.group(client, frame, **options, **kind)))
+    assert grouped == without_keys(alone.group(ORDERS, **options, **kind))
+    assert grouped != without_keys(alone.group(ORDERS, **options))
+
+
+def test_a_lookup_gives_the_entity(alone, frame):
+    alone.admin.create("grouped", FIRMS, key="id", on=["name", "city"], entities=True)
+    found = collected(akin.spark.lookup(alone, frame, index="grouped", on=ON))
+    assert found == alone.lookup(ORDERS, index="grouped", on=ON)
+    assert {row["_Entity"] is None for row in found} == {True, False}
+
+
+def test_what_parts_would_break_is_refused(client, frame):
+    for option in ("one_to_one", "keep_reviews"):
+        with pytest.raises(akin.Error, match=f"{option} is not for Spark"):
+            akin.spark.lookup(client, frame, index="firms", on=ON, **{option: True})
+    with pytest.raises(akin.Error, match="pairs is not for Spark"):
+        akin.spark.group(client, frame, on="town", exact="town", pairs=True)
+
+
 def test_mistakes_are_found_before_any_task_runs(client, frame):
     with pytest.raises(akin.Error, match='no column "city"'):
         akin.spark.lookup(client, frame, index="firms")

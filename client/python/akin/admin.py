@@ -7,17 +7,15 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from akin import backups, cells, columns
-from akin.connection import Attempts, Connection, Reply, method_of
+from akin import backups, cells, columns, decisions
+from akin.connection import Attempts, Connection, Watcher
 from akin.errors import Error
 from akin.inputs import table_of
 from akin.options import On, Options, listed
+from akin.rules import Keep, merge_rules
 from akin.settings import File
 from akin.tables import Rows, Table
 from akin.v1 import admin_pb2 as api
-
-# Is told how far a long call has got. An exception from it cancels the call, if that still runs.
-Watcher = Callable[[api.Progress], object]
 
 _BACKUP_PIECE_BYTES = 1 << 20
 
@@ -38,10 +36,15 @@ class Admin:
         source: str | None = None,
         maintain: bool = False,
         sync_seconds: int = 0,
+        entities: bool = False,
+        keep: Keep | None = None,
         progress: Watcher | None = None,
         **options: Any,
     ) -> api.Index:
-        """Stores an index of `rows`, or of a `source`. The options are those of comparison."""
+        """Stores an index of `rows`, or of a `source`. The options are those of comparison.
+
+        With `entities`, it also keeps its rows grouped, and `keep` has the rules for merging them.
+        """
         if (rows is None) == (source is None):
             raise Error("give either `rows` or `source`.")
         comparison = Options(on, options)
@@ -53,8 +56,10 @@ class Admin:
             upkeep=_upkeep(maintain or None, sync_seconds or None),
         )
         start.definition.key = str(key)
+        start.definition.entities = entities
+        start.definition.merge_rules.extend(merge_rules(keep))
         requests = _with_table(api.CreateIndexRequest, start, table)
-        return self._change(api.CreateIndexResponse, requests, progress).index
+        return self._connection.change(api.CreateIndexResponse, requests, progress).index
 
     def get(self, name: str) -> api.Index:
         return self._connection.ask(api.GetIndexResponse, [api.GetIndexRequest(name=name)])[0].index
@@ -86,7 +91,7 @@ class Admin:
         for batch in cells.batches(keys, "the keys to remove"):
             requests.append(request(removals=[row.values[0] for row in batch.rows]))
         requests += [request(upserts=batch) for batch in table.whole()]
-        return self._change(api.ChangeRowsResponse, requests)
+        return self._connection.change(api.ChangeRowsResponse, requests)
 
     def sync(
         self,
@@ -103,7 +108,7 @@ class Admin:
             name=name, header=table.header if table else [], source=_source(source), force=force
         )
         requests = _with_table(api.SyncIndexRequest, start, table)
-        return self._change(api.SyncIndexResponse, requests, progress)
+        return self._connection.change(api.SyncIndexResponse, requests, progress)
 
     def rebuild(
         self,
@@ -116,6 +121,8 @@ class Admin:
         from_source: bool = False,
         maintain: bool | None = None,
         sync_seconds: int | None = None,
+        entities: bool | None = None,
+        keep: Keep | None = None,
         force: bool = False,
         progress: Watcher | None = None,
         **options: Any,
@@ -125,6 +132,10 @@ class Admin:
         table = _reference(rows, old.header)
         new = Options(on, options).define(table, old)
         new.key = old.key if key is None else str(key)
+        new.entities = old.entities if entities is None else entities
+        if keep is not None or not new.entities:
+            del new.merge_rules[:]
+            new.merge_rules.extend(merge_rules(keep))
         start = api.RebuildIndexRequest.Start(
             name=name,
             definition=None if new == old else new,
@@ -135,7 +146,7 @@ class Admin:
             upkeep=_upkeep(maintain, sync_seconds),
         )
         requests = _with_table(api.RebuildIndexRequest, start, table)
-        return self._change(api.RebuildIndexResponse, requests, progress).index
+        return self._connection.change(api.RebuildIndexResponse, requests, progress).index
 
     def tune(
         self, name: str, sample: Rows, *, on: On | None = None, answer: str | None = None
@@ -144,29 +155,37 @@ class Admin:
         index = self.get(name).definition
         table = table_of(sample, "the sample")
         compared = Options(on, {}).find_inputs(index, table)
+        inputs = cells.batches(zip(*columns.input_values(table, compared)), table.owner)
         request = api.TuneIndexRequest(
             name=name,
-            inputs=[row for batch in columns.input_batches(table, compared) for row in batch.rows],
+            inputs=[row for batch in inputs for row in batch.rows],
             keys=[key or "" for key in table.texts(table.find(answer or f"ref_{index.key}"))],
         )
-        return self._change(api.TuneIndexResponse, [request])
+        return self._connection.change(api.TuneIndexResponse, [request])
 
     def tune_pairs(self, name: str, pairs: Rows) -> api.TuneIndexResponse:
         """Refits grouping to pairs of the index's rows: `_Key`, `_Other_key` and `_Decision`."""
-        named = ["_Key", "_Other_key", "_Decision"]
+        named = decisions.COLUMNS
         table = table_of(pairs, "the table of pairs", named)
         request = api.TuneIndexRequest(name=name)
         for key, other, decision in zip(*(table.texts(table.find(column)) for column in named)):
             request.pairs.add(key=key, other_key=other, decision=decision)
         if not request.pairs:
             raise Error("the table of pairs has no rows.")
-        return self._change(api.TuneIndexResponse, [request])
+        return self._connection.change(api.TuneIndexResponse, [request])
+
+    def tune_by_decisions(self, name: str) -> api.TuneIndexResponse:
+        """Refits it to the decisions that it has stored."""
+        request = api.TuneIndexRequest(name=name, decisions=True)
+        return self._connection.change(api.TuneIndexResponse, [request])
 
     def compact(self, name: str) -> api.Index:
-        return self._change(api.CompactIndexResponse, [api.CompactIndexRequest(name=name)]).index
+        return self._connection.change(
+            api.CompactIndexResponse, [api.CompactIndexRequest(name=name)]
+        ).index
 
     def verify(self, name: str) -> api.VerifyIndexResponse:
-        return self._change(api.VerifyIndexResponse, [api.VerifyIndexRequest(name=name)])
+        return self._connection.change(api.VerifyIndexResponse, [api.VerifyIndexRequest(name=name)])
 
     def back_up(self, name: str, file: File) -> api.Index:
         """Writes a copy that only its owner can read. If that fails, `file` stays as it was."""
@@ -187,30 +206,11 @@ class Admin:
             pieces = iter(lambda: backup.read(_BACKUP_PIECE_BYTES), b"")
             start = request(start=request.Start(name=name, replace=replace))
             requests = chain([start], (request(data=piece) for piece in pieces))
-            return self._change(api.RestoreIndexResponse, requests).index
+            return self._connection.change(api.RestoreIndexResponse, requests).index
 
     def drop(self, name: str, *, force: bool = False) -> api.DeleteIndexResponse:
         request = api.DeleteIndexRequest(name=name, force=force)
-        return self._change(api.DeleteIndexResponse, [request])
-
-    def _change(
-        self, reply: type[Reply], requests: Iterable[Message], progress: Watcher | None = None
-    ) -> Reply:
-        """The last reply. Only a call that the API marks as idempotent is ever sent twice."""
-        if self._connection.settings.names_several_replicas():
-            raise Error("this would reach only one of the replicas. Use a Client for each.")
-
-        def attempt(attempts: Attempts) -> Reply:
-            for message in self._connection.stream(reply, requests, attempts):
-                if progress and message.HasField("progress"):
-                    progress(getattr(message, "progress"))  # noqa: B009
-            return message
-
-        if method_of(reply).GetOptions().idempotency_level:
-            return self._connection.retry(attempt)
-        # A harmless call does the waiting for a server that is still starting.
-        self._connection.ask(api.ListIndexesResponse, [api.ListIndexesRequest(page_size=1)])
-        return attempt(Attempts(self._connection.settings))
+        return self._connection.change(api.DeleteIndexResponse, [request])
 
 
 def _reference(rows: "Rows | None", if_empty: Iterable[str]) -> Table | None:

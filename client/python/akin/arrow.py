@@ -1,4 +1,4 @@
-"""Arrow tables as tables. They are how Spark hands rows to Python with every type intact."""
+"""Arrow tables as tables. They are also how Spark hands rows to Python with every type intact."""
 
 from collections.abc import Iterable, Sequence
 
@@ -6,27 +6,33 @@ import pyarrow
 
 from akin.tables import Column, Made, Table
 
-_TYPES = {str: pyarrow.string(), float: pyarrow.float64(), int: pyarrow.int64()}
+_TYPES: dict[object, pyarrow.DataType] = {
+    str: pyarrow.string(),
+    float: pyarrow.float64(),
+    int: pyarrow.int64(),
+    int | None: pyarrow.int64(),
+}
 
 
 class ArrowTable(Table):
-    def __init__(self, table: pyarrow.Table, owner: str = "the input"):
-        super().__init__(table.schema.names, owner)
+    def __init__(self, table: pyarrow.Table | pyarrow.RecordBatch, owner: str = "the input"):
+        super().__init__(table.schema.names, table.num_rows, owner)
         self._table = table
 
     def values(self, column: int) -> Iterable[object]:
         array = self._table.column(column)
-        # Python's own float would widen a 32-bit 0.1 to 0.10000000149.
-        narrow = array.type == pyarrow.float32()
-        values: Iterable[object] = (
-            array.to_numpy(zero_copy_only=False) if narrow else array.to_pylist()
-        )
+        if array.type == pyarrow.float32():  # Python's float would widen 0.1 to 0.10000000149.
+            array = array.cast(pyarrow.string()).cast(pyarrow.float64())
+        values: Iterable[object] = array.to_pylist()
         return values
 
-    def assemble(self, rows: Sequence[int], columns: Sequence[Column]) -> pyarrow.Table:
+    def assemble(self, rows: Sequence[int] | None, columns: Sequence[Column]) -> pyarrow.Table:
         def array(column: Column) -> pyarrow.Array:
             if isinstance(column, Made):
                 return pyarrow.array(column.values, _TYPES[column.kind])
-            return self._table.column(column.column).take(pyarrow.array(column.rows, _TYPES[int]))
+            own = self._table.column(column.column)
+            if self.is_every_row(column.rows):
+                return own
+            return own.take(pyarrow.array(column.rows, _TYPES[int]))
 
-        return pyarrow.table({column.label: array(column) for column in columns})
+        return self._table.from_pydict({column.label: array(column) for column in columns})

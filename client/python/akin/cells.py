@@ -1,10 +1,12 @@
 """Python's values as the text that akin compares."""
 
+import math
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal
 from numbers import Integral, Real
+from typing import Any
 
 from akin.errors import Error
 from akin.v1.table_pb2 import RowBatch
@@ -19,6 +21,12 @@ def text(value: object) -> Cell:
     """What a file would hold for `value`. Every kind of missing value is None."""
     if isinstance(value, str):
         return value
+    if type(value) is int:
+        return str(value)
+    if type(value) is float:  # One gap makes pandas turn 12 into 12.0.
+        return None if math.isnan(value) else str(int(value) if value.is_integer() else value)
+    if value is None:
+        return None
     if (numpy := sys.modules.get("numpy")) and isinstance(
         value, (numpy.datetime64, numpy.timedelta64)
     ):
@@ -30,8 +38,8 @@ def text(value: object) -> Cell:
     match value:
         case Integral():
             return str(value)
-        case Real() if float(value).is_integer():  # One gap makes pandas turn 12 into 12.0.
-            return str(int(float(value)))
+        case Real() if float(value).is_integer():
+            return text(float(value))
         case Decimal():
             return f"{value:f}"
         case datetime() if value.tzinfo is None and value.time() == time.min:  # Likewise a date.
@@ -53,22 +61,26 @@ def with_nulls(values: Sequence[str], nulls: Iterable[int]) -> list[Cell]:
     return cells
 
 
-def batches(rows: Iterable[Sequence[Cell]], owner: str) -> Iterable[RowBatch]:
-    """The rows as messages, none of them empty, and none marked as the last."""
+def not_unicode(row: int, owner: str) -> Error:
+    return Error(f"row {row} of {owner} is not valid Unicode. Read it with the right encoding.")
+
+
+def batches(rows: Iterable[Sequence[Any]], owner: str) -> Iterator[RowBatch]:
+    """The rows of cells as messages, none of them empty, and none marked as the last."""
     batch, size = RowBatch(), 0
+    add = batch.rows.add
     for number, row in enumerate(rows, 1):
-        values = [cell or "" for cell in row]
         try:
-            size += len("".join(values).encode()) + 4 * len(values)
-        except UnicodeEncodeError:
-            raise Error(
-                f"row {number} of {owner} is not valid Unicode. Read it with the right encoding."
-            ) from None
-        message = batch.rows.add(values=values)
-        if None in row:
-            message.nulls.extend(i for i, cell in enumerate(row) if cell is None)
+            if None in row:
+                nulls = [i for i, cell in enumerate(row) if cell is None]
+                size += add(values=[cell or "" for cell in row], nulls=nulls).ByteSize()
+            else:
+                size += add(values=row).ByteSize()
+        except ValueError:
+            raise not_unicode(number, owner) from None
         if size >= BATCH_BYTES:
             yield batch
             batch, size = RowBatch(), 0
+            add = batch.rows.add
     if batch.rows:
         yield batch

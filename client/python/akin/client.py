@@ -4,24 +4,21 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import Any, Literal, Self, overload
 
 from akin import cells
 from akin.admin import Admin
 from akin.connection import Connection
+from akin.entities import Entities
 from akin.explanation import Explanation
-from akin.group import Group
-from akin.lookup import Lookup
-from akin.options import On
+from akin.groups import Group
+from akin.inputs import new_table
+from akin.lookups import Lookup
+from akin.options import On, listed
+from akin.progress import Progress
 from akin.settings import File, Settings, read, variable
-from akin.tables import Rows
-from akin.v1.matching_pb2 import RowChoice
-
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-# A result is the same kind of table as its input.
-Kind = TypeVar("Kind", list[dict[str, Any]], "DataFrame")
+from akin.tables import Kind, Made, Rows, text_columns
+from akin.v1.matching_pb2 import RowChoice, SuggestRequest, SuggestResponse
 
 
 class Client:
@@ -69,8 +66,12 @@ class Client:
             timeout=None if timeout == math.inf else timeout,
             retry_seconds=retry_seconds,
         )
-        self.connection = Connection(settings)
-        self.admin = Admin(self.connection)
+        self._attach(Connection(settings))
+
+    def _attach(self, connection: Connection) -> None:
+        self.connection = connection
+        self.admin = Admin(connection)
+        self.entities = Entities(connection)
 
     def __enter__(self) -> Self:
         return self
@@ -88,14 +89,17 @@ class Client:
         index: str | None = None,
         reference: Rows | None = None,
         on: On | None = None,
+        progress: bool | None = False,
         **options: Any,
     ) -> Kind:
         """Each row with the reference row that it means, in the columns of `akin lookup`.
 
         Give `index`, the name of a stored index, or `reference`, a table, with the columns to
         compare in `on`. The other options are the command's, such as `max_matches=3`.
+        `progress` shows a bar: always if True, and if None then for a slow call that is watched.
         """
-        (result,) = self.lookup_chunks([rows], index=index, reference=reference, on=on, **options)
+        with Progress(progress) as bar:
+            result: Kind = Lookup(index, reference, on, options).run_one(self.connection, rows, bar)
         return result
 
     def lookup_chunks(
@@ -107,7 +111,10 @@ class Client:
         on: On | None = None,
         **options: Any,
     ) -> Iterator[Kind]:
-        """Like lookup(), for an input of any length: it holds one chunk at a time."""
+        """Like lookup(), for an input of any length: it holds one chunk at a time.
+
+        With `one_to_one` it holds them all, since each answer depends on every row.
+        """
         return Lookup(index, reference, on, options).run(self.connection, chunks)
 
     def explain(
@@ -129,15 +136,71 @@ class Client:
         against = None if row is None else RowChoice(column=str(column), value=cells.text(value))
         return Lookup(index, reference, on, options).explain(self.connection, values, against)
 
+    def suggest(
+        self,
+        text: str,
+        *,
+        index: str,
+        limit: int | None = None,
+        columns: str | Iterable[str] = (),
+        filters: Mapping[str, object] | None = None,
+        into: type = list,
+    ) -> Any:
+        """The best rows for `text` that is still being typed. See Entities for `into`.
+
+        `columns` are the fuzzy columns to search, and `filters` has values of exact ones.
+        """
+        request = SuggestRequest(
+            index=index,
+            text=text,
+            limit=limit,
+            columns=map(str, listed(columns)),
+            filters={str(name): cells.text(value) or "" for name, value in (filters or {}).items()},
+        )
+        (reply,) = self.connection.ask(SuggestResponse, [request])
+        found = reply.matches
+        made = text_columns(reply.header, [cells.with_nulls(one.row, one.nulls) for one in found])
+        if any(one.entity for one in found):
+            made.append(Made("_Entity", int, [one.entity for one in found]))
+        return new_table(into, [*made, Made("_score", float, [one.score for one in found])])
+
+    @overload
     def group(
-        self, rows: Kind, *, on: On | None = None, index: str | None = None, **options: Any
-    ) -> Kind:
+        self,
+        rows: Kind,
+        *,
+        on: On | None = None,
+        index: str | None = None,
+        pairs: Literal[False] = False,
+        **options: Any,
+    ) -> Kind: ...
+    @overload
+    def group(
+        self,
+        rows: Kind,
+        *,
+        on: On | None = None,
+        index: str | None = None,
+        pairs: Literal[True],
+        **options: Any,
+    ) -> tuple[Kind, Kind]: ...
+    def group(
+        self,
+        rows: Any,
+        *,
+        on: On | None = None,
+        index: str | None = None,
+        pairs: bool = False,
+        progress: bool | None = False,
+        **options: Any,
+    ) -> Any:
         """Each row with its group, in the columns of `akin group`, and with its options.
 
         With `index`, that stored index gives the compared columns, their kinds and the tuning.
+        With `pairs`, it gives two tables: that one, and the pairs of rows that were scored.
         """
-        result: Kind = Group(on, options, index).run(self.connection, rows)
-        return result
+        with Progress(progress) as bar:
+            return Group(on, options, index).run(self.connection, rows, pairs=pairs, progress=bar)
 
 
 def _is_on(setting: str) -> bool:

@@ -1,17 +1,17 @@
 """Compared columns that are made of several: "+" joins columns, and "|" gives alternatives."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
-from akin import cells, names
+from akin import names, wire
 from akin.tables import Table
-from akin.v1.table_pb2 import RowBatch
 
 # They stand for "+" and "|" in the one value that an input gives for a compared column.
-_PART_SEPARATOR = "\x1f"
-_ALTERNATIVE_SEPARATOR = "\x1e"
+PART_SEPARATOR = "\x1f"
+ALTERNATIVE_SEPARATOR = "\x1e"
 
 
 @dataclass(frozen=True)
@@ -21,11 +21,11 @@ class Compared:
     name: str
     alternatives: list[list[int]]
 
-    @property
+    @cached_property
     def positions(self) -> list[int]:
         return list(chain.from_iterable(self.alternatives))
 
-    @property
+    @cached_property
     def is_one_column(self) -> bool:
         return len(self.positions) == 1
 
@@ -68,20 +68,25 @@ def alternatives_in(table: Table, column: Compared, header: Sequence[str]) -> Co
     return Compared(name, present)
 
 
-def input_batches(table: Table, columns: Sequence[Compared]) -> Iterable[RowBatch]:
-    """The rows of `table`, with one value for each of `columns`."""
+def input_values(table: Table, columns: Sequence[Compared]) -> list[list[str]]:
+    """For each of `columns`, its one value in each row of `table`."""
 
     def texts(position: int) -> list[str]:
+        found = [text or "" for text in table.texts(position)]
+        whole = "".join(found)
+        if PART_SEPARATOR not in whole and ALTERNATIVE_SEPARATOR not in whole:
+            return found
         # A separator that is part of a cell must not split it.
-        return [
-            (text or "").replace(_PART_SEPARATOR, " ").replace(_ALTERNATIVE_SEPARATOR, " ")
-            for text in table.texts(position)
-        ]
+        return [t.replace(PART_SEPARATOR, " ").replace(ALTERNATIVE_SEPARATOR, " ") for t in found]
 
-    def values(column: Compared) -> Iterable[str]:
+    def values(column: Compared) -> list[str]:
         if column.is_one_column:
             return texts(column.positions[0])
-        joined = [map(_PART_SEPARATOR.join, zip(*map(texts, p))) for p in column.alternatives]
-        return map(_ALTERNATIVE_SEPARATOR.join, zip(*joined))
+        joined = [map(PART_SEPARATOR.join, zip(*map(texts, p))) for p in column.alternatives]
+        return list(map(ALTERNATIVE_SEPARATOR.join, zip(*joined)))
 
-    return cells.batches(zip(*map(values, columns)), table.owner)
+    return [values(column) for column in columns]
+
+
+def input_batches(table: Table, columns: Sequence[Compared]) -> Iterator[wire.Batch]:
+    return wire.batches(input_values(table, columns), table.owner)

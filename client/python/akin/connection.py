@@ -6,6 +6,7 @@ import os
 import random
 import time
 from collections.abc import Callable, Generator, Iterable, Sequence
+from contextlib import closing
 from typing import Any, TypeVar
 
 import grpc
@@ -13,9 +14,14 @@ from google.protobuf.message import Message
 
 from akin.errors import Error
 from akin.settings import Settings
+from akin.v1 import admin_pb2
+from akin.v1.matching_pb2 import StreamLookupRequest, StreamLookupResponse
+from akin.v1.table_pb2 import Definition, RowBatch
 
 Reply = TypeVar("Reply", bound=Message)
 Result = TypeVar("Result")
+# Is told how far a long call has got. An exception from it cancels the call, if that still runs.
+Watcher = Callable[[admin_pb2.Progress], object]
 
 _MATCHING = "akin.v1.MatchingService"
 _CHANNEL: dict[str, str | int] = {
@@ -29,14 +35,18 @@ _CHANNEL: dict[str, str | int] = {
     "grpc.keepalive_time_ms": 30_000,
     "grpc.keepalive_timeout_ms": 30_000,
     "grpc.http2.max_pings_without_data": 0,
+    # A call of one request then needs no thread, which would cost more than a lookup does.
+    "SingleThreadedUnaryStream": 1,
 }
+_ENDED = "the akin program has ended. If it was not closed, it may have run out of memory."
 _BALANCED = {"loadBalancingConfig": [{"round_robin": {}}], "healthCheckConfig": {"serviceName": ""}}
 
 
-def method_of(reply: type[Message]) -> Any:
-    """The descriptor of the one method that gives this reply."""
-    (service,) = reply.DESCRIPTOR.file.services_by_name.values()
-    return next(method for method in service.methods if method.output_type is reply.DESCRIPTOR)
+@functools.cache
+def method_of(reply: Any) -> Any:
+    """The one method that gives this reply. Both are descriptors."""
+    (service,) = reply.file.services_by_name.values()
+    return next(method for method in service.methods if method.output_type is reply)
 
 
 class Attempts:
@@ -72,7 +82,13 @@ class Connection:
 
     _first_process: int | None = None
 
-    def __init__(self, settings: Settings, shared: bool = False):
+    def __init__(
+        self,
+        settings: Settings,
+        shared: bool = False,
+        is_running: Callable[[], bool] = lambda: True,
+    ):
+        """`is_running` is for a private server, whose port anyone could take once it has ended."""
         # gRPC's threads do not survive a fork, and a call may then wait for them for ever.
         Connection._first_process = Connection._first_process or os.getpid()
         if Connection._first_process != os.getpid() and not os.getenv("GRPC_ENABLE_FORK_SUPPORT"):
@@ -82,6 +98,9 @@ class Connection:
             )
         self.settings = settings
         self._shared = shared
+        self._is_running = is_running
+        # What earlier lookups in stored indexes have worked out. See lookups.py.
+        self.layouts: dict[object, Any] = {}
         balanced = {**_CHANNEL, "grpc.service_config": json.dumps(_BALANCED)}
         self._matching = settings.open_channel(balanced)
         self._admin = settings.open_channel(_CHANNEL)
@@ -98,13 +117,24 @@ class Connection:
         self, reply: type[Reply], requests: Iterable[Message], attempts: Attempts
     ) -> Generator[Reply, None, None]:
         """One try of the method that gives `reply`. Closing the generator cancels the call."""
-        method = method_of(reply)
+        with closing(self.stream_bytes(reply, requests, attempts)) as replies:
+            yield from map(reply.FromString, replies)
+
+    def stream_bytes(
+        self, reply: type[Message], requests: Iterable[Message | bytes], attempts: Attempts
+    ) -> Generator[bytes, None, None]:
+        """The same, with the replies still to be parsed."""
+        if not self._is_running():
+            raise Error(_ENDED, grpc.StatusCode.UNAVAILABLE)
+        method = method_of(reply.DESCRIPTOR)
         service = method.containing_service.full_name
         channel = self._matching if service == _MATCHING else self._admin
         token = self.settings.token
         # On the wire, a single message is a stream of one.
-        call = channel.stream_stream(f"/{service}/{method.name}", _serialize, reply.FromString)(
-            iter(requests),
+        is_single = isinstance(requests, list) and len(requests) == 1
+        start = channel.unary_stream if is_single else channel.stream_stream
+        call = start(f"/{service}/{method.name}", _serialize)(
+            next(iter(requests)) if is_single else iter(requests),
             timeout=attempts.time_left(),
             metadata=[("authorization", f"Bearer {token}")] if token else None,
         )
@@ -127,10 +157,40 @@ class Connection:
         """All the replies to a call that is safe to repeat."""
         return self.retry(lambda attempts: list(self.stream(reply, requests, attempts)))
 
+    def describe(self, index: str) -> Definition:
+        """A lookup of no rows describes a stored index, and needs no admin's rights."""
+        start = StreamLookupRequest.Start(index=index)
+        request = StreamLookupRequest(start=start, inputs=RowBatch(last=True))
+        return self.ask(StreamLookupResponse, [request])[0].definition
+
+    def require_one_server(self) -> None:
+        if self.settings.names_several_replicas():
+            raise Error("this would reach only one of the replicas. Use a Client for each.")
+
+    def change(
+        self, reply: type[Reply], requests: Iterable[Message], progress: Watcher | None = None
+    ) -> Reply:
+        """The last reply. Only a call that the API marks as idempotent is ever sent twice."""
+        self.require_one_server()
+
+        def attempt(attempts: Attempts) -> Reply:
+            for message in self.stream(reply, requests, attempts):
+                if progress and message.HasField("progress"):
+                    progress(getattr(message, "progress"))  # noqa: B009
+            return message
+
+        if method_of(reply.DESCRIPTOR).GetOptions().idempotency_level:
+            return self.retry(attempt)
+        # A harmless call does the waiting for a server that is still starting.
+        self.ask(admin_pb2.ListIndexesResponse, [admin_pb2.ListIndexesRequest(page_size=1)])
+        return attempt(Attempts(self.settings))
+
     def _error(self, code: grpc.StatusCode, details: str) -> Error:
         # We read no call that we have cancelled, so a server did that as it stopped.
         if code not in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
             return Error(details or code.name, code)
+        if not self._is_running():
+            return Error(_ENDED, grpc.StatusCode.UNAVAILABLE)
         return Error(
             f"no answer from {','.join(self.settings.servers)}. Check that akin serves there, "
             f"{'with' if self.settings.tls else 'without'} TLS. ({details})",
@@ -138,8 +198,8 @@ class Connection:
         )
 
 
-def _serialize(message: Message) -> bytes:
-    return message.SerializeToString()
+def _serialize(message: Message | bytes) -> bytes:
+    return message if isinstance(message, bytes) else message.SerializeToString()
 
 
 @functools.cache

@@ -3,6 +3,7 @@
 import difflib
 import unicodedata
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 from akin.errors import Error
 
@@ -34,3 +35,9 @@ def require(names: Sequence[str], name: str, owner: str, noun: str = "column") -
             f"Its {noun}s are: {', '.join(names)}."
         )
     return position
+
+
+def word_of(enum: Any, number: int) -> str:
+    """A value of one of the API's enums as the command prints it: "near miss"."""
+    name: str = enum.Name(number)
+    return name.partition("_")[2].replace("_", " ").lower()

@@ -1,5 +1,6 @@
 """Keyword arguments as the API's messages. Each field there is an option here, by reflection."""
 
+import functools
 from collections.abc import Iterable, Mapping, MutableMapping
 from typing import Any
 
@@ -15,12 +16,15 @@ from akin.v1.table_pb2 import Column, Definition
 On = str | Mapping[str, str] | Iterable[str | tuple[str, str]]
 
 
-def _fields(kind: type[Message], *others: str) -> list[str]:
-    return [field.name for field in kind.DESCRIPTOR.fields if field.name not in others]
+@functools.cache
+def _fields(message: Any, *others: str) -> list[str]:
+    return [field.name for field in message.fields if field.name not in others]
 
 
-_OF_COLUMN = _fields(Column, "name")
-_OF_TABLE = _fields(Definition, "header", "key", "columns", "synonym_lists")
+_OF_COLUMN = _fields(Column.DESCRIPTOR, "name")
+_OF_TABLE = _fields(
+    Definition.DESCRIPTOR, "header", "key", "columns", "synonym_lists", "entities", "merge_rules"
+)
 
 
 def listed(value: Any) -> list[Any]:
@@ -74,7 +78,7 @@ class Options:
         self.references = [name for _, name in pairs]
         self._comparison: dict[str, Any] = {}
 
-        of_call = _fields(type(call), "explain", "against") if call else []
+        of_call = _fields(call.DESCRIPTOR, "explain", "against") if call else []
         known = _OF_COLUMN + _OF_TABLE + of_call
         for option, value in given.items():
             if option not in known:
@@ -103,7 +107,13 @@ class Options:
         definition.CopyFrom(base or Definition())
         if self.references:
             fresh = [Column(name=name) for name in self.references]
-            definition = Definition(header=definition.header, key=definition.key, columns=fresh)
+            definition = Definition(
+                header=definition.header,
+                key=definition.key,
+                columns=fresh,
+                entities=definition.entities,
+                merge_rules=definition.merge_rules,
+            )
         if not definition.columns:
             raise Error("name the columns to compare with `on`.")
         if table:

@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 
-from akin import group, names
+from akin import groups, names
 from akin.cells import Cell
 from akin.connection import Connection
 from akin.inputs import table_of
@@ -34,7 +34,7 @@ def _equal_values(
         alone.delimiters = definition.delimiters
     table = table_of([{column.name: value, filler: "x"} for value in values], "the input")
     sets = defaultdict(list)
-    for reply in group.ask(connection, table, alone, GroupOptions(threshold=1)):
+    for reply in groups.ask(connection, table, alone, GroupOptions(threshold=1)):
         for member in reply.members:
             sets[member.key_out].append(member.key_in - 1)
     return list(sets.values())

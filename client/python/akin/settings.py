@@ -57,15 +57,15 @@ class Settings:
     """It holds the contents of files, so that it also works on the executors of a cluster."""
 
     servers: tuple[str, ...]
-    tls: bool
-    ca: bytes | None = field(repr=False)
-    certificate: bytes | None = field(repr=False)
-    key: bytes | None = field(repr=False)
-    server_name: str | None
-    token: str | None = field(repr=False)
-    trust_network: bool
-    timeout: float | None
-    retry_seconds: float
+    tls: bool = False
+    ca: bytes | None = field(default=None, repr=False)
+    certificate: bytes | None = field(default=None, repr=False)
+    key: bytes | None = field(default=None, repr=False)
+    server_name: str | None = None
+    token: str | None = field(default=None, repr=False)
+    trust_network: bool = False
+    timeout: float | None = None
+    retry_seconds: float = 0
 
     def __post_init__(self) -> None:
         local = self._is_local()

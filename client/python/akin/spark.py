@@ -7,22 +7,32 @@ import pyarrow
 from pyarrow.compute import sort_indices
 from pyspark.sql import DataFrame
 from pyspark.sql.functions import col
-from pyspark.sql.types import DoubleType, LongType, StringType, StructField, StructType
+from pyspark.sql.types import DataType, DoubleType, LongType, StringType, StructField, StructType
 
 from akin import names, parts
 from akin.arrow import ArrowTable
 from akin.client import Client
 from akin.connection import Connection
 from akin.errors import Error
-from akin.group import Group
-from akin.lookup import Lookup
+from akin.groups import Group
+from akin.lookups import Lookup
 from akin.options import On
 from akin.tables import Column, Made, Rows, Table
 from akin.v1.table_pb2 import Definition
 
-_TYPES = {str: StringType(), float: DoubleType(), int: LongType()}
+_TYPES: dict[object, DataType] = {
+    str: StringType(),
+    float: DoubleType(),
+    int: LongType(),
+    int | None: LongType(),
+}
 # Far above the most rows that a server groups at once.
 _KEYS_OF_A_PART = 10**10
+_NOT_IN_PARTS = {
+    "one_to_one": "each partition would be assigned alone, and two could take the same row",
+    "keep_reviews": "each action would store them again, on whichever replica a task reaches",
+    "pairs": "it would be a second result",
+}
 
 
 def lookup(
@@ -35,6 +45,7 @@ def lookup(
     **options: Any,
 ) -> DataFrame:
     """Like Client.lookup(). Each partition is one stream, to the next replica in turn."""
+    _refuse_what_parts_break(options)
     table = (
         ArrowTable(reference.toArrow(), "the reference")
         if isinstance(reference, DataFrame)
@@ -64,6 +75,7 @@ def group(
     """
     if part_rows < 1:
         raise Error("part_rows: give at least 1.")
+    _refuse_what_parts_break(options)
     job = Group(on, options)
     connection = client.connection
     outline = _Outline(frame)
@@ -78,6 +90,12 @@ def group(
     # Left to itself, Spark would fold the parts into few tasks, going by their bytes.
     tasks = int(frame.sparkSession.conf.get("spark.sql.shuffle.partitions") or 1)
     return rows.repartition(tasks, "part").groupBy("part").applyInArrow(group_part, schema)
+
+
+def _refuse_what_parts_break(options: dict[str, Any]) -> None:
+    for option, reason in _NOT_IN_PARTS.items():
+        if options.pop(option, False):
+            raise Error(f"{option} is not for Spark: {reason}. Give frame.toArrow() to a Client.")
 
 
 def _plain(frame: DataFrame) -> DataFrame:
@@ -111,13 +129,13 @@ class _Outline(Table):
     """A frame without its rows. A call on it checks the options, and gives the result's schema."""
 
     def __init__(self, frame: DataFrame):
-        super().__init__(frame.columns, "the input")
+        super().__init__(frame.columns, 0, "the input")
         self._fields = frame.schema.fields
 
     def values(self, column: int) -> list[object]:
         return []
 
-    def assemble(self, rows: Sequence[int], columns: Sequence[Column]) -> StructType:
+    def assemble(self, rows: Sequence[int] | None, columns: Sequence[Column]) -> StructType:
         def field(column: Column) -> StructField:
             if isinstance(column, Made):
                 return StructField(column.label, _TYPES[column.kind])

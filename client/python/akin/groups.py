@@ -1,7 +1,6 @@
 """Which rows are the same thing?"""
 
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from typing import Any, NamedTuple
 
 from akin import cells, columns, names
@@ -9,7 +8,7 @@ from akin.connection import Connection
 from akin.errors import Error
 from akin.inputs import table_of
 from akin.options import On, Options, pairs_of
-from akin.stream import LookupStream
+from akin.progress import Progress
 from akin.tables import Column, Made, Rows, Table, Taken
 from akin.v1.matching_pb2 import (
     GroupOptions,
@@ -17,7 +16,7 @@ from akin.v1.matching_pb2 import (
     GroupResponse,
     Member,
     MergedGroup,
-    StreamLookupRequest,
+    ScoredPair,
 )
 from akin.v1.table_pb2 import Definition
 
@@ -42,20 +41,32 @@ class Group:
         self._index = index
         self._message = message.SerializeToString()
 
-    def run(self, connection: Connection, rows: "Rows | Table", keys_after: int = 0) -> Any:
-        """The first row's key is one more than `keys_after`."""
-        start = GroupRequest.Start(options=GroupOptions.FromString(self._message))
+    def run(
+        self,
+        connection: Connection,
+        rows: "Rows | Table",
+        keys_after: int = 0,
+        pairs: bool = False,
+        progress: Progress | None = None,
+    ) -> Any:
+        """The first row's key is one more than `keys_after`. With `pairs` it gives two tables."""
+        start = GroupRequest.Start(options=GroupOptions.FromString(self._message), with_pairs=pairs)
         if self._index:
             table, compared = self._follow_index(connection, self._index, rows, start)
         else:
             table, compared = self._define(rows, start)
+        if progress:
+            progress.begin(f"grouping {table.length:,} rows")
         replies = _ask(connection, table, start)
         members = [member for reply in replies for member in reply.members]
         if start.options.merge:
-            return _merged(
-                table, [g for reply in replies for g in reply.groups], members, keys_after
-            )
-        return _members(table, compared, members, keys_after)
+            groups = [group for reply in replies for group in reply.groups]
+            result = _merged(table, groups, members, keys_after)
+        else:
+            result = _members(table, compared, members, keys_after)
+        if not pairs:
+            return result
+        return result, _pairs(table, compared, [pair for reply in replies for pair in reply.pairs])
 
     def _define(
         self, rows: "Rows | Table", start: GroupRequest.Start
@@ -72,11 +83,8 @@ class Group:
     def _follow_index(
         self, connection: Connection, name: str, rows: "Rows | Table", start: GroupRequest.Start
     ) -> tuple[Table, list[_Compared]]:
-        """Completes `start` from a stored index, which a lookup of no rows describes."""
-        opening = StreamLookupRequest(start=StreamLookupRequest.Start(index=name))
-        with closing(LookupStream(connection, [opening])) as stream:
-            index = stream.index
-            stream.finish()
+        """Completes `start` from a stored index."""
+        index = connection.describe(name)
         table = _table_with(rows, self.options.inputs_for(index), start)
         start.index = name
         start.definition.header[:] = table.header
@@ -144,12 +152,35 @@ def _members(
             name = column.name if found.is_one_column else table.header[position]
             cleaned.setdefault(position, f"{name}_clean")
     after: list[Column] = [Taken(name, position, canonical) for position, name in cleaned.items()]
+    after += _scores(compared, members)
+    return table.result(rows, [*before, *table.own_columns(rows), *after])
+
+
+def _scores(compared: Sequence[_Compared], scored: Sequence[Member | ScoredPair]) -> list[Made]:
+    """The last columns of a result."""
     fuzzy = [column.label for column in compared if not column.exact]
-    for i, label in enumerate(fuzzy):
-        scores = [member.column_similarities[i] for member in members]
-        after.append(Made(f"_Similarity_{label}", float, scores))
-    after.append(Made("_Confidence", float, [member.confidence for member in members]))
-    return table.result(rows, before, table.own_columns(rows), after)
+    scores = [score for row in scored for score in row.column_similarities[:]]
+    return [
+        *(
+            Made(f"_Similarity_{name}", float, scores[i :: len(fuzzy)])
+            for i, name in enumerate(fuzzy)
+        ),
+        Made("_Confidence", float, [row.confidence for row in scored]),
+    ]
+
+
+def _pairs(table: Table, compared: Sequence[_Compared], pairs: Sequence[ScoredPair]) -> Any:
+    rows = [pair.key_in - 1 for pair in pairs]
+    others = [pair.other_key_in - 1 for pair in pairs]
+    made: list[Column] = [
+        Made("_key_in", int, [row + 1 for row in rows]),
+        Made("_other_key_in", int, [row + 1 for row in others]),
+        Made("_score", float, [pair.similarity for pair in pairs]),
+        Made("_Grouped", str, ["yes" if pair.grouped else "no" for pair in pairs]),
+    ]
+    for own in table.own_columns(rows):
+        made += [own, Taken(f"other_{own.label}", own.column, others)]
+    return table.result(rows, [*made, *_scores(compared, pairs)])
 
 
 def _merged(
@@ -166,9 +197,9 @@ def _merged(
             row if texts[row] == filled[column] else holder[row, filled[column]]
             for row, filled in zip(canonical, merged)
         ]
-        own.append(Taken(label, column, rows))
+        own.append(Taken(label, column, rows, is_users=True))
     before = [
         Made("_key_out", int, [keys_after + group.key_out for group in groups]),
         Made("_size", int, [group.size for group in groups]),
     ]
-    return table.result(canonical, before, own, [])
+    return table.result(canonical, [*before, *own])
