@@ -78,10 +78,12 @@ void GroupUnderDecisions(const Graph& graph, const ResolutionState& state,
                          std::span<GroupedRow> rows) {
   const DecidedPairs decided = DecisionsAmong(rows, state);
 
-  // A row's node is its record. But even equal rows may be two things, so a row that is decided to
-  // differ from any other gets a node of its own, as does one that is in no record.
+  // A row's node is its record. But decisions can make two things even of equal rows, so a row that
+  // has one gets a node of its own, as does one that is in no record.
   std::vector<bool> is_parted(rows.size());
-  for (const auto& [a, b] : decided.different) is_parted[a] = is_parted[b] = true;
+  for (const auto* pairs : {&decided.same, &decided.different}) {
+    for (const auto& [a, b] : *pairs) is_parted[a] = is_parted[b] = true;
+  }
   auto nodes = static_cast<RecordId>(graph.incident.size());
   std::vector<Pair> parted;
   for (size_t i = 0; i < rows.size(); ++i) {
