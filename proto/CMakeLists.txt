@@ -20,7 +20,8 @@ set_source_files_properties(${out}/akin/v1/admin.pb.cc ${out}/akin/v1/entities.p
   PROPERTIES COMPILE_OPTIONS -O0)
 
 if(AKIN_ENGINE)
-  add_library(akin_fields fields.cc)
+  add_library(akin_fields comments.cc fields.cc)
+  akin_embed(akin_fields ${out}/akin.binpb)
   target_link_libraries(akin_fields PUBLIC akin_base akin_proto)
 endif()
 

@@ -31,12 +31,13 @@ absl::Status SetEnum(Message& message, const Field& field, const std::string& te
 
 }  // namespace
 
+std::string Spelling(const google::protobuf::EnumValueDescriptor& value) {
+  return absl::AsciiStrToLower(value.name().substr(value.name().find('_') + 1));
+}
+
 std::vector<std::string> Spellings(const google::protobuf::EnumDescriptor& type) {
   std::vector<std::string> words;
-  for (int i = 1; i < type.value_count(); ++i) {
-    const std::string& name = type.value(i)->name();
-    words.push_back(absl::AsciiStrToLower(name.substr(name.rfind('_') + 1)));
-  }
+  for (int i = 1; i < type.value_count(); ++i) words.push_back(Spelling(*type.value(i)));
   return words;
 }
 
@@ -61,7 +62,11 @@ absl::Status SetField(Message& message, const Field& field, const std::string& t
     case Field::CPPTYPE_DOUBLE: {
       double value = 0;
       if (!absl::SimpleAtod(text, &value)) return Invalid("give a number, not \"{}\".", text);
-      fields.SetDouble(&message, &field, value);
+      if (field.is_repeated()) {
+        fields.AddDouble(&message, &field, value);
+      } else {
+        fields.SetDouble(&message, &field, value);
+      }
       return absl::OkStatus();
     }
     case Field::CPPTYPE_UINT32: {
@@ -74,6 +79,12 @@ absl::Status SetField(Message& message, const Field& field, const std::string& t
       uint64_t value = 0;
       if (!absl::SimpleAtoi(text, &value)) return Invalid("give a count, not \"{}\".", text);
       fields.SetUInt64(&message, &field, value);
+      return absl::OkStatus();
+    }
+    case Field::CPPTYPE_INT64: {
+      int64_t value = 0;
+      if (!absl::SimpleAtoi(text, &value)) return Invalid("give a whole number, not \"{}\".", text);
+      fields.SetInt64(&message, &field, value);
       return absl::OkStatus();
     }
     default:

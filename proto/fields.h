@@ -11,10 +11,13 @@
 
 namespace akin {
 
-// The last word, in lower case, of each value but the first, which means unspecified.
+// Its name in lower case, without the first word: "near_miss" for TYPE_NEAR_MISS.
+std::string Spelling(const google::protobuf::EnumValueDescriptor& value);
+
+// Those of each value but the first, which means unspecified.
 std::vector<std::string> Spellings(const google::protobuf::EnumDescriptor& type);
 
-// Sets a field that is not a message. To a repeated enum or string, it adds.
+// Sets a field that is not a message. To a repeated enum, string or double, it adds.
 absl::Status SetField(google::protobuf::Message& message,
                       const google::protobuf::FieldDescriptor& field, const std::string& text);
 

@@ -6,35 +6,15 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "base/status.h"
-#include "google/protobuf/descriptor.pb.h"
+#include "proto/comments.h"
 #include "proto/fields.h"
 
 namespace akin::cleanse {
 namespace {
 
 using google::protobuf::Descriptor;
-using google::protobuf::DescriptorPool;
 using google::protobuf::Message;
 using Field = google::protobuf::FieldDescriptor;
-using std::string_view_literals::operator""sv;
-
-// The API with its comments, which protoc leaves out of the code that it generates.
-constexpr std::string_view kDescriptors =
-#include "akin.binpb.inc"
-    ;
-
-std::string CommentOf(const Field& field) {
-  static const auto kCommented = [] {
-    google::protobuf::FileDescriptorSet files;
-    files.ParseFromArray(kDescriptors.data(), kDescriptors.size());
-    auto pool = std::make_unique<DescriptorPool>();
-    for (const auto& file : files.file()) pool->BuildFile(file);
-    return pool;
-  }();
-  google::protobuf::SourceLocation source;
-  kCommented->FindFieldByName(field.full_name())->GetSourceLocation(&source);
-  return absl::StrReplaceAll(absl::StripAsciiWhitespace(source.leading_comments), {{"\n ", "\n"}});
-}
 
 std::string FlagName(const Field& field) {
   return "--" + absl::StrReplaceAll(field.name(), {{"_", "-"}});
