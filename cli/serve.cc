@@ -1,3 +1,5 @@
+#include "cli/serve.h"
+
 #include <csignal>
 #include <filesystem>
 #include <optional>
@@ -26,19 +28,7 @@ class Serve {
 
   absl::Status Run() {
     AKIN_RETURN_IF_ERROR(Configure());
-    std::signal(SIGPIPE, SIG_IGN);  // A server outlives the reader of its log.
-    // Blocked before any thread starts, so that only sigwait() takes them.
-    sigset_t stop;
-    sigemptyset(&stop);
-    sigaddset(&stop, SIGINT);
-    sigaddset(&stop, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &stop, nullptr);
-
-    StartLog(options_.log_level);
-    AKIN_ASSIGN_OR_RETURN(const auto server, Server::Start(options_));
-    int received = 0;
-    sigwait(&stop, &received);
-    return absl::OkStatus();
+    return ServeUntilStopped(options_, {});
   }
 
  private:
@@ -69,10 +59,33 @@ class Serve {
 
 }  // namespace
 
+absl::Status ServeUntilStopped(const ServerOptions& options, const RouteMaker& make_routes,
+                               const std::function<void(const Server&)>& on_started) {
+  std::signal(SIGPIPE, SIG_IGN);  // A server outlives the reader of its log.
+  // Blocked before any thread starts, so that only sigwait() takes them.
+  sigset_t stop;
+  sigemptyset(&stop);
+  sigaddset(&stop, SIGINT);
+  sigaddset(&stop, SIGTERM);
+  pthread_sigmask(SIG_BLOCK, &stop, nullptr);
+
+  StartLog(options.log_level);
+  std::vector<http::Route> routes;
+  if (make_routes && !options.http.listen.empty()) {
+    AKIN_ASSIGN_OR_RETURN(routes, make_routes(options));
+  }
+  AKIN_ASSIGN_OR_RETURN(const auto server, Server::Start(options, std::move(routes)));
+  if (on_started) on_started(*server);
+  int received = 0;
+  sigwait(&stop, &received);
+  return absl::OkStatus();
+}
+
 void AddServe(Command parent) {
   parent.Add<Serve>({"serve",
-                     "Run the gRPC service, until SIGTERM or Ctrl-C.",
-                     {"akin serve --data-dir data", "akin serve --config /etc/akin/akin.yaml"}});
+                     "Run the service, until SIGTERM or Ctrl-C.",
+                     {"akin serve --data-dir data --http 127.0.0.1:7414",
+                      "akin serve --config /etc/akin/akin.yaml"}});
 }
 
 }  // namespace akin::cli

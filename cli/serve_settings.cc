@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
+#include "absl/strings/strip.h"
 #include "base/status.h"
 
 namespace akin::cli {
@@ -40,6 +42,19 @@ ServeSettings::Parser LevelParser(Level& target) {
   };
 }
 
+// As a browser sends it, or it would never be equal.
+absl::StatusOr<std::string> ParseOrigin(const std::string& text) {
+  const std::string origin = absl::AsciiStrToLower(absl::StripSuffix(text, "/"));
+  for (const auto& [scheme, usual_port] : {std::pair("http://", ":80"), {"https://", ":443"}}) {
+    absl::string_view host = origin;
+    if (absl::ConsumePrefix(&host, scheme) && !host.empty() &&
+        host.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_:[]") == host.npos) {
+      return std::string(absl::StripSuffix(origin, usual_port));
+    }
+  }
+  return Invalid("give each site in full, as in http://127.0.0.1:3333, not \"{}\".", text);
+}
+
 }  // namespace
 
 ServeSettings::ServeSettings(cleanse::Parameters& parameters, ServerOptions& options)
@@ -64,12 +79,25 @@ ServeSettings::ServeSettings(cleanse::Parameters& parameters, ServerOptions& opt
   text("--data-dir", "DIR", "Where the stored indexes are. Required.", options.data_dir);
   text("--listen", "HOST:PORT", "Port 0 is any free one. Default: " + options.listen,
        options.listen);
+  text("--http", "[HOST:]PORT", "Also serves HTTP and the console, with the same TLS and tokens.",
+       options.http.listen);
+  parameters.Bind({"--http-origins", "URL,...",
+                   "Sites whose pages may call. OpenRefine is\nhttp://127.0.0.1:3333."},
+                  origins_);
+  parameters.Bind({"--http-hosts", "NAME,...",
+                   "Without TLS: the server's names, besides localhost and\nits addresses."},
+                  hosts_);
+  add({"--http-timeout-seconds", "SECONDS",
+       fmt::format("How long a request may stall. Default: {}.", options.http.timeout.count())},
+      CountParser(options.http.timeout, 1, 86'400));
   text("--tls-cert", "FILE", "The server's certificate chain, in PEM.", options.tls.certificate);
   text("--tls-key", "FILE", "Its private key.", options.tls.key);
   text("--tls-client-ca", "FILE", "Clients must show a certificate signed by this.",
        options.tls.client_ca);
   text("--matching-tokens", "FILE", "Bearer tokens for lookup and grouping, one a line.",
        options.tokens.matching);
+  text("--review-tokens", "FILE", "Bearer tokens for that, and for entities and decisions.",
+       options.tokens.review);
   text("--admin-tokens", "FILE",
        "Bearer tokens for everything. With no tokens and no\nclient certificates, only you and "
        "root are served.",
@@ -78,6 +106,10 @@ ServeSettings::ServeSettings(cleanse::Parameters& parameters, ServerOptions& opt
                    "A mesh or proxy provides TLS and authentication, so serve\nany address and any "
                    "user without them."},
                   trust_network_);
+  parameters.Bind({"--replica", "",
+                   "Other servers answer for the same indexes. Refuses entities\nand decisions, "
+                   "which would differ between them."},
+                  replica_);
   text("--health-listen", "[HOST:]PORT", "Also serves health, and nothing else, in plain text.",
        options.health_listen);
   text("--metrics-listen", "[HOST:]PORT", "Serves /metrics for Prometheus.",
@@ -97,6 +129,14 @@ ServeSettings::ServeSettings(cleanse::Parameters& parameters, ServerOptions& opt
 
 absl::Status ServeSettings::Apply() const {
   if (trust_network_) options_.trust_network = true;
+  if (replica_) options_.replica = true;
+  if (!hosts_.empty()) options_.http.hosts = cleanse::Items(hosts_);
+  if (!origins_.empty()) options_.http.origins.clear();
+  for (const std::string& text : cleanse::Items(origins_)) {
+    const absl::StatusOr<std::string> origin = ParseOrigin(text);
+    AKIN_RETURN_IF_ERROR(At("--http-origins", origin.status()));
+    options_.http.origins.push_back(*origin);
+  }
   for (const Value& value : values_) {
     if (!value.given.empty()) AKIN_RETURN_IF_ERROR(At(value.flag, value.parse(value.given[0])));
   }

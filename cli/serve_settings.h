@@ -1,5 +1,5 @@
-// The options of `akin serve` that are one value each. Like those of every command, they are
-// declared to Parameters, which makes them flags or the keys of a YAML file.
+// The options of `akin serve`, apart from sources and indexes. Like those of every command,
+// they are declared to Parameters, which makes them flags or the keys of a YAML file.
 
 #ifndef AKIN_CLI_SERVE_SETTINGS_H_
 #define AKIN_CLI_SERVE_SETTINGS_H_
@@ -37,6 +37,9 @@ class ServeSettings {
   ServerOptions& options_;
   std::list<Value> values_;  // `parameters` holds their addresses.
   bool trust_network_ = false;
+  bool replica_ = false;
+  std::vector<std::string> origins_;
+  std::vector<std::string> hosts_;
 };
 
 }  // namespace akin::cli

@@ -1,2 +1,2 @@
-add_subdirectory(http/core)
-akin_folder(USES server/grpc)
+add_folders(http/core http/json http/api http/transport)
+akin_folder(USES server/grpc server/http/api server/http/transport)

@@ -1,8 +1,10 @@
 #include "server/server.h"
 
+#include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <functional>
+#include <iterator>
 #include <mutex>
 #include <optional>
 #include <stop_token>
@@ -15,6 +17,9 @@
 #include "server/config/ports.h"
 #include "server/grpc/listener.h"
 #include "server/grpc/tls.h"
+#include "server/http/api/routes.h"
+#include "server/http/core/router.h"
+#include "server/http/transport/listener.h"
 #include "server/service/api_service.h"
 #include "server/telemetry/log.h"
 
@@ -31,11 +36,12 @@ class Server::Impl {
     SetReady(false);
     Log(Level::kInfo, "stopping");
     if (was_ready) std::this_thread::sleep_for(options_.drain);
+    if (http_) http_->Stop();  // Its grace runs alongside that of gRPC.
   }
 
-  absl::Status Start() {
+  absl::Status Start(std::vector<http::Route> routes) {
     AKIN_ASSIGN_OR_RETURN(ports_, PlanPorts(options_));
-    AKIN_ASSIGN_OR_RETURN(auto credentials, ServerCredentials(options_.tls));
+    AKIN_ASSIGN_OR_RETURN(certificates_, Certificates::Load(options_.tls));
     AKIN_RETURN_IF_ERROR(tokens_.Load());
     AKIN_RETURN_IF_ERROR(OpenStore());
     api_.emplace(Resources{.catalog = catalog_.get(),
@@ -43,21 +49,28 @@ class Server::Impl {
                            .threads = threads(),
                            .limits = options_.limits},
                  tokens_, ports_.own_user_only);
-    AKIN_RETURN_IF_ERROR(Listen(std::move(credentials)));
-    if (!ports_.service) {
+    AKIN_RETURN_IF_ERROR(Listen());
+    if (ports_.http) AKIN_RETURN_IF_ERROR(ListenForHttp(std::move(routes)));
+    if (!ports_.listens()) {
       api_->SetLoaded();
       service_->SetServing(true);
       return absl::OkStatus();
     }
     LogFields fields = {{"address", address()}};
+    if (ports_.http) fields.emplace_back("http", http_url());
     if (ports_.health) fields.emplace_back("health", ports_.health->ToString());
     if (ports_.metrics) fields.emplace_back("metrics", ports_.metrics->ToString());
-    Log(Level::kInfo, fmt::format("listening on {}", address()), fields);
+    Log(Level::kInfo, fmt::format("listening on {}", ports_.service ? address() : http_url()),
+        fields);
     loader_ = std::jthread([this](const std::stop_token& stop) { Load(stop); });
     return absl::OkStatus();
   }
 
   std::string address() const { return ports_.service ? ports_.service->ToString() : ""; }
+  std::string http_url() const {
+    if (!ports_.http) return "";
+    return fmt::format("{}://{}", certificates_ ? "https" : "http", ports_.http->ToString());
+  }
   Listener& service() { return *service_; }
 
  private:
@@ -70,7 +83,8 @@ class Server::Impl {
     options.sources = options_.sources;
     options.declared = options_.declared;
     options.store.threads = threads();
-    if (!ports_.service) {
+    options.replica = options_.replica;
+    if (!ports_.listens()) {
       options.access = options_.read_only ? Store::Access::kRead : Store::Access::kWrite;
     }
     options.store.on_failure = [this](const std::string& index, const absl::Status& failure) {
@@ -88,18 +102,27 @@ class Server::Impl {
     if (options_.warn) options_.warn(message);
   }
 
-  absl::Status Listen(std::shared_ptr<grpc::ServerCredentials> credentials) {
+  absl::Status Listen() {
     if (ports_.metrics) {
       AKIN_ASSIGN_OR_RETURN(metrics_server_,
                             metrics_.Expose(*ports_.metrics, [this] { return Gauges(); }));
     }
     if (ports_.health) {
-      AKIN_ASSIGN_OR_RETURN(auto plain_text, ServerCredentials({}));
       health_.emplace(nullptr, ports_.health, std::chrono::seconds(0));
-      AKIN_RETURN_IF_ERROR(health_->Start(std::move(plain_text)));
+      AKIN_RETURN_IF_ERROR(health_->Start(ServerCredentials(nullptr)));
     }
     service_.emplace(&*api_, ports_.service, options_.grace);
-    return service_->Start(std::move(credentials));
+    return service_->Start(ServerCredentials(certificates_.get()));
+  }
+
+  absl::Status ListenForHttp(std::vector<http::Route> routes) {
+    in_process_.emplace(&*api_, no_port_, std::chrono::seconds(0));
+    AKIN_RETURN_IF_ERROR(in_process_->Start(ServerCredentials(nullptr)));
+    std::ranges::move(http::ApiRoutes(*api_, tokens_, options_.http), std::back_inserter(routes));
+    router_.emplace(std::move(routes), options_.http, *api_, metrics_,
+                    std::bind_front(&Listener::InProcessChannel, &*in_process_));
+    http_.emplace(std::bind_front(&http::Router::Serve, &*router_), options_, certificates_.get());
+    return At("--http", http_->Start(*ports_.http));
   }
 
   std::vector<std::string> IndexNames() const {
@@ -132,6 +155,7 @@ class Server::Impl {
     ready_ = ready;
     service_->SetServing(ready);
     if (health_) health_->SetServing(ready);
+    if (in_process_) in_process_->SetServing(ready);
   }
 
   std::vector<Gauge> Gauges() {
@@ -163,6 +187,8 @@ class Server::Impl {
   // Each member may use those before it, and so is destroyed first.
   const ServerOptions options_;
   Ports ports_;
+  std::optional<Endpoint> no_port_;
+  std::unique_ptr<Certificates> certificates_;
   Tokens tokens_;
   Metrics metrics_;
   std::unique_ptr<IndexCatalog> catalog_;
@@ -172,19 +198,25 @@ class Server::Impl {
   std::jthread loader_;  // Once it is asked to stop, it leaves the listeners alone.
   std::shared_ptr<void> metrics_server_;
   std::optional<Listener> health_;
+  // For http::Request::open_channel. It has no port, so its callers are this process's own user.
+  std::optional<Listener> in_process_;
+  std::optional<http::Router> router_;
+  std::optional<http::Listener> http_;
   std::optional<Listener> service_;
 };
 
 Server::Server(const ServerOptions& options) : impl_(std::make_unique<Impl>(options)) {}
 Server::~Server() = default;
 
-absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options) {
+absl::StatusOr<std::unique_ptr<Server>> Server::Start(const ServerOptions& options,
+                                                      std::vector<http::Route> routes) {
   std::unique_ptr<Server> server(new Server(options));
-  AKIN_RETURN_IF_ERROR(server->impl_->Start());
+  AKIN_RETURN_IF_ERROR(server->impl_->Start(std::move(routes)));
   return server;
 }
 
 std::string Server::address() const { return impl_->address(); }
+std::string Server::http_url() const { return impl_->http_url(); }
 
 std::shared_ptr<grpc::Channel> Server::InProcessChannel() {
   return impl_->service().InProcessChannel();

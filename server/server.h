@@ -5,9 +5,11 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "server/config/options.h"
+#include "server/http/core/route.h"
 
 namespace grpc {
 class Channel;
@@ -18,8 +20,9 @@ namespace akin {
 class Server {
  public:
   // A server that listens answers at once, loads its indexes in the background, and then turns
-  // SERVING. Any other loads each index when it is used.
-  static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options);
+  // SERVING. Any other loads each index when it is used. HTTP serves `routes` besides the API.
+  static absl::StatusOr<std::unique_ptr<Server>> Start(const ServerOptions& options,
+                                                       std::vector<http::Route> routes = {});
 
   // Turns NOT_SERVING, drains, takes no new calls, gives running ones their grace, and then cancels
   // them.
@@ -27,6 +30,8 @@ class Server {
 
   // HOST:PORT, with the port that it got.
   std::string address() const;
+  // Such as "http://127.0.0.1:7414". Empty if it serves no HTTP.
+  std::string http_url() const;
 
   // For a server that does not listen. One that does checks these calls like any others, and cannot
   // tell their user.

@@ -1,1 +1,1 @@
-akin_folder(USES base/yaml proto server/telemetry table PRIVATE akin_fields)
+akin_folder(USES base/yaml proto server/telemetry table PRIVATE akin_fields OpenSSL::Crypto)

@@ -52,13 +52,25 @@ struct TokenFiles {
   std::string review;
 };
 
+struct HttpOptions {
+  // HOST:PORT, or PORT on loopback. Empty: none. It has the same TLS and tokens as gRPC.
+  std::string listen;
+  // Sites whose pages may call, as browsers name them: "http://127.0.0.1:3333".
+  std::vector<std::string> origins;
+  // Without TLS: the names that the server goes by, besides "localhost" and its addresses.
+  std::vector<std::string> hosts;
+  // How long a request's headers may take, and its body may stall.
+  std::chrono::seconds timeout{10};
+};
+
 struct ServerOptions {
   // Where the stored indexes are. Empty: there are only temporary ones, and no disk is touched.
   std::string data_dir;
   // Refuses changes to the indexes, and so can share `data_dir` with other readers.
   bool read_only = false;
-  // HOST:PORT, where port 0 is any free one. Empty: only InProcessChannel() reaches the service.
+  // HOST:PORT, where port 0 is any free one. Empty: gRPC has only InProcessChannel().
   std::string listen;
+  HttpOptions http;
   // Without this, listening beyond loopback takes both TLS and authentication, and a server with no
   // authentication serves only its own user and root.
   bool trust_network = false;
@@ -74,6 +86,8 @@ struct ServerOptions {
   std::chrono::seconds drain{0};
   // How long running calls then get to finish.
   std::chrono::seconds grace{10};
+  // Other servers answer for the same indexes. See CatalogOptions::replica.
+  bool replica = false;
   // By name. They are the only tables that a caller can make a listening server read.
   std::map<std::string, v1::Source> sources;
   // Indexes to build from them before the server is ready.

@@ -12,7 +12,11 @@
 namespace akin {
 
 struct Ports {
+  // Whether other processes can call.
+  bool listens() const { return service || http; }
+
   std::optional<Endpoint> service;
+  std::optional<Endpoint> http;
   std::optional<Endpoint> health;
   std::optional<Endpoint> metrics;
   // The service is on loopback and nothing authenticates callers, so it must refuse other users.

@@ -5,8 +5,7 @@
 
 #include <memory>
 
-#include "absl/status/statusor.h"
-#include "server/config/options.h"
+#include "server/config/certificates.h"
 
 namespace grpc {
 class ServerCredentials;
@@ -14,10 +13,8 @@ class ServerCredentials;
 
 namespace akin {
 
-// Plain text if there are no files. Each new connection gets what the files hold by then, unless
-// that is unusable, as in the middle of a renewal: it then gets what they last held that was good.
-// The result must outlive the server.
-absl::StatusOr<std::shared_ptr<grpc::ServerCredentials>> ServerCredentials(const TlsFiles& files);
+// Plain text if there are no certificates. They and the result must outlive the server.
+std::shared_ptr<grpc::ServerCredentials> ServerCredentials(Certificates* certificates);
 
 }  // namespace akin
 

@@ -33,6 +33,7 @@ struct Request {
   std::string method;
   // The path and the query, as they were sent.
   std::string target;
+  bool tls = false;
   // Their names are in lower case.
   Fields headers;
   // The values of the route's {placeholders}, and the query. Both are decoded, and valid UTF-8.

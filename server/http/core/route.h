@@ -18,8 +18,8 @@ namespace akin::http {
 
 inline constexpr uint64_t kAnySize = std::numeric_limits<uint64_t>::max();
 
-// The handler runs on the connection's own thread, once Host, Origin, the local user, the token and
-// the body's declared size have been checked. It may block.
+// The handler runs on the connection's own thread, once Host, Origin, the local user and the
+// token have been checked. It may block.
 //
 // An error that it returns is sent as JSON, with the fitting status. If the response has begun, the
 // error is the last of its JSON Lines, and any other type of response is cut off. A handler that
@@ -29,7 +29,8 @@ struct Route {
   std::string method;
   // Such as "/v1/indexes/{name}/lookup". A placeholder stands for one segment.
   std::string path;
-  // With none, neither a token nor the local user is checked, so it must serve nobody's data.
+  // With none, neither the token nor the local user is checked: the handler must leave that to
+  // ApiService, or serve nobody's data.
   std::optional<Right> right = Right::kAdmin;
   uint64_t max_body_bytes = 0;
   std::function<absl::Status(Exchange&)> handle;

@@ -1,0 +1,1 @@
+akin_pytest(http_test .)
