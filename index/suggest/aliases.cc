@@ -19,7 +19,7 @@ Aliases::Aliases(const Definition& definition) {
       {ColumnKind::kOrganisation, WordList::kOrganisationWords},
       {ColumnKind::kPerson, WordList::kNicknames},
   });
-  KeyReader reader;
+  KeystrokeReader reader;
   for (const auto& [kind, list] : kLists) {
     if (std::ranges::count(definition.profiles, kind, &ColumnProfile::kind) == 0) continue;
     for (const auto& line : LinesOf(list)) Add(line, list == WordList::kNicknames, reader);
@@ -30,7 +30,7 @@ Aliases::Aliases(const Definition& definition) {
 }
 
 void Aliases::Add(std::span<const std::string_view> phrases, bool only_with_first,
-                  KeyReader& reader) {
+                  KeystrokeReader& reader) {
   constexpr size_t kMostWords = 16;
   std::vector<KeyText> texts(phrases.size());
   for (size_t i = 0; i < phrases.size(); ++i) reader.Read(phrases[i], texts[i]);

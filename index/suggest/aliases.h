@@ -28,7 +28,8 @@ class Aliases {
 
  private:
   // With `only_with_first`, two phrases stand for each other only if one is the first.
-  void Add(std::span<const std::string_view> phrases, bool only_with_first, KeyReader& reader);
+  void Add(std::span<const std::string_view> phrases, bool only_with_first,
+           KeystrokeReader& reader);
 
   absl::flat_hash_map<uint64_t, std::vector<std::u16string>> words_;
   size_t longest_ = 0;

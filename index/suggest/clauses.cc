@@ -8,7 +8,7 @@ namespace akin::suggest {
 namespace {
 
 // In the search for typos, for the whole text.
-constexpr size_t kMostTypoSteps = 20'000;
+constexpr size_t kMostTypoSteps = 8'000;
 constexpr size_t kMostTermRanges = 48;
 
 size_t CountSyllables(Keys keys) {
@@ -30,6 +30,25 @@ ClauseFinder::ClauseFinder(const PrefixIndex& index, std::span<const char16_t> s
     if (const std::optional<Prefix> root = trie_.Extend({}, scope)) roots_.push_back(*root);
   }
   MarkBoundaries();
+  FindKnownWords();
+}
+
+void ClauseFinder::FindKnownWords() {
+  for (size_t i = 0; i < text_.word_count(); ++i) {
+    Known& known = known_.emplace_back(Known::kNo);
+    for (const Prefix root : roots_) {
+      const std::optional<Prefix> prefix = trie_.Extend(root, text_.Word(i));
+      if (prefix)
+        known = std::max(known, trie_.IsTerm(*prefix) ? Known::kAsTerm : Known::kAsPrefix);
+    }
+  }
+}
+
+// A finished word that the table has is seldom two words, though most could be read so.
+bool ClauseFinder::IsPlainWord(size_t begin) const {
+  const size_t word = WordAt(begin);
+  const bool is_finished = word + 1 < text_.word_count() || text_.is_finished;
+  return boundaries_[begin] == Boundary::kWord && is_finished && known_[word] == Known::kAsTerm;
 }
 
 // A space may be missing between any two letters, but never inside a number or a syllable.
@@ -62,11 +81,15 @@ void ClauseFinder::Find(size_t begin, Leniency leniency, std::vector<const Claus
   first_clause_ = clauses_.size();
   switch (leniency) {
     case Leniency::kAsTyped:
-      for (const Prefix root : roots_) FindAsTyped(root);
+      for (const Prefix root : roots_) FindAsTyped(root, !IsPlainWord(begin), /*words=*/true);
       FindAliases();
       break;
     case Leniency::kTypos:
+      // The words that the table has are suspected only if it has them all.
+      if (IsPlainWord(begin) && std::ranges::count(known_, Known::kNo) > 0) break;
       FindTypos();
+      if (!IsPlainWord(begin)) break;
+      for (const Prefix root : roots_) FindAsTyped(root, /*parts=*/true, /*words=*/false);
       break;
     case Leniency::kWordOmitted:
       AddOmission(WordAt(begin) + 1);
@@ -78,9 +101,11 @@ void ClauseFinder::Find(size_t begin, Leniency leniency, std::vector<const Claus
   for (size_t i = first_clause_; i < clauses_.size(); ++i) found.push_back(&clauses_[i]);
 }
 
-void ClauseFinder::FindAsTyped(Prefix root) {
+// Finds the clauses that end inside a word if `parts`, and those that end with one if `words`.
+void ClauseFinder::FindAsTyped(Prefix root, bool parts, bool words) {
   // 12-3 is not 123, but 555-014 may be the start of 5550147.
   constexpr size_t kShortestJoinedNumber = 6;
+  constexpr size_t kLongestScrap = 3;
   const Keys keys = text_.keys;
   Cost spaces = 0;
   std::optional<Prefix> prefix = root;
@@ -89,13 +114,17 @@ void ClauseFinder::FindAsTyped(Prefix root) {
     if (!prefix) return;
     if (boundaries_[end] == Boundary::kNone) continue;
     if (boundaries_[end] == Boundary::kMissingSpace) {
+      if (!parts) continue;
       if (MayBeCutShort(begin_, end)) {
         AddPrefix(end, spaces, *prefix);
       } else {
-        AddTerm(end, spaces, *prefix);
+        const bool is_scrap = boundaries_[begin_] != Boundary::kWord && !IsKorean(keys[begin_]) &&
+                              end - begin_ <= kLongestScrap;
+        AddTerm(end, spaces + (is_scrap ? cost::kScrap : 0), *prefix);
       }
       continue;
     }
+    if (!words) return;
     if (!IsDigit(keys[end - 1])) {
       AddPrefix(end, spaces, *prefix);
     } else if (spaces == 0 || end - begin_ >= kShortestJoinedNumber) {

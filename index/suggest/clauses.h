@@ -65,9 +65,11 @@ class ClauseFinder {
     return std::ranges::upper_bound(text_.starts, position) - text_.starts.begin() - 1;
   }
   void MarkBoundaries();
+  void FindKnownWords();
+  bool IsPlainWord(size_t begin) const;
   bool MayBeCutShort(size_t begin, size_t end) const;
 
-  void FindAsTyped(Prefix root);
+  void FindAsTyped(Prefix root, bool parts, bool words);
   void FindAliases();
   void FindTypos();
   void WalkWithTypos(Prefix prefix, size_t at, size_t word_end, int made, int allowed);
@@ -86,6 +88,9 @@ class ClauseFinder {
   const KeyText& text_;
   absl::InlinedVector<Prefix, 4> roots_;
   absl::InlinedVector<Boundary, 64> boundaries_;
+  // For each word: whether some term starts with it, and whether it is one.
+  enum class Known : uint8_t { kNo, kAsPrefix, kAsTerm };
+  absl::InlinedVector<Known, 16> known_;
   std::deque<Clause> clauses_;
   size_t steps_left_;
 

@@ -13,6 +13,8 @@ namespace cost {
 // -- Of how the text is read.
 
 inline constexpr Cost kMissingSpace = 30;
+// A few letters from the middle of a typed word are a word, as they often are by chance.
+inline constexpr Cost kScrap = 35;
 inline constexpr Cost kExtraSpace = 30;
 inline constexpr Cost kAlias = 25;
 // 12 is taken for 120: while it is being typed, and once it is finished.

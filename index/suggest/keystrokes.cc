@@ -14,7 +14,7 @@ char16_t KoreanKeyOf(char letter) {
 
 }  // namespace
 
-bool KeyReader::Read(std::string_view text, KeyText& out, Keyboard keyboard) {
+bool KeystrokeReader::Read(std::string_view text, KeyText& out, Keyboard keyboard) {
   out.keys.clear();
   out.starts.clear();
   const bool is_utf8 = normalizer_.Normalize(text, normal_);

@@ -51,7 +51,7 @@ struct KeyText {
 };
 
 // Ignores case, accents and width, whatever a column distinguishes. Not thread-safe.
-class KeyReader {
+class KeystrokeReader {
  public:
   // With kKorean, Latin letters are Hangul that was typed in the wrong mode.
   enum class Keyboard : uint8_t { kAsTyped, kKorean };

@@ -191,7 +191,7 @@ class PrefixIndexBuilder {
   std::vector<Source> sources_;
   size_t exact_columns_ = 0;
 
-  KeyReader reader_;
+  KeystrokeReader reader_;
   KeyText text_;
   NormalText normal_;
   std::vector<std::string_view> cells_;

@@ -1,75 +1,92 @@
 #include "index/suggest/readings.h"
 
 #include <algorithm>
-#include <bit>
-#include <tuple>
 
 namespace akin::suggest {
+namespace {
+
+// Among equals the newest goes first, so that one reading is finished before another is begun.
+constexpr auto kGoesLater = [](std::pair<Cost, uint32_t> a, std::pair<Cost, uint32_t> b) {
+  return a.first != b.first ? a.first > b.first : a.second < b.second;
+};
+
+}  // namespace
 
 ReadingFinder::ReadingFinder(ClauseFinder& clauses)
-    : clauses_(clauses), known_(clauses.text().keys.size()) {}
+    : finder_(clauses), positions_(clauses.text().keys.size() + 1) {}
 
-std::vector<Reading> ReadingFinder::Find(Leniency leniency) {
-  const size_t size = clauses_.text().keys.size();
-  // For each position, the paths that end there.
-  std::vector<Beam> beams(size + 1);
-  paths_.assign(1, {});
-  beams[0] = {0};
-  for (size_t position = 0; position < size; ++position) {
-    Beam& beam = beams[position];
-    if (beam.empty()) continue;
-    Prune(beam, leniency);
-    Extend(position, Leniency::kAsTyped, beam, beams);
-    if (leniency >= Leniency::kTypos) Extend(position, Leniency::kTypos, beam, beams);
-    if (leniency > Leniency::kTypos) Extend(position, leniency, beam, beams);
-  }
-  Prune(beams[size], leniency);
-  std::vector<Reading> readings;
-  for (const uint32_t path : beams[size]) {
-    if (paths_[path].leniency == leniency) readings.push_back(ReadingOf(path));
-  }
-  return readings;
+template <typename Visit>
+void ReadingFinder::ForEachClause(size_t position, bool has_used_leniency, Visit visit) {
+  const auto visit_all = [&](Leniency leniency) {
+    Span& span = positions_[position].clauses[static_cast<size_t>(leniency)];
+    if (!span.is_known) {
+      span = {.is_known = true, .begin = static_cast<uint32_t>(clauses_.size())};
+      finder_.Find(position, leniency, clauses_);
+      span.end = clauses_.size();
+    }
+    for (uint32_t i = span.begin; i < span.end; ++i) {
+      visit(*clauses_[i], has_used_leniency || leniency == leniency_);
+    }
+  };
+  // There may be many typos, but only one omission.
+  if (leniency_ > Leniency::kTypos && !has_used_leniency) visit_all(leniency_);
+  if (leniency_ >= Leniency::kTypos) visit_all(Leniency::kTypos);
+  visit_all(Leniency::kAsTyped);
 }
 
-void ReadingFinder::Extend(size_t position, Leniency leniency, const Beam& beam,
-                           std::vector<Beam>& beams) {
-  Found& found = known_[position][static_cast<size_t>(leniency)];
-  if (!found.is_known) {
-    found.is_known = true;
-    found.begin = found_.size();
-    clauses_.Find(position, leniency, found_);
-    found.end = found_.size();
+void ReadingFinder::Start(Leniency leniency) {
+  constexpr size_t kMostReadings = 12;
+  leniency_ = leniency;
+  readings_left_ = kMostReadings;
+  const size_t end = positions_.size() - 1;
+  positions_.front().is_reached = true;
+  for (size_t at = 0; at < end; ++at) {
+    if (!positions_[at].is_reached) continue;
+    ForEachClause(at, false,
+                  [&](const Clause& clause, bool) { positions_[clause.end].is_reached = true; });
   }
-  for (const Clause* clause : std::span(found_).first(found.end).subspan(found.begin)) {
-    const int commonness = static_cast<int>(std::bit_width(clause->postings));
-    for (const uint32_t previous : beam) {
-      const Path path = paths_[previous];
-      if (clause->is_omission() && path.leniency == leniency) continue;
-      beams[clause->end].push_back(paths_.size());
-      paths_.push_back({path.cost + clause->cost, path.commonness + commonness, clause, previous,
-                        std::max(path.leniency, leniency)});
+  positions_[end].to_end = {kNoReading, 0};
+  for (size_t at = end; at-- > 0;) {
+    if (!positions_[at].is_reached) continue;
+    for (const bool has_used : {false, true}) {
+      Cost& least = positions_[at].to_end[has_used ? 1 : 0] = kNoReading;
+      ForEachClause(at, has_used, [&](const Clause& clause, bool has_used_after) {
+        least =
+            std::min(least, clause.cost + positions_[clause.end].to_end[has_used_after ? 1 : 0]);
+      });
     }
   }
+  paths_.clear();
+  queue_.clear();
+  Enqueue({});
 }
 
-// Paths that have used the leniency cost more than those that have not, so each sort has its room.
-void ReadingFinder::Prune(Beam& beam, Leniency leniency) const {
-  const size_t width = leniency == Leniency::kAsTyped ? 12 : 20;
-  std::ranges::sort(beam, {}, [&](uint32_t path) {
-    return std::tuple(paths_[path].cost, -paths_[path].commonness, path);
-  });
-  std::array<size_t, 2> kept = {};
-  size_t size = 0;
-  for (const uint32_t path : beam) {
-    if (kept[paths_[path].leniency == leniency ? 1 : 0]++ < width) beam[size++] = path;
+void ReadingFinder::Enqueue(const Path& path) {
+  const Position& position = positions_[path.last == nullptr ? 0 : path.last->end];
+  const Cost to_end = position.to_end[path.has_used_leniency ? 1 : 0];
+  if (to_end == kNoReading) return;
+  queue_.emplace_back(path.cost + to_end, paths_.size());
+  std::ranges::push_heap(queue_, kGoesLater);
+  paths_.push_back(path);
+}
+
+Reading ReadingFinder::Next() {
+  --readings_left_;
+  uint32_t id = 0;
+  for (;;) {
+    std::ranges::pop_heap(queue_, kGoesLater);
+    id = queue_.back().second;
+    queue_.pop_back();
+    const Path path = paths_[id];
+    const size_t at = path.last == nullptr ? 0 : path.last->end;
+    if (at + 1 == positions_.size()) break;
+    ForEachClause(at, path.has_used_leniency, [&](const Clause& clause, bool has_used_leniency) {
+      Enqueue({path.cost + clause.cost, has_used_leniency, &clause, id});
+    });
   }
-  beam.resize(size);
-}
-
-Reading ReadingFinder::ReadingOf(size_t path) const {
-  Reading reading{.cost = paths_[path].cost};
-  for (; paths_[path].last != nullptr; path = paths_[path].previous) {
-    if (!paths_[path].last->is_omission()) reading.clauses.push_back(paths_[path].last);
+  Reading reading{.cost = paths_[id].cost};
+  for (; paths_[id].last != nullptr; id = paths_[id].previous) {
+    if (!paths_[id].last->is_omission()) reading.clauses.push_back(paths_[id].last);
   }
   std::ranges::reverse(reading.clauses);
   return reading;

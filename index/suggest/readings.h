@@ -5,6 +5,9 @@
 
 #include <array>
 #include <cstddef>
+#include <cstdint>
+#include <limits>
+#include <utility>
 #include <vector>
 
 #include "absl/container/inlined_vector.h"
@@ -19,42 +22,58 @@ struct Reading {
   Cost cost = 0;
 };
 
-// A beam search for the cheapest few. Not thread-safe.
+// Gives the cheapest few, one at a time, by an A* search. Not thread-safe.
 class ReadingFinder {
  public:
+  static constexpr Cost kNoReading = std::numeric_limits<Cost>::max() / 2;
+
   // `clauses` outlives it.
   explicit ReadingFinder(ClauseFinder& clauses);
 
-  // Those that need `leniency`, and no more. The cheapest come first.
-  std::vector<Reading> Find(Leniency leniency);
+  // From now on, gives the readings that need `leniency`, and no more.
+  void Start(Leniency leniency);
+  // kNoReading if there is none left.
+  Cost NextCost() const {
+    return queue_.empty() || readings_left_ == 0 ? kNoReading : queue_.front().first;
+  }
+  Reading Next();
 
  private:
-  // A way to read the text up to the end of its last clause.
-  struct Path {
-    Cost cost = 0;
-    // Between paths of one cost, that of commoner words is the likelier.
-    int commonness = 0;
-    const Clause* last = nullptr;
-    size_t previous = 0;
-    // The most that any of its clauses needs.
-    Leniency leniency = Leniency::kAsTyped;
-  };
-  // Where the clauses of one start and one leniency are in `found_`.
-  struct Found {
+  // Where the clauses of one start and one leniency are in `clauses_`.
+  struct Span {
     bool is_known = false;
     uint32_t begin = 0;
     uint32_t end = 0;
   };
-  using Beam = absl::InlinedVector<uint32_t, 4>;
+  // The place before a key of the text.
+  struct Position {
+    std::array<Span, static_cast<size_t>(Leniency::kEndOmitted) + 1> clauses;
+    bool is_reached = false;
+    // The least cost of the rest, for a path that has not used the leniency and for one that has.
+    std::array<Cost, 2> to_end = {};
+  };
+  // A way to read the text up to the end of its last clause.
+  struct Path {
+    Cost cost = 0;
+    bool has_used_leniency = false;
+    const Clause* last = nullptr;
+    uint32_t previous = 0;
+  };
 
-  void Extend(size_t position, Leniency leniency, const Beam& beam, std::vector<Beam>& beams);
-  void Prune(Beam& beam, Leniency leniency) const;
-  Reading ReadingOf(size_t path) const;
+  // Calls `visit(clause, has_used_leniency)` for each that can come next.
+  template <typename Visit>
+  void ForEachClause(size_t position, bool has_used_leniency, Visit visit);
+  void Enqueue(const Path& path);
 
-  ClauseFinder& clauses_;
-  std::vector<const Clause*> found_;
-  std::vector<std::array<Found, static_cast<size_t>(Leniency::kEndOmitted) + 1>> known_;
+  ClauseFinder& finder_;
+  std::vector<const Clause*> clauses_;
+  std::vector<Position> positions_;
+
+  Leniency leniency_ = Leniency::kAsTyped;
+  size_t readings_left_ = 0;
   std::vector<Path> paths_;
+  // A heap of paths, by the cost of the cheapest reading that each leads to.
+  std::vector<std::pair<Cost, uint32_t>> queue_;
 };
 
 }  // namespace akin::suggest

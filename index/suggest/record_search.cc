@@ -1,8 +1,6 @@
 #include "index/suggest/record_search.h"
 
 #include <algorithm>
-#include <array>
-#include <limits>
 #include <optional>
 #include <tuple>
 
@@ -83,12 +81,14 @@ class LayerSearch {
     for (const std::u16string& filter : query.filters) AddFilter(filter);
   }
 
-  std::vector<Reading> FindReadings(Leniency leniency) {
-    return passes_filters_ ? readings_.Find(leniency) : std::vector<Reading>();
+  void Start(Leniency leniency) {
+    if (passes_filters_) readings_.Start(leniency);
   }
+  Cost NextCost() const { return readings_.NextCost(); }
 
-  // Adds the first records that fit, until there are `enough`.
-  void Search(const Reading& reading, size_t enough, TopHits& top) {
+  // Adds the first records that fit the next reading, until there are `enough`.
+  void SearchNext(Cost surcharge, size_t enough, TopHits& top) {
+    const Reading reading = readings_.Next();
     size_t fitting = 0;
     intersection_.Run(reading.clauses, filters_, [&](std::span<const Rank> ranks) {
       for (const Rank rank : ranks) index_.PrefetchPlace(rank);
@@ -99,7 +99,7 @@ class LayerSearch {
         const std::optional<Cost> cost = placer_.Place(reading, forms);
         const RecordId record = index_.RecordAt(rank);
         if (!cost || std::ranges::binary_search(hidden_, record)) continue;
-        top.Add({reading.cost + *cost, first_record_ + record}, index_.LengthAt(rank));
+        top.Add({surcharge + reading.cost + *cost, first_record_ + record}, index_.LengthAt(rank));
         ++fitting;
       }
       return fitting < enough;
@@ -134,34 +134,27 @@ class TextSearch {
   // Each reading of `text` costs `surcharge` more.
   TextSearch(const Index& index, const TypedQuery& query, const KeyText& text, Cost surcharge,
              Budget& budget)
-      : surcharge_(surcharge) {
-    layers_[0].emplace(index, index.layers().built(), query, text, budget);
+      : surcharge_(surcharge), built_(index, index.layers().built(), query, text, budget) {
     if (const TokenIndex* recent = index.layers().recent()) {
-      layers_[1].emplace(index, *recent, query, text, budget);
+      recent_.emplace(index, *recent, query, text, budget);
     }
   }
 
   void Run(Leniency leniency, size_t enough, TopHits& top) {
-    std::vector<std::pair<Reading, LayerSearch*>> readings;
-    for (std::optional<LayerSearch>& layer : layers_) {
-      if (!layer) continue;
-      for (Reading& reading : layer->FindReadings(leniency)) {
-        reading.cost += surcharge_;
-        readings.emplace_back(std::move(reading), &*layer);
-      }
-    }
-    if (layers_[1]) {
-      std::ranges::stable_sort(readings, {}, [](const auto& pair) { return pair.first.cost; });
-    }
-    for (const auto& [reading, layer] : readings) {
-      if (!top.Admits(reading.cost)) return;
-      layer->Search(reading, enough, top);
+    built_.Start(leniency);
+    if (recent_) recent_->Start(leniency);
+    for (;;) {
+      LayerSearch& next = recent_ && recent_->NextCost() < built_.NextCost() ? *recent_ : built_;
+      const Cost cost = next.NextCost();
+      if (cost == ReadingFinder::kNoReading || !top.Admits(surcharge_ + cost)) return;
+      next.SearchNext(surcharge_, enough, top);
     }
   }
 
  private:
   Cost surcharge_;
-  std::array<std::optional<LayerSearch>, 2> layers_;
+  LayerSearch built_;
+  std::optional<LayerSearch> recent_;
 };
 
 }  // namespace

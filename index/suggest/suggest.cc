@@ -42,7 +42,7 @@ class QueryReader {
     if (!keys_.Read(text, query.text)) return Invalid("text: it is not UTF-8.");
     Shorten(query.text);
     if (std::ranges::any_of(text, absl::ascii_isalpha)) {
-      keys_.Read(text, query.retyped, KeyReader::Keyboard::kKorean);
+      keys_.Read(text, query.retyped, KeystrokeReader::Keyboard::kKorean);
       Shorten(query.retyped);
     }
     for (const auto& [name, value] : options.filters) {
@@ -89,7 +89,7 @@ class QueryReader {
   Columns fuzzy_;
   Columns exact_;
   mutable std::mutex mutex_;
-  mutable KeyReader keys_;
+  mutable KeystrokeReader keys_;
   mutable std::vector<Normalizer> normalizers_;
 };
 

@@ -46,7 +46,8 @@ class TermTrie {
   // The keys that can follow, and the prefix that one of those gives.
   Keys NextKeys(Prefix prefix) const {
     const Node& node = nodes_[prefix.node];
-    if (node.terms.size() == 1) return TextOf(node.terms.begin).substr(prefix.length, 1);
+    if (node.terms.size() == 1) return FirstTermOf(node).substr(prefix.length, 1);
+    __builtin_prefetch(&nodes_[node.first_child]);
     return {&keys_[node.first_child], nodes_[prefix.node + 1].first_child - node.first_child};
   }
   Prefix ExtendByNext(Prefix prefix, size_t next) const {
@@ -57,7 +58,7 @@ class TermTrie {
 
   TermRange TermsOf(Prefix prefix) const { return nodes_[prefix.node].terms; }
   // If so, it is the first of TermsOf().
-  bool IsTerm(Prefix prefix) const { return TextOf(TermsOf(prefix).begin).size() == prefix.length; }
+  bool IsTerm(Prefix prefix) const { return nodes_[prefix.node].length == prefix.length; }
 
   template <typename Visit>
   void ForEachRange(Visit visit) const {
@@ -69,17 +70,18 @@ class TermTrie {
     TermRange terms;
     // Its children end where those of the next node start.
     uint32_t first_child = 0;
+    // Of its first term.
+    uint32_t length = 0;
+    size_t offset = 0;
   };
 
-  Keys TextOf(uint32_t term) const {
-    return {&text_[text_starts_[term]], text_starts_[term + 1] - text_starts_[term]};
-  }
+  Keys FirstTermOf(const Node& node) const { return {&text_[node.offset], node.length}; }
 
   // Breadth first, and the key that leads to each.
   std::vector<Node> nodes_;
   std::u16string keys_;
+  // The terms, end to end.
   std::u16string text_;
-  std::vector<size_t> text_starts_ = {0};
 };
 
 }  // namespace akin::suggest

@@ -16,7 +16,7 @@ using KeySet = absl::flat_hash_set<uint64_t>;
 
 KeySet KeySetOf(const std::vector<std::vector<std::string_view>>& lines) {
   KeySet set;
-  KeyReader reader;
+  KeystrokeReader reader;
   KeyText text;
   for (const auto& line : lines) {
     for (const std::string_view entry : line) {
