@@ -79,6 +79,12 @@ void ToProto(const Answer& answer, v1::Answer& message) {
   for (const Match& match : answer) ToProto(match, *message.add_matches());
 }
 
+void ToProto(const SuggestedRow& suggested, v1::Suggestion& message) {
+  SetRow(suggested.row, message);
+  message.set_score(suggested.score);
+  message.set_entity(suggested.entity);
+}
+
 void ToProto(const Grouping& grouping, size_t row, v1::Member& message) {
   const Grouping::Member& member = grouping.members[row];
   message.set_key_in(row + 1);

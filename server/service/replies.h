@@ -11,6 +11,7 @@
 #include "index/grouping/group.h"
 #include "index/search/answer.h"
 #include "index/store/requests.h"
+#include "index/suggest/suggest.h"
 #include "index/tune/tune.h"
 #include "server/catalog/definitions.h"
 
@@ -18,6 +19,7 @@ namespace akin {
 
 void ToProto(const Applied& applied, v1::Difference& message);
 void ToProto(const Answer& answer, v1::Answer& message);
+void ToProto(const SuggestedRow& suggested, v1::Suggestion& message);
 void ToProto(const Grouping& grouping, size_t row, v1::Member& message);
 void ToProto(const MergedGroups& merged, size_t group, v1::MergedGroup& message);
 void ToProto(const Tuning::Figures& figures, v1::TuneIndexResponse::Figures& message);
