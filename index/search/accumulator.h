@@ -3,6 +3,7 @@
 #ifndef AKIN_INDEX_SEARCH_ACCUMULATOR_H_
 #define AKIN_INDEX_SEARCH_ACCUMULATOR_H_
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -16,9 +17,9 @@ namespace akin {
 // Keeps its memory from use to use.
 class Accumulator {
  public:
-  // For lists that are `postings` long in all.
-  void Reset(size_t postings) {
-    slots_.assign(std::bit_ceil(2 * postings + 1), kEmpty);
+  // For lists that are `postings` long in all, of a range of `records`.
+  void Reset(size_t postings, size_t records) {
+    slots_.assign(std::bit_ceil(std::min(4 * postings, records) + 1), kEmpty);
     if (records_.size() < postings) {
       records_.resize(postings);
       signatures_.resize(postings);
@@ -27,11 +28,13 @@ class Accumulator {
     size_ = 0;
   }
 
-  void Add(TokenIndex::Postings postings, float gain) {
+  // `gain_of(i)` is what the record of posting `i` earns.
+  template <typename GainOf>
+  void Add(TokenIndex::Postings postings, GainOf gain_of) {
     const size_t mask = slots_.size() - 1;
     for (size_t i = 0; i < postings.records.size(); ++i) {
       const RecordId record = postings.records[i];
-      size_t at = (record * 0x9E3779B97F4A7C15 >> 32) & mask;
+      size_t at = record & mask;  // Records are numbered in the order of a hash.
       while (slots_[at] != kEmpty && records_[slots_[at]] != record) at = (at + 1) & mask;
       if (slots_[at] == kEmpty) {
         slots_[at] = size_;
@@ -39,7 +42,7 @@ class Accumulator {
         signatures_[size_] = postings.signatures[i];
         gains_[size_++] = 0;
       }
-      gains_[slots_[at]] += gain;
+      gains_[slots_[at]] += gain_of(i);
     }
   }
 

@@ -9,7 +9,6 @@
 #include <numeric>
 
 #include "base/vectorised.h"
-#include "matcher/model/rarity.h"
 
 namespace akin {
 namespace {
@@ -64,29 +63,23 @@ AKIN_VECTORISED bool Bound(std::span<const Signature> signatures,
 }  // namespace
 
 Retriever::Retriever(const TokenIndex& index)
-    : index_(index), seen_(index.record_count() / 64 + 1) {}
-
-size_t Retriever::SlotOf(TermId term) const {
-  const size_t mask = slots_.size() - 1;
-  size_t i = (term * 0x85EBCA6BU >> 12) & mask;
-  while (slots_[i].term != term && slots_[i].term != kNoTerm) i = (i + 1) & mask;
-  return i;
-}
+    : index_(index), scales_(PostingScales::Of(index)), seen_(index.record_count() / 64 + 1) {}
 
 void Retriever::Prepare(const QueryTerms& query, RecordRange range) {
   query_ = &query;
   lists_.clear();
-  slots_.assign(std::bit_ceil(4 * query.entries.size() + 1), {kNoTerm, kNoEntry});
+  buckets_.assign(std::bit_ceil(16 * query.entries.size() + 1), kNoEntry);
   next_entries_.resize(query.entries.size());
   retired_.assign(query.entries.size(), 0);
   clause_bounds_.assign(query.count, {});
   earned_.resize(query.count);
+  for (const QueryTerms::Entry& entry : query.entries) index_.PrefetchPostings(entry.term);
   for (uint32_t i = 0; i < query.entries.size(); ++i) {
     const QueryTerms::Entry& entry = query.entries[i];
-    Slot& slot = slots_[SlotOf(entry.term)];
-    if (slot.term == kNoTerm) lists_.push_back({entry.term, index_.PostingsOf(entry.term, range)});
-    slot.term = entry.term;
-    next_entries_[i] = std::exchange(slot.entry, i);
+    uint32_t other = next_entries_[i] = std::exchange(buckets_[BucketOf(entry.term)], i);
+    while (other != kNoEntry && query.entries[other].term != entry.term)
+      other = next_entries_[other];
+    if (other == kNoEntry) lists_.push_back({entry.term, index_.PostingsOf(entry.term, range)});
     ClauseBound& clause = clause_bounds_[entry.clause];
     clause.terms |= SignatureOf(entry.term);
     clause.gain = std::max(clause.gain, entry.gain);
@@ -104,7 +97,8 @@ void Retriever::Prepare(const QueryTerms& query, RecordRange range) {
 float Retriever::Retire(TermId term) {
   const std::vector<QueryTerms::Entry>& entries = query_->entries;
   float gain = 0;
-  for (uint32_t i = slots_[SlotOf(term)].entry; i != kNoEntry; i = next_entries_[i]) {
+  for (uint32_t i = buckets_[BucketOf(term)]; i != kNoEntry; i = next_entries_[i]) {
+    if (entries[i].term != term) continue;
     retired_[i] = 1;
     gain += entries[i].gain;
     ClauseBound& clause = clause_bounds_[entries[i].clause] = {};
@@ -168,16 +162,24 @@ float Retriever::Score(RecordId record) {
   size_t words = 0;
   size_t matched = 0;
   PackedRecord::ForEachField(index_.Packed(record), [&](uint32_t, std::span<const uint32_t> cells) {
-    const float damping = Damping(cells.size());
-    const float scale = damping < 1 ? std::sqrt(damping) : 1;
     words += cells.size();
+    // Whether a word is in the query is a toss-up, so that is not left to a branch.
+    if (suspects_.size() < cells.size()) suspects_.resize(cells.size());
+    size_t suspects = 0;
     for (const uint32_t cell : cells) {
-      uint32_t i = slots_[SlotOf(PackedRecord::TermOf(cell))].entry;
-      matched += i != kNoEntry ? 1 : 0;
-      for (; i != kNoEntry; i = next_entries_[i]) {
+      const TermId term = suspects_[suspects] = PackedRecord::TermOf(cell);
+      suspects += buckets_[BucketOf(term)] != kNoEntry ? 1 : 0;
+    }
+    const float scale = ScaleInValue(cells.size());
+    for (const TermId term : std::span(suspects_).first(suspects)) {
+      bool is_matched = false;
+      for (uint32_t i = buckets_[BucketOf(term)]; i != kNoEntry; i = next_entries_[i]) {
         const QueryTerms::Entry& entry = query_->entries[i];
+        if (entry.term != term) continue;
+        is_matched = true;
         earned_[entry.clause] = std::max(earned_[entry.clause], scale * entry.gain);
       }
+      matched += is_matched ? 1 : 0;
     }
   });
   const float unmatched = static_cast<float>(words - matched) / static_cast<float>(words + 1);
@@ -258,6 +260,31 @@ float Retriever::ReadingBar(size_t postings_read) const {
   return std::max({bar_, kPlausibleShare * attainable_, best_.empty() ? 0 : best_.front().score});
 }
 
+// Reads the shortest lists as one. Gives how many, and adds their postings to `read`.
+size_t Retriever::MergeShortLists(RecordRange range, size_t& read) {
+  // So many words fill a signature, which then says nothing.
+  constexpr size_t kMergedOfLongText = 10'000;
+  const size_t most = std::max(limits_.merged_postings, scales_ != nullptr ? kMergedOfLongText : 0);
+  size_t merged = 0;
+  while (merged < lists_.size() && read + lists_[merged].postings.records.size() <= most) {
+    read += lists_[merged++].postings.records.size();
+  }
+  accumulator_.Reset(read, range.size());
+  for (const List& list : std::span(lists_).first(merged)) {
+    const float gain = Retire(list.term);
+    if (scales_ == nullptr) {
+      accumulator_.Add(list.postings, [&](size_t) { return gain; });
+      continue;
+    }
+    const std::span<const uint8_t> scales = (*scales_)[list.postings];
+    accumulator_.Add(list.postings, [&](size_t i) {
+      return gain * PostingScales::kUnit * static_cast<float>(scales[i]);
+    });
+  }
+  Read(accumulator_.postings(), accumulator_.gains());
+  return merged;
+}
+
 std::span<const Candidate> Retriever::Find(const QueryTerms& query, RecordRange range,
                                            const SearchLimits& limits) {
   // Long lists are read a stretch at a time, so that the bar can rise as they are.
@@ -278,16 +305,7 @@ std::span<const Candidate> Retriever::Find(const QueryTerms& query, RecordRange 
   VisitQueue();
 
   size_t read = 0;
-  size_t merged = 0;
-  while (merged < lists_.size() &&
-         read + lists_[merged].postings.records.size() <= limits.merged_postings) {
-    read += lists_[merged++].postings.records.size();
-  }
-  accumulator_.Reset(read);
-  for (const List& list : std::span(lists_).first(merged))
-    accumulator_.Add(list.postings, Retire(list.term));
-  Read(accumulator_.postings(), accumulator_.gains());
-
+  const size_t merged = MergeShortLists(range, read);
   for (const List& list : std::span(lists_).subspan(merged)) {
     const float unread = Unread();
     if (unread < ReadingBar(read)) break;

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "index/search/accumulator.h"
+#include "index/search/posting_scales.h"
 #include "index/search/query_terms.h"
 #include "index/tokens/token_index.h"
 
@@ -75,13 +76,10 @@ class Retriever {
     TermId term = kNoTerm;
     TokenIndex::Postings postings;
   };
-  struct Slot {
-    TermId term = kNoTerm;
-    uint32_t entry = 0;
-  };
 
   void Prepare(const QueryTerms& query, RecordRange range);
-  size_t SlotOf(TermId term) const;
+  size_t BucketOf(TermId term) const { return (term * 0x85EBCA6BU >> 12) & (buckets_.size() - 1); }
+  size_t MergeShortLists(RecordRange range, size_t& read);
   float Retire(TermId term);
   void Read(TokenIndex::Postings postings, std::span<const float> gains);
   float ReadingBar(size_t postings_read) const;
@@ -93,6 +91,7 @@ class Retriever {
   void Admit(Candidate candidate);
 
   const TokenIndex& index_;
+  const PostingScales* scales_;
   const QueryTerms* query_ = nullptr;
   SearchLimits limits_;
   float attainable_ = 0;
@@ -100,12 +99,14 @@ class Retriever {
   std::vector<Candidate> best_;
 
   std::vector<List> lists_;
-  // A hash table from a term to its first entry, and for each entry the next of the same term.
-  std::vector<Slot> slots_;
+  // A sparse hash table of the entries by their terms: the first of each bucket, and then for each
+  // entry the next.
+  std::vector<uint32_t> buckets_;
   std::vector<uint32_t> next_entries_;
   std::vector<uint8_t> retired_;
   std::vector<ClauseBound> clause_bounds_;
   std::vector<float> earned_;
+  std::vector<TermId> suspects_;
   Accumulator accumulator_;
 
   // Records whose bound was over the bar, and a bit for each that has been queued.

@@ -167,6 +167,9 @@ void NearLinker::LinkWithin(size_t column, const WordRules& rules, const Tokeniz
   Gather(a, a.fields[column].begin, a.fields[column].end, alignment.a, a_);
   if (a_.empty()) return;
   Gather(b, b.fields[column].begin, b.fields[column].end, alignment.b, b_);
+  // Where both leave so many words open, they are other prose, and alike only by chance.
+  constexpr size_t kMostPairs = 256;
+  if (a_.size() * b_.size() > kMostPairs) return;
   rules_ = &rules;
   offers_.clear();
   for (uint32_t i = 0; i < a_.size(); ++i) {
