@@ -21,6 +21,7 @@ void CandidateFinder::Follow(const Layers& layers) {
 void CandidateFinder::Take(RowReader& reader) {
   TokenizedRow& input = reader.tokenized();
   input_ = &input;
+  expansion_.reset();
   const auto passing = [&](const TokenIndex& index) {
     return reader.blank() ? RecordRange() : index.Passing(reader.key().exact);
   };
@@ -42,8 +43,11 @@ void CandidateFinder::Take(RowReader& reader) {
 }
 
 size_t CandidateFinder::Expand(Expansion expansion) {
+  const bool is_farther = expansion_ < expansion;
+  if (is_farther) expansion_ = expansion;
   const auto expand = [&](Layer& layer) {
-    layer.query = &layer.query_builder.Find(*input_, layer.terms, weights_, expansion);
+    if (is_farther)
+      layer.query = &layer.query_builder.Find(*input_, layer.terms, weights_, expansion);
     return layer.query->count;
   };
   return std::max(expand(built_), recent_ ? expand(*recent_) : 0);

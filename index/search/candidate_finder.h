@@ -50,7 +50,7 @@ class CandidateFinder {
     }
   }
 
-  // Sets what Find() looks for. Gives the number of clauses.
+  // Makes Find() look at least this far from the input. Gives the number of clauses.
   size_t Expand(Expansion expansion);
   // Best first. Valid until the next call.
   std::span<const Candidate> Find(SearchLimits limits);
@@ -82,6 +82,7 @@ class CandidateFinder {
   const TokenizedRow* input_ = nullptr;
   std::vector<float> weights_;
   std::optional<RecordId> exact_copy_;
+  std::optional<Expansion> expansion_;
   std::vector<Candidate> merged_;
 };
 

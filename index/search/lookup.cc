@@ -33,10 +33,14 @@ Choices Choose(const std::vector<ScoredCandidate>& candidates, const Searcher& s
   const auto scores = [](const ScoredCandidate* scored) {
     return std::pair(RoundScore(scored->share()), RoundScore(scored->similarity));
   };
-  std::ranges::sort(choices, [&](const ScoredCandidate* a, const ScoredCandidate* b) {
-    if (scores(a) != scores(b)) return scores(a) > scores(b);
-    return searcher.layers().RowOf(a->record).Precedes(searcher.layers().RowOf(b->record));
-  });
+  // Ties are broken by rows, which are cache misses away, so only those to be given are sorted.
+  const auto given =
+      choices.begin() + std::min<ptrdiff_t>(options.max_matches, std::ssize(choices));
+  std::ranges::partial_sort(
+      choices, given, [&](const ScoredCandidate* a, const ScoredCandidate* b) {
+        if (scores(a) != scores(b)) return scores(a) > scores(b);
+        return searcher.layers().RowOf(a->record).Precedes(searcher.layers().RowOf(b->record));
+      });
   return choices;
 }
 

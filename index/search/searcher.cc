@@ -43,6 +43,27 @@ SearchLimits SecondLimits(size_t clauses, float unique_rarity) {
           .resume = true};
 }
 
+// For the rows that come next after the likely ones.
+SearchLimits RunnerUpLimits(size_t wanted) {
+  const size_t candidates = wanted + wanted / 2 + 2;
+  return {.candidates = candidates,
+          .margin = std::numeric_limits<float>::infinity(),
+          .postings = kMostPostings,
+          .visits = 8 * candidates,
+          .postings_for_rivals = 400 * candidates,
+          .merged_postings = 40 * candidates};
+}
+
+SearchLimits ThoroughLimits(size_t wanted) {
+  const size_t candidates = 4 * kRanked + 2 * wanted;
+  return {.candidates = candidates,
+          .margin = std::numeric_limits<float>::infinity(),
+          .postings = kMostPostings,
+          .visits = 20 * candidates,
+          .postings_for_rivals = kMostPostings,
+          .merged_postings = 20'000};
+}
+
 }  // namespace
 
 bool PassesThresholds(const ScoredCandidate& scored, const Definition& definition,
@@ -147,7 +168,7 @@ bool Searcher::MayBeCrowdedOut() {
          (winner["input_covered"] > 0.9F || finder_.WasMisled());
 }
 
-void Searcher::Search(bool is_large) {
+void Searcher::Search() {
   constexpr size_t kFewRanked = 3;
   const float unique = unique_rarity();
   finder_.Expand(Expansion::kNear);
@@ -159,7 +180,7 @@ void Searcher::Search(bool is_large) {
     Rank(finder_.Find(limits));
   }
   if (IsSettled()) return;
-  if (is_large && IsRichInKnownWords()) {
+  if (is_large() && IsRichInKnownWords()) {
     SearchLimits limits = FirstLimits(unique);
     limits.floor = 0;
     limits.visits *= 2;
@@ -212,19 +233,32 @@ void Searcher::Rank(std::span<const Candidate> candidates) {
   if (options_->identify && KeepBestOfEachEntity()) RankAll(best_of_entities_);
 }
 
-void Searcher::RankAll(std::span<const Candidate> candidates) {
-  scored_.clear();
-  ranker_.Reset(finder_.weights(), unique_rarity());
-
-  for (const Candidate& candidate : candidates) {
-    const Alignment& alignment = AlignWith(candidate.record);
-    if (alignment.forbidden || alignment.links.empty()) continue;
-    if (scored_.emplace_back(Describe(candidate.record, alignment)).things == 0) {
-      scored_.pop_back();
-    } else {
-      ranker_.Enter(scored_.back().signals, alignment.a);
-    }
+// Adds `record` to the ranking, unless it is no candidate at all.
+void Searcher::Enter(RecordId record) {
+  const size_t words = finder_.weights().size();
+  std::span<const Coverage> covers;
+  const auto known = std::ranges::find(scored_before_, record, &ScoredCandidate::record);
+  if (known != scored_before_.end()) {
+    covers = std::span(covers_before_).subspan((known - scored_before_.begin()) * words, words);
+    scored_.push_back(*known);
+    scored_.back().signals = Ranker::WithoutField(known->signals);
+  } else {
+    const Alignment& alignment = AlignWith(record);
+    if (alignment.forbidden || alignment.links.empty()) return;
+    if (scored_.emplace_back(Describe(record, alignment)).things == 0) return scored_.pop_back();
+    covers = alignment.a;
   }
+  covers_.insert(covers_.end(), covers.begin(), covers.end());
+  ranker_.Enter(scored_.back().signals, covers);
+}
+
+void Searcher::RankAll(std::span<const Candidate> candidates) {
+  scored_before_.swap(scored_);
+  covers_before_.swap(covers_);
+  scored_.clear();
+  covers_.clear();
+  ranker_.Reset(finder_.weights(), unique_rarity());
+  for (const Candidate& candidate : candidates) Enter(candidate.record);
   ranker_.Decide(model_);
   for (size_t i = 0; i < scored_.size(); ++i) {
     scored_[i].signals = ranker_.entries()[i].signals;
@@ -274,6 +308,7 @@ const std::vector<ScoredCandidate>& Searcher::JudgeRecord(RecordId record, bool 
 
 const std::vector<ScoredCandidate>& Searcher::Judge(const LookupOptions& options) {
   options_ = &options;
+  scored_.clear();
   if (const std::optional<RecordId> record = exact_copy(); record && Identify(*record).things > 0) {
     Rank({});
     ScoredCandidate& copy = scored_.emplace_back(Identify(*record));
@@ -282,27 +317,16 @@ const std::vector<ScoredCandidate>& Searcher::Judge(const LookupOptions& options
   } else if (options.exhaustive) {
     Rank(Scan(kRanked, nullptr));
   } else {
-    Search(finder_.CountPassing() > options.small_table);
+    Search();
   }
   if (has_alternatives_) FavourCopies();
   return scored_;
 }
 
-const std::vector<ScoredCandidate>& Searcher::JudgeMore(size_t wanted,
-                                                        const LookupOptions& options) {
-  // So few records are quicker to compare than to search, and then none can be missed.
-  constexpr size_t kFewRecords = 32;
-  const size_t candidates = 4 * kRanked + 2 * wanted;
-  const SearchLimits limits = {.candidates = candidates,
-                               .margin = std::numeric_limits<float>::infinity(),
-                               .postings = kMostPostings,
-                               .visits = 20 * candidates,
-                               .postings_for_rivals = kMostPostings,
-                               .merged_postings = 20'000};
+// Judges those that have not been, and changes the confidence of no other.
+void Searcher::JudgeFurther(std::span<const Candidate> candidates) {
   const size_t judged = scored_.size();
-  const bool scans = options.exhaustive || finder_.CountPassing() <= kFewRecords;
-  if (!scans) finder_.Expand(Expansion::kFar);
-  for (const Candidate& candidate : scans ? Scan(candidates, &options) : finder_.Find(limits)) {
+  for (const Candidate& candidate : candidates) {
     const auto earlier = std::span(scored_).first(judged);
     if (std::ranges::count(earlier, candidate.record, &ScoredCandidate::record) > 0) continue;
     const Alignment& alignment = AlignWith(candidate.record);
@@ -313,6 +337,28 @@ const std::vector<ScoredCandidate>& Searcher::JudgeMore(size_t wanted,
         entity != 0 && std::ranges::count(scored_, entity, &ScoredCandidate::entity) > 1;
     if (scored_.back().things == 0 || is_repeated) scored_.pop_back();
   }
+}
+
+const std::vector<ScoredCandidate>& Searcher::JudgeMore(size_t wanted,
+                                                        const LookupOptions& options) {
+  // So few records are quicker to compare than to search, and then none can be missed.
+  constexpr size_t kFewRecords = 32;
+  // With so few words, the runners-up are those that spell one of them otherwise.
+  constexpr size_t kFewWords = 3;
+  const SearchLimits thorough = ThoroughLimits(wanted);
+  if (options.exhaustive || finder_.CountPassing() <= kFewRecords) {
+    JudgeFurther(Scan(thorough.candidates, &options));
+    return scored_;
+  }
+  // A threshold asks for every row that passes it. Without one, any good runners-up will do.
+  if (!options.threshold && options.column_thresholds.empty()) {
+    const bool looks_far = !is_large() || finder_.weights().size() <= kFewWords;
+    finder_.Expand(looks_far ? Expansion::kFar : Expansion::kNear);
+    JudgeFurther(finder_.Find(RunnerUpLimits(is_large() ? wanted : 2 * wanted)));
+    if (scored_.size() >= std::max<size_t>(wanted, 2)) return scored_;
+  }
+  finder_.Expand(Expansion::kFar);
+  JudgeFurther(finder_.Find(thorough));
   return scored_;
 }
 

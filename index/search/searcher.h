@@ -87,10 +87,13 @@ class Searcher {
 
  private:
   float unique_rarity() const { return layers().built().unique_rarity(); }
-  void Search(bool is_large);
+  bool is_large() const { return finder_.CountPassing() > options_->small_table; }
+  void Search();
   std::span<const Candidate> Scan(size_t wanted, const LookupOptions* options);
   void Rank(std::span<const Candidate> candidates);
   void RankAll(std::span<const Candidate> candidates);
+  void Enter(RecordId record);
+  void JudgeFurther(std::span<const Candidate> candidates);
   void JudgeLate(RecordId record, const Alignment& alignment);
   void FavourCopies();
   bool MayBeCrowdedOut();
@@ -115,6 +118,11 @@ class Searcher {
   std::vector<float> row_weights_;
   std::vector<Candidate> scanned_;
   std::vector<ScoredCandidate> scored_;
+  // What each of those explains of the input's words, end to end.
+  std::vector<Coverage> covers_;
+  // The same of the ranking before. A second search finds many of the same records.
+  std::vector<ScoredCandidate> scored_before_;
+  std::vector<Coverage> covers_before_;
   std::vector<Candidate> best_of_entities_;
   // Those of the last Judge().
   const LookupOptions* options_ = nullptr;
