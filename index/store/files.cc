@@ -28,6 +28,14 @@ absl::Status Damaged(std::string_view path, std::string_view symptom) {
                path, symptom);
 }
 
+absl::Status ResolutionLost(std::string_view path) {
+  return Error(absl::StatusCode::kDataLoss,
+               "{} is damaged: its entities and decisions cannot be read. Restore the index from a "
+               "backup. To start again with new ids and no decisions, drop it or, if it is "
+               "declared, delete its folder.",
+               path);
+}
+
 absl::StatusOr<File> OpenFile(const fs::path& path, const char* mode) {
   File file(std::fopen(path.c_str(), mode));
   if (file == nullptr) return DiskError("open", path.native());

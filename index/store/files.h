@@ -18,6 +18,9 @@ namespace akin {
 // DATA_LOSS, with the cure.
 absl::Status Damaged(std::string_view path, std::string_view symptom);
 
+// The same for entities and decisions, which no rebuild can bring back.
+absl::Status ResolutionLost(std::string_view path);
+
 struct CloseFile {
   void operator()(std::FILE* file) const { std::fclose(file); }
 };

@@ -63,9 +63,8 @@ absl::StatusOr<std::vector<KeyedRow>> SortByKey(const Definition& definition, co
       twin[1].row + 1, definition.key, twin[0].row + 1);
 }
 
-uint64_t RowChecksum(std::string_view key, Row row) {
-  return XXH3_64bits_withSeed(row.packed().data(), row.packed().size(),
-                              XXH3_64bits(key.data(), key.size()));
+uint64_t ValueChecksum(std::string_view key, std::string_view value) {
+  return XXH3_64bits_withSeed(value.data(), value.size(), XXH3_64bits(key.data(), key.size()));
 }
 
 }  // namespace akin

@@ -41,18 +41,23 @@ struct KeyedRow {
 // a blank or repeated key.
 absl::StatusOr<std::vector<KeyedRow>> SortByKey(const Definition& definition, const Rows& rows);
 
-uint64_t RowChecksum(std::string_view key, Row row);
+// Of a packed row, or of the value of a ResolutionEntry.
+uint64_t ValueChecksum(std::string_view key, std::string_view value);
 
-// Identifies a set of rows, whatever their order.
-struct RowTally {
+// Identifies a set of rows or of entries, whatever their order.
+struct TableTally {
   uint64_t count = 0;
-  // The sum of the rows' checksums.
+  // The sum of their checksums.
   uint64_t total = 0;
 
-  void Add(std::string_view key, Row row) { *this = {count + 1, total + RowChecksum(key, row)}; }
-  void Remove(std::string_view key, Row row) { *this = {count - 1, total - RowChecksum(key, row)}; }
+  void Add(std::string_view key, std::string_view value) {
+    *this = {count + 1, total + ValueChecksum(key, value)};
+  }
+  void Remove(std::string_view key, std::string_view value) {
+    *this = {count - 1, total - ValueChecksum(key, value)};
+  }
 
-  bool operator==(const RowTally&) const = default;
+  bool operator==(const TableTally&) const = default;
 };
 
 }  // namespace akin

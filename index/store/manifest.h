@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <string>
 
+#include "index/store/keys.h"
 #include "index/tokens/definition.h"
 
 namespace akin {
@@ -39,6 +40,8 @@ struct Manifest {
   uint64_t entity_count = 0;
   uint64_t decision_count = 0;
 
+  TableTally rows() const { return {row_count, row_total}; }
+  TableTally entries() const { return {entry_count, entry_total}; }
   // How many changes to rows await compaction.
   uint64_t pending() const { return last_change - compacted; }
 };

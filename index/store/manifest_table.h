@@ -12,12 +12,18 @@
 namespace akin {
 
 inline constexpr uint64_t kApplicationId = 0x616b696e;  // "akin"
-inline constexpr uint64_t kFormat = 1;
+// The one that is written. All from 1 to this are read.
+inline constexpr uint64_t kFormat = 2;
+
+struct StoredManifest {
+  Manifest manifest;
+  uint64_t format = kFormat;
+};
 
 absl::Status WriteManifest(Database& database, const Manifest& manifest);
 
 // DATA_LOSS unless it passes its checksum; FAILED_PRECONDITION for a format newer than kFormat.
-absl::StatusOr<Manifest> ReadManifest(Database& database);
+absl::StatusOr<StoredManifest> ReadManifest(Database& database);
 
 }  // namespace akin
 

@@ -33,6 +33,9 @@ struct StoreOptions {
   int threads = 0;
   // Called, on any thread, for each compaction that failed with no caller to tell.
   std::function<void(const std::string& name, const absl::Status&)> on_failure;
+  // Other servers answer for the same indexes, from copies of their own. Entities, decisions and
+  // kept answers would differ between them, and so are refused.
+  bool replica = false;
 };
 
 }  // namespace akin

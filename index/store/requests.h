@@ -82,6 +82,8 @@ struct RebuildPlan {
   // Accepts `rows` that would shrink the index drastically. See base/shrinking.h.
   bool force = false;
   OnStage on_stage;
+  // For the rebuild that follows a tuning. The columns then keep the kinds that it was fitted to.
+  std::optional<Calibration> calibration;
 };
 
 }  // namespace akin

@@ -10,6 +10,7 @@
 #include "absl/strings/ascii.h"
 #include "base/background.h"
 #include "base/names.h"
+#include "base/out_of_memory.h"
 #include "base/status.h"
 #include "index/store/stored_index.h"
 
@@ -34,18 +35,39 @@ absl::Status CheckName(const std::string& name) {
       name, kMaxNameLength);
 }
 
-absl::Status CheckStorable(const Definition& definition) {
-  if (!definition.key.empty()) return Validate(definition);
-  return Invalid("key: a stored index needs a column that identifies each row.");
+absl::Status ReplicaError() {
+  return absl::FailedPreconditionError(
+      "this server is a replica, whose entities and decisions the other replicas would not share. "
+      "Keep indexes with entities or decisions on a single server, which has no `replica` "
+      "setting.");
 }
 
 // SQLite gives some relative names, such as ":memory:", a meaning of its own.
 fs::path Anchored(const fs::path& path) { return path.is_absolute() ? path : "." / path; }
 
-absl::StatusOr<std::pair<Manifest, Rows>> ReadBackup(const fs::path& path, const Work& work) {
+struct BackupContents {
+  Manifest manifest;
+  Rows rows;
+  Resolution resolution;
+};
+
+absl::StatusOr<BackupContents> ReadBackup(const fs::path& path, const Work& work) {
   AKIN_ASSIGN_OR_RETURN(RowFile file, RowFile::Open(path));
-  AKIN_ASSIGN_OR_RETURN(Rows rows, file.ReadRows(work));
-  return std::pair(file.manifest(), std::move(rows));
+  BackupContents backup{file.manifest()};
+  AKIN_ASSIGN_OR_RETURN(backup.rows, file.ReadRows(work));
+  AKIN_ASSIGN_OR_RETURN(backup.resolution, file.ReadResolution(work));
+  AKIN_RETURN_IF_ERROR(file.CheckEntities(backup.rows, backup.resolution));
+  return backup;
+}
+
+// `how` is LOCK_EX or LOCK_SH.
+absl::Status LockDirectory(const File& lock, const fs::path& directory, int how) {
+  if (flock(fileno(lock.get()), how | LOCK_NB) == 0) return absl::OkStatus();
+  if (errno != EWOULDBLOCK) return SystemError("lock", directory.native());
+  return Error(StatusCode::kFailedPrecondition,
+               "{} is in use by another akin process. Wait for it to end or, if it is a server, "
+               "reach it with --server.",
+               directory.native());
 }
 
 }  // namespace
@@ -58,13 +80,7 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const fs::path& directory, Ac
   const bool writes = access != Access::kRead;
   if (writes) AKIN_RETURN_IF_ERROR(CreateFolder(indexes));
   AKIN_ASSIGN_OR_RETURN(File lock, OpenFile(directory, "re"));
-  if (flock(fileno(lock.get()), (writes ? LOCK_EX : LOCK_SH) | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) return SystemError("lock", directory.native());
-    return Error(StatusCode::kFailedPrecondition,
-                 "{} is in use by another akin process. Wait for it to end or, if it is a server, "
-                 "reach it with --server.",
-                 directory.native());
-  }
+  AKIN_RETURN_IF_ERROR(LockDirectory(lock, directory, writes ? LOCK_EX : LOCK_SH));
   if (writes) {
     AtomicFile::RemoveLeftovers(indexes);
     std::error_code error;
@@ -75,7 +91,13 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const fs::path& directory, Ac
     }
     if (error) return SystemError("read", indexes.native(), error.value());
   }
-  return std::unique_ptr<Store>(new Store(indexes, access, std::move(options), std::move(lock)));
+  std::unique_ptr<Store> store(new Store(indexes, access, std::move(options), std::move(lock)));
+  if (!store->options_.replica) return store;
+  for (const std::string& name : store->Names()) {
+    AKIN_RETURN_IF_ERROR(At(fmt::format("the index \"{}\"", name),
+                            store->CheckReplicable(store->Describe(name).value_or(Manifest()))));
+  }
+  return store;
 }
 
 Store::Store(fs::path indexes, Access access, StoreOptions options, File lock)
@@ -134,16 +156,15 @@ absl::Status Store::CanCreate(const std::string& name, const Definition& definit
 absl::StatusOr<Manifest> Store::Create(const std::string& name, Definition definition, Rows rows,
                                        const Work& work, Source source, const OnStage& on_stage) {
   AKIN_RETURN_IF_ERROR(CanCreate(name, definition));
-  return Slot(name).Put({std::move(definition), std::move(source)}, std::move(rows),
-                        /*replace=*/false, on_stage, work);
+  return Slot(name).Create({std::move(definition), std::move(source)}, std::move(rows), on_stage,
+                           work);
 }
 
 absl::StatusOr<Manifest> Store::Replace(const std::string& name, Definition definition, Rows rows,
                                         const Work& work, Source source) {
   AKIN_RETURN_IF_ERROR(CheckStorable(definition));
   AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, FindToChange(name));
-  return index->Put({std::move(definition), std::move(source)}, std::move(rows), /*replace=*/true,
-                    {}, work);
+  return index->Replace({std::move(definition), std::move(source)}, std::move(rows), work);
 }
 
 absl::StatusOr<Applied> Store::Apply(const std::string& name, const Batch& batch,
@@ -156,6 +177,20 @@ absl::StatusOr<Store::Version> Store::Preview(const std::string& name, const Bat
                                               const Work& work) {
   AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, Find(name));
   return index->Preview(batch, work);
+}
+
+absl::StatusOr<Decided> Store::Decide(const std::string& name, std::span<const Decision> decisions,
+                                      bool forget_own_only, const Work& work) {
+  if (options_.replica) return ReplicaError();
+  AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, FindToChange(name));
+  return index->Decide(decisions, forget_own_only, work);
+}
+
+absl::Status Store::Keep(const std::string& name, const Definition& asked,
+                         std::span<const KeptAnswer> answers, const Work& work) {
+  if (options_.replica) return ReplicaError();
+  AKIN_ASSIGN_OR_RETURN(StoredIndex* const index, FindToChange(name));
+  return index->Keep(asked, answers, work);
 }
 
 absl::StatusOr<Store::Version> Store::Compact(const std::string& name, const Work& work) {
@@ -208,9 +243,10 @@ absl::StatusOr<Manifest> Store::Restore(const std::string& name, const fs::path&
         "the file is damaged, or is not a backup of an akin index. Use another backup.");
   }
   AKIN_RETURN_IF_ERROR(backup.status());
-  auto& [manifest, rows] = *backup;
+  auto& [manifest, rows, resolution] = *backup;
+  AKIN_RETURN_IF_ERROR(CheckReplicable(manifest));
   if (sanitize) manifest.source = sanitize(std::move(manifest.source));
-  return Slot(name).Put(std::move(manifest), std::move(rows), replace, {}, work);
+  return Slot(name).Restore(std::move(manifest), std::move(rows), resolution, replace, work);
 }
 
 absl::Status Store::Drop(const std::string& name) {
@@ -218,9 +254,36 @@ absl::Status Store::Drop(const std::string& name) {
   return index->Drop();
 }
 
+absl::Status Store::AsWriter(absl::FunctionRef<absl::Status()> change) {
+  if (access_ != Access::kRead) return change();
+  const std::scoped_lock promoting(promoting_);
+  const fs::path directory = indexes_.parent_path();
+  absl::Status status = LockDirectory(lock_, directory, LOCK_EX);
+  if (status.ok()) {
+    promoted_ = true;
+    status = CatchOutOfMemory(change);
+    promoted_ = false;
+  }
+  // Even an attempt that fails gives up the shared lock.
+  AKIN_RETURN_IF_ERROR(LockDirectory(lock_, directory, LOCK_SH));
+  return status;
+}
+
 absl::Status Store::RequireWriter() const {
-  if (access_ != Access::kRead) return absl::OkStatus();
+  if (access_ != Access::kRead || promoted_) return absl::OkStatus();
   return absl::FailedPreconditionError("the data directory is open only for reading.");
+}
+
+absl::Status Store::CheckStorable(const Definition& definition) const {
+  if (definition.key.empty()) {
+    return Invalid("key: a stored index needs a column that identifies each row.");
+  }
+  return options_.replica && definition.entities ? ReplicaError() : Validate(definition);
+}
+
+absl::Status Store::CheckReplicable(const Manifest& manifest) const {
+  const bool drifts = manifest.definition.entities || manifest.decision_count > 0;
+  return options_.replica && drifts ? ReplicaError() : absl::OkStatus();
 }
 
 StoredIndex& Store::Slot(const std::string& name) {

@@ -3,6 +3,7 @@
 #ifndef AKIN_INDEX_STORE_STORE_H_
 #define AKIN_INDEX_STORE_STORE_H_
 
+#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -13,6 +14,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "index/store/files.h"
 #include "index/store/options.h"
@@ -41,7 +43,7 @@ class Store {
 
   // A writer creates the directory, and removes what a killed process left in it. Only their owner
   // can read the folders and files that the store makes. FAILED_PRECONDITION if another process is
-  // in the way.
+  // in the way, or if a replica finds an index with entities or decisions.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const std::filesystem::path& directory,
                                                      Access access, StoreOptions options = {});
   ~Store();
@@ -64,7 +66,8 @@ class Store {
                                   const Work& work = {}, Source source = {},
                                   const OnStage& on_stage = {});
 
-  // The same in place of an index, even a damaged one, which stays if this fails.
+  // The same in place of an index, even a damaged one, which stays if this fails. Its ids,
+  // decisions and calibration go on, as in a rebuild: DATA_LOSS if the ids cannot be read.
   absl::StatusOr<Manifest> Replace(const std::string& name, Definition definition, Rows rows,
                                    const Work& work, Source source);
 
@@ -74,7 +77,8 @@ class Store {
   absl::StatusOr<Applied> Apply(const std::string& name, const Batch& batch, const Work& work = {});
 
   // The version that Apply() would make. Nothing is stored and Get() is as before, so readers that
-  // share a directory can each answer from a table's latest changes.
+  // share a directory can each answer from a table's latest changes. FAILED_PRECONDITION for an
+  // index with entities: ids that were shown but not stored could later go to other rows.
   absl::StatusOr<Version> Preview(const std::string& name, const Batch& batch,
                                   const Work& work = {});
 
@@ -97,16 +101,20 @@ class Store {
   // The old version serves and takes changes meanwhile, and stays if this fails. ABORTED if the
   // index was dropped or restored since BeginRebuild(), or took changes that do not fit a new
   // header or key. Damaged stored rows are recovered from the token file, if that is intact.
+  // Entities keep their ids where the groups still stand, and decisions stay: FAILED_PRECONDITION
+  // for a new key or new columns that they would not fit.
   absl::StatusOr<Manifest> Rebuild(RebuildLock rebuild_lock, RebuildPlan plan,
                                    const Work& work = {});
 
-  // Stores what `fit` makes of the compacted index. ABORTED if it is rebuilt meanwhile.
+  // Stores what `fit` makes of the compacted index. ABORTED if it is rebuilt meanwhile. If that
+  // changes how rows are linked, an index with entities is rebuilt with it.
   absl::StatusOr<Manifest> Calibrate(
       const std::string& name, const std::function<absl::StatusOr<Calibration>(const Index&)>& fit,
       const Work& work = {});
 
   // Checks every byte on disk, and repairs what can be made from the rows. Gives a sentence for
-  // each repair, or DATA_LOSS if the manifest or a row is damaged. Changes wait meanwhile.
+  // each repair, or DATA_LOSS if the manifest, a row or the resolution is beyond it. Changes wait
+  // meanwhile.
   absl::StatusOr<std::vector<std::string>> Verify(const std::string& name, const Work& work = {});
 
   // Checks one version and copies it into memory, so it works on a full disk. Changes wait only
@@ -122,10 +130,16 @@ class Store {
   // Works on a damaged index too.
   absl::Status Drop(const std::string& name);
 
+  // Runs `change`, for which even a reader may write. FAILED_PRECONDITION if another process is
+  // using the directory.
+  absl::Status AsWriter(absl::FunctionRef<absl::Status()> change);
+
  private:
   Store(std::filesystem::path indexes, Access access, StoreOptions options, File lock);
 
   absl::Status RequireWriter() const;
+  absl::Status CheckStorable(const Definition& definition) const;
+  absl::Status CheckReplicable(const Manifest& manifest) const;
   // Whether or not the index exists. `name` is valid.
   StoredIndex& Slot(const std::string& name);
   absl::StatusOr<StoredIndex*> Find(const std::string& name);
@@ -138,6 +152,9 @@ class Store {
   const StoreOptions options_;
   const File lock_;
   const std::unique_ptr<DeferredDeleter> deleter_;
+  // Held throughout AsWriter().
+  std::mutex promoting_;
+  std::atomic<bool> promoted_ = false;
   std::mutex mutex_;
   // Never erased.
   std::map<std::string, std::unique_ptr<StoredIndex>> slots_;

@@ -36,7 +36,11 @@ absl::StatusOr<std::vector<std::string>> StoredIndex::Verify(const Work& work) {
   {
     AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
     AKIN_ASSIGN_OR_RETURN(rows, file.ReadRows(work));
-    const absl::Status structure = file.CheckStructure();
+    AKIN_RETURN_IF_ERROR(LoadResolution(file, work));
+    AKIN_RETURN_IF_ERROR(file.CheckEntities(rows, resolution_));
+    // Entries that were damaged after they were read can be written again, like SQLite's own parts.
+    absl::Status structure = file.CheckEntries(work);
+    if (structure.ok()) structure = file.CheckStructure();
     if (structure.ok()) {
       if (Replay(file, work).ok()) return std::vector<std::string>();
       AKIN_ASSIGN_OR_RETURN(const IndexPointer index,
@@ -53,6 +57,8 @@ absl::StatusOr<std::vector<std::string>> StoredIndex::Verify(const Work& work) {
     drafts.manifest = file.manifest();
   }
   AKIN_RETURN_IF_ERROR(Build(drafts, std::move(rows), {}, work));
+  drafts.resolution = resolution_;
+  AKIN_RETURN_IF_ERROR(Finish(drafts, work));
   AKIN_RETURN_IF_ERROR(Install(drafts));
   return std::vector<std::string>{
       "The SQLite file was damaged, though every row was intact, and was written again."};
@@ -62,6 +68,8 @@ absl::Status StoredIndex::Drop() {
   const std::scoped_lock files_lock(files_mutex_);
   AKIN_RETURN_IF_ERROR(Remove(rows_));
   ++generation_;
+  resolution_ = {};
+  resolution_tally_ = {};
   {
     const std::scoped_lock lock(mutex_);
     deleter_.Adopt(std::exchange(state_, {}).version.index);
@@ -89,6 +97,7 @@ StoredIndex::State StoredIndex::state() const {
 void StoredIndex::Publish(const Manifest& manifest, IndexPointer index) {
   auto copy = std::make_shared<Manifest>(manifest);
   std::shared_ptr<const Manifest> shared = copy;
+  Resolution replaced;  // It is freed once the lock is.
   const std::scoped_lock lock(mutex_);
   // A file of release 0.1 has no kinds until its next change. Those of its loaded index stand in.
   const bool is_loaded = state_.version.number == manifest.version;
@@ -100,7 +109,8 @@ void StoredIndex::Publish(const Manifest& manifest, IndexPointer index) {
   if (index == nullptr) return;
   if (manifest.version != state_.version.number) state_.changed = Clock::now();
   if (index != state_.version.index) deleter_.Adopt(std::move(state_.version.index));
-  state_.version = {manifest.version, std::move(index)};
+  replaced = std::move(state_.version.resolution);
+  state_.version = {manifest.version, std::move(index), resolution_};
 }
 
 Work StoredIndex::Within(uint64_t generation, const Work& work) const {
@@ -124,11 +134,13 @@ absl::StatusOr<RowFile> StoredIndex::OpenRows() {
 absl::StatusOr<IndexVersion> StoredIndex::Load(RowFile& file, const Work& work) {
   if (akin::Exists(unchecked_)) {
     AKIN_RETURN_IF_ERROR(file.ReadRows(work).status());
+    AKIN_RETURN_IF_ERROR(file.CheckEntries(work));
     unlink(unchecked_.c_str());
   }
-  IndexVersion version = state().version;
-  if (version.index != nullptr && version.number == file.manifest().version) return version;
-  absl::StatusOr<IndexPointer> index = Replay(file, work);
+  AKIN_RETURN_IF_ERROR(LoadResolution(file, work));
+  const IndexVersion serving = state().version;
+  const bool is_in_step = serving.index != nullptr && serving.number == file.manifest().version;
+  absl::StatusOr<IndexPointer> index = is_in_step ? serving.index : Replay(file, work);
   if (!index.ok()) {
     AKIN_ASSIGN_OR_RETURN(Rows rows, file.ReadRows(work));
     index = Index::Build(file.manifest().definition, std::move(rows), work);
@@ -137,7 +149,7 @@ absl::StatusOr<IndexVersion> StoredIndex::Load(RowFile& file, const Work& work) 
     ReplaceTokens(**index, file.manifest().last_change).IgnoreError();
   }
   Publish(file.manifest(), *index);
-  return IndexVersion{file.manifest().version, *std::move(index)};
+  return IndexVersion{file.manifest().version, *std::move(index), resolution_};
 }
 
 absl::StatusOr<StoredIndex::IndexPointer> StoredIndex::Replay(RowFile& file,
@@ -148,8 +160,8 @@ absl::StatusOr<StoredIndex::IndexPointer> StoredIndex::Replay(RowFile& file,
   return CaughtUp(std::move(tokens.index), delta, file.manifest(), work);
 }
 
-absl::StatusOr<RowTally> StoredIndex::DraftTokens(AtomicFile& draft, const Index& index,
-                                                  uint64_t last_change) const {
+absl::StatusOr<TableTally> StoredIndex::DraftTokens(AtomicFile& draft, const Index& index,
+                                                    uint64_t last_change) const {
   AKIN_RETURN_IF_ERROR(draft.Open(folder_.native() + ".tokens", {.mode = AtomicFile::kPrivate}));
   return WriteTokenFile(draft, index, last_change);
 }

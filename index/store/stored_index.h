@@ -11,6 +11,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -51,6 +52,12 @@ class StoredIndex {
   absl::StatusOr<Manifest> Calibrate(
       const std::function<absl::StatusOr<Calibration>(const Index&)>& fit, const Work& work);
 
+  // -- stored_index_resolution.cc: what changes the Resolution alone.
+
+  absl::StatusOr<Decided> Decide(std::span<const Decision> decisions, bool forget_own_only,
+                                 const Work& work);
+  absl::Status Keep(const Definition& asked, std::span<const KeptAnswer> answers, const Work& work);
+
   // -- stored_index_compaction.cc
 
   // With fewer than `at_least` changes pending it does nothing, and gives the present version.
@@ -58,13 +65,16 @@ class StoredIndex {
   // Tells StoreOptions::on_failure if it fails.
   void CompactIfDue(const Work& work);
 
-  // -- stored_index_rebuilds.cc: what writes a new rows.db.
+  // -- stored_index_builds.cc and stored_index_rebuilds.cc: what writes a new rows.db.
 
   // ALREADY_EXISTS if the index does.
   absl::Status RequireAbsent() const;
-  // Takes the definition, the source and the least version from `manifest`.
-  absl::StatusOr<Manifest> Put(Manifest manifest, Rows rows, bool replace, const OnStage& on_stage,
-                               const Work& work);
+  // These three take the definition, the source and the least version from `manifest`.
+  absl::StatusOr<Manifest> Create(Manifest manifest, Rows rows, const OnStage& on_stage,
+                                  const Work& work);
+  absl::StatusOr<Manifest> Replace(Manifest manifest, Rows rows, const Work& work);
+  absl::StatusOr<Manifest> Restore(Manifest manifest, Rows rows, const Resolution& resolution,
+                                   bool replace, const Work& work);
   absl::Status BeginRebuild();
   absl::StatusOr<Manifest> Rebuild(RebuildPlan plan, const Work& work);
   void EndRebuild();
@@ -97,18 +107,21 @@ class StoredIndex {
     PendingEdits pending;
   };
 
-  // The files of the next version, and its index.
+  // The files of the next version, and what they hold.
   struct Drafts {
     AtomicFile rows;
     AtomicFile tokens;
     Manifest manifest;
     IndexPointer index;
+    // `rows` has none of its entries until Finish().
+    Resolution resolution;
   };
 
-  // The effect of some edits: the rows that change, and the index afterwards.
+  // The effect of some edits: the rows that change, and the index and its resolution afterwards.
   struct Step {
     std::vector<RowChange> changes;
     IndexPointer index;
+    Resolved resolved;
   };
 
   // The effect of a batch, before it is stored.
@@ -119,7 +132,7 @@ class StoredIndex {
     Applied applied;
   };
 
-  static absl::StatusOr<Step> Prepare(RowFile& file, const IndexPointer& index, const Edits& edits,
+  static absl::StatusOr<Step> Prepare(RowFile& file, const IndexVersion& old, const Edits& edits,
                                       const Work& work);
   static absl::StatusOr<IndexPointer> Changed(IndexPointer index, const Delta& delta,
                                               const Work& work);
@@ -127,15 +140,24 @@ class StoredIndex {
   // change, and may find others when several are made as one. The manifest's then win.
   static absl::StatusOr<IndexPointer> CaughtUp(IndexPointer index, const Delta& delta,
                                                const Manifest& manifest, const Work& work);
+  // Whether the entities of `definition`, if it has any, would be the same with `calibration`.
+  static bool GroupsAlike(const Definition& definition, const Calibration& calibration);
   static absl::Status CheckShrinking(const Manifest& manifest, const Rows& table, bool force);
 
   // New files are written beside the index's folder, which may not exist yet.
   absl::Status Build(Drafts& drafts, Rows rows, const OnStage& on_stage, const Work& work) const;
-  absl::StatusOr<RowTally> DraftTokens(AtomicFile& draft, const Index& index,
-                                       uint64_t last_change) const;
+  // The same, and groups the rows as for a new index.
+  absl::Status BuildAndGroup(Drafts& drafts, Rows rows, const OnStage& on_stage,
+                             const Work& work) const;
+  // Makes in the drafts the changes that an index with the definition `from` has taken.
+  static absl::Status CatchUp(Drafts& drafts, const Edits& edits, const Definition& from,
+                              const Work& work);
+  // Stores the drafts' resolution, and their manifest as it now is.
+  static absl::Status Finish(Drafts& drafts, const Work& work);
+  absl::StatusOr<TableTally> DraftTokens(AtomicFile& draft, const Index& index,
+                                         uint64_t last_change) const;
 
   State state() const;
-  void Publish(const Manifest& manifest, IndexPointer index = nullptr);
   uint64_t CompactionThreshold(const Manifest& manifest) const;
   // Returns once compaction is not far behind.
   absl::Status AwaitCompaction(const Work& work);
@@ -147,6 +169,19 @@ class StoredIndex {
 
   // The caller of these holds `files_mutex_`.
   absl::StatusOr<RowFile> OpenRows();
+  // An `index` serves together with `resolution_`, which must be that of `manifest` by then.
+  void Publish(const Manifest& manifest, IndexPointer index = nullptr);
+  // Makes `resolution_` that of `file`.
+  absl::Status LoadResolution(RowFile& file, const Work& work);
+  // It works on a damaged file if `resolution_` is still in step.
+  absl::StatusOr<Resolution> PresentResolution(const Work& work);
+  // The same, for a new build with the definition `next` to take over. FAILED_PRECONDITION if ids
+  // or decisions would not fit that.
+  absl::StatusOr<Resolution> ResolutionFor(const Definition& next, const Work& work);
+  // Numbers the drafts as the next version, and gives their groups the present ids and decisions.
+  absl::Status TakeOver(Drafts& drafts, const Work& work);
+  void NumberAfterPresent(Manifest& next) const;
+  absl::Status StartRebuild();
   // Makes the version that serves that of `file`.
   absl::StatusOr<IndexVersion> Load(RowFile& file, const Work& work);
   absl::StatusOr<IndexPointer> Replay(RowFile& file, const Work& work) const;
@@ -170,13 +205,16 @@ class StoredIndex {
 
   // The locks, in the order in which they are taken. The first is held throughout a compaction.
   std::mutex compacting_;
-  // Held while the files are open or change. It guards `rebuilding_`, but whoever began the rebuild
-  // may read its generation and its start.
+  // Held while the files are open or change. It guards the resolution and `rebuilding_`, but
+  // whoever began the rebuild may read its generation and its start.
   std::mutex files_mutex_;
   // Guards `state_`, and is never held for long.
   mutable std::mutex mutex_;
 
   State state_;
+  // The last that was read or written, and its entries. Keep() changes it within one version.
+  Resolution resolution_;
+  TableTally resolution_tally_;
   std::optional<Rebuilding> rebuilding_;
   // Grows, under `files_mutex_`, whenever rows.db is replaced or removed.
   std::atomic<uint64_t> generation_ = 0;

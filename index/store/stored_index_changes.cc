@@ -1,6 +1,7 @@
 #include <cmath>
 #include <utility>
 
+#include "absl/cleanup/cleanup.h"
 #include "base/shrinking.h"
 #include "base/status.h"
 #include "index/store/stored_index.h"
@@ -26,15 +27,21 @@ absl::StatusOr<Applied> StoredIndex::Apply(const Batch& batch, const Work& work)
   files_lock.unlock();
   AKIN_RETURN_IF_ERROR(status);
   proposal.applied.manifest = *now.manifest;
-  if (access_ == StoreAccess::kWrite) CompactIfDue(work);
+  if (access_ != StoreAccess::kServe) CompactIfDue(work);
   return std::move(proposal.applied);
 }
 
 absl::StatusOr<IndexVersion> StoredIndex::Preview(const Batch& batch, const Work& work) {
   const std::scoped_lock files_lock(files_mutex_);
   AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
+  if (file.manifest().definition.entities) {
+    return Error(StatusCode::kFailedPrecondition,
+                 "the index \"{}\" has entities, whose ids must be stored before they are shown.",
+                 name_);
+  }
   AKIN_ASSIGN_OR_RETURN(const Proposal proposal, Propose(file, batch, work));
-  return IndexVersion{proposal.applied.manifest.version, proposal.step.index};
+  return IndexVersion{proposal.applied.manifest.version, proposal.step.index,
+                      proposal.step.resolved.resolution};
 }
 
 absl::StatusOr<StoredIndex::Proposal> StoredIndex::Propose(RowFile& file, const Batch& batch,
@@ -58,7 +65,7 @@ absl::StatusOr<StoredIndex::Proposal> StoredIndex::Propose(RowFile& file, const 
   } else {
     AKIN_ASSIGN_OR_RETURN(edits, EditsFor(definition, upserts, batch.removals));
   }
-  absl::StatusOr<Step> step = Prepare(file, old.index, edits, work);
+  absl::StatusOr<Step> step = Prepare(file, old, edits, work);
   if (absl::IsInvalidArgument(step.status())) {
     // That error numbers a bad row among the changed rows. This one gives the caller's row number.
     AKIN_RETURN_IF_ERROR(Index::Build(definition, upserts, work).status());
@@ -80,11 +87,14 @@ absl::StatusOr<StoredIndex::Proposal> StoredIndex::Propose(RowFile& file, const 
 
 absl::Status StoredIndex::Commit(RowFile file, const Step& step, Manifest& next) {
   next.definition.profiles = step.index->definition().profiles;
-  if (next.version == file.manifest().version && next.source == file.manifest().source) {
+  if (next.version == file.manifest().version && next.source == file.manifest().source &&
+      step.resolved.entries.empty()) {
     return Sync(folder_);  // This may be the retry of a commit that failed only to do that.
   }
-  absl::Status status = file.Commit(step.changes, next);
+  absl::Status status = file.Commit(step.changes, &step.resolved, next);
   if (status.ok()) {
+    resolution_ = step.resolved.resolution;
+    resolution_tally_ = file.manifest().entries();
     Publish(file.manifest(), step.index);
     return status;
   }
@@ -94,16 +104,19 @@ absl::Status StoredIndex::Commit(RowFile file, const Step& step, Manifest& next)
   return status;
 }
 
-absl::StatusOr<StoredIndex::Step> StoredIndex::Prepare(RowFile& file, const IndexPointer& index,
+absl::StatusOr<StoredIndex::Step> StoredIndex::Prepare(RowFile& file, const IndexVersion& old,
                                                        const Edits& edits, const Work& work) {
-  Step step;
+  Step step{.index = old.index, .resolved = {old.resolution}};
   AKIN_ASSIGN_OR_RETURN(step.changes, file.Compare(edits, work));
+  if (step.changes.empty()) return step;
   Delta delta;
   for (const RowChange& change : step.changes) {
     if (!change.before.empty()) delta.removed.Add(Row(change.before));
     if (!change.after.empty()) delta.added.Add(Row(change.after));
   }
-  AKIN_ASSIGN_OR_RETURN(step.index, Changed(index, delta, work));
+  AKIN_ASSIGN_OR_RETURN(step.index, Changed(old.index, delta, work));
+  AKIN_ASSIGN_OR_RETURN(step.resolved, old.resolution.Change(*step.index, delta.removed,
+                                                             delta.added, old.number + 1, work));
   return step;
 }
 
@@ -145,7 +158,7 @@ absl::StatusOr<Manifest> StoredIndex::Calibrate(
     // JSON has no such numbers, so storing one would make the index unreadable.
     if (!std::isfinite(weight)) return Invalid("the fit gave \"{}\" no finite weight.", signal);
   }
-  const std::scoped_lock files_lock(files_mutex_);
+  std::unique_lock files_lock(files_mutex_);
   AKIN_ASSIGN_OR_RETURN(RowFile file, OpenRows());
   if (generation != generation_) {
     return Error(StatusCode::kAborted,
@@ -156,11 +169,20 @@ absl::StatusOr<Manifest> StoredIndex::Calibrate(
     return Error(StatusCode::kAborted,
                  "another call tuned the index \"{}\" meanwhile. Tune it again.", name_);
   }
+  if (!GroupsAlike(file.manifest().definition, calibration)) {
+    file.Close();
+    AKIN_RETURN_IF_ERROR(StartRebuild());
+    files_lock.unlock();
+    const absl::Cleanup end = [this] { EndRebuild(); };
+    return Rebuild({.calibration = calibration}, work);
+  }
   AKIN_ASSIGN_OR_RETURN(const IndexVersion old, Load(file, work));
   Manifest next = file.manifest();
   next.definition.calibration = calibration;
   ++next.version;
-  AKIN_RETURN_IF_ERROR(Commit(std::move(file), {.index = old.index->With(calibration)}, next));
+  AKIN_RETURN_IF_ERROR(Commit(std::move(file),
+                              {.index = old.index->With(calibration), .resolved = {old.resolution}},
+                              next));
   return next;
 }
 

@@ -73,7 +73,7 @@ absl::StatusOr<IndexVersion> StoredIndex::CompactOnce(const Work& work, uint64_t
     AKIN_ASSIGN_OR_RETURN(compact.index, compact.index->Compact(work));
   }
   AtomicFile tokens;
-  const absl::StatusOr<RowTally> tally = DraftTokens(tokens, *compact.index, start.last_change);
+  const absl::StatusOr<TableTally> tally = DraftTokens(tokens, *compact.index, start.last_change);
   {
     const std::scoped_lock lock(mutex_);
     state_.compaction_took = Clock::now() - began;
@@ -95,7 +95,8 @@ absl::StatusOr<IndexVersion> StoredIndex::CompactOnce(const Work& work, uint64_t
   AKIN_ASSIGN_OR_RETURN(
       const IndexPointer index,
       CaughtUp(compact.index->With(now.definition.calibration), delta, next, work));
-  if (has_new_kinds) AKIN_RETURN_IF_ERROR(file.Commit({}, next));
+  AKIN_RETURN_IF_ERROR(LoadResolution(file, work));
+  if (has_new_kinds) AKIN_RETURN_IF_ERROR(file.Commit({}, nullptr, next));
   Publish(file.manifest(), index);
   if (has_new_kinds) {
     AKIN_ASSIGN_OR_RETURN(file, OpenRows());  // The commit has ended its transaction.

@@ -28,7 +28,7 @@ struct Header {
   // Another ICU may normalise a text differently, and then not find the old tokens.
   std::array<uint8_t, U_MAX_VERSION_LENGTH> icu_version{};
   uint64_t definition_checksum = 0;
-  RowTally tally;
+  TableTally tally;
   uint64_t last_change = 0;
   uint64_t image_size = 0;
   // Of the image, of the profiles that follow it, and then of this header with a zero here.
@@ -38,7 +38,7 @@ struct Header {
 };
 static_assert(sizeof(Header) == 64, "The image that follows must be aligned to 64 bytes.");
 
-Header HeaderFor(Definition definition, RowTally tally, uint64_t last_change, const Pieces& image,
+Header HeaderFor(Definition definition, TableTally tally, uint64_t last_change, const Pieces& image,
                  std::string_view profiles) {
   definition.calibration.clear();  // The image does not depend on it.
   definition.profiles.clear();     // The file has its own.
@@ -62,11 +62,13 @@ Header HeaderFor(Definition definition, RowTally tally, uint64_t last_change, co
 
 }  // namespace
 
-absl::StatusOr<RowTally> WriteTokenFile(AtomicFile& file, const Index& index,
-                                        uint64_t last_change) {
-  RowTally tally;
+absl::StatusOr<TableTally> WriteTokenFile(AtomicFile& file, const Index& index,
+                                          uint64_t last_change) {
+  TableTally tally;
   KeyReader key_of(index.definition());
-  for (size_t i = 0; i < index.size(); ++i) tally.Add(key_of(index.row(i)), index.row(i));
+  for (size_t i = 0; i < index.size(); ++i) {
+    tally.Add(key_of(index.row(i)), index.row(i).packed());
+  }
   Pieces pieces = index.Image();
   const std::string profiles = ToJson(index.definition().profiles);
   const Header header = HeaderFor(index.definition(), tally, last_change, pieces, profiles);

@@ -17,14 +17,15 @@ namespace akin {
 struct TokenFile {
   std::shared_ptr<const Index> index;
   // Of its rows.
-  RowTally tally;
+  TableTally tally;
   // The number of the last logged change that it includes.
   uint64_t last_change = 0;
 };
 
 // `index` has nothing pending. Gives the tally of its rows. It does not sync: a torn file fails its
 // checksum, and is built again.
-absl::StatusOr<RowTally> WriteTokenFile(AtomicFile& file, const Index& index, uint64_t last_change);
+absl::StatusOr<TableTally> WriteTokenFile(AtomicFile& file, const Index& index,
+                                          uint64_t last_change);
 
 // Maps the file into memory, or with `copy` reads it. Fails if it is missing or damaged, or was
 // made with other options, by another version of the engine or with another ICU. The index has

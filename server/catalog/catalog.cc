@@ -47,6 +47,7 @@ absl::StatusOr<std::unique_ptr<IndexCatalog>> IndexCatalog::Open(CatalogOptions 
   const File handover = options.access == Store::Access::kRead
                             ? LockHandover(options.data_dir).value_or(nullptr)
                             : nullptr;
+  options.store.replica = options.replica;
   AKIN_ASSIGN_OR_RETURN(auto store, Store::Open(options.data_dir, options.access, options.store));
   std::unique_ptr<IndexCatalog> catalog(new IndexCatalog(std::move(options), std::move(store)));
   if (catalog->options_.access != Store::Access::kServe) return catalog;
@@ -129,6 +130,7 @@ absl::StatusOr<v1::Index> IndexCatalog::Describe(const std::string& name, const 
     if (const absl::StatusOr<Store::Version> version = CatchUp(entry, work); version.ok()) {
       manifest->version = version->number;
       manifest->row_count = version->index->size();
+      manifest->entity_count = version->resolution.entity_count();
       manifest->definition.profiles = version->index->definition().profiles;
     }
   }
@@ -147,6 +149,18 @@ absl::Status IndexCatalog::Change(const std::string& name,
   absl::Status status = change(entry.index);
   if (options_.access == Store::Access::kServe) UpdateWorker(entry);
   return status;
+}
+
+absl::StatusOr<Decided> IndexCatalog::Decide(const std::string& name,
+                                             std::span<const Decision> decisions,
+                                             bool forget_own_only, const Work& work) {
+  AKIN_RETURN_IF_ERROR(Get(name, work).status());
+  return store_->Decide(name, decisions, forget_own_only, work);
+}
+
+absl::Status IndexCatalog::Keep(const std::string& name, const Definition& asked,
+                                std::span<const KeptAnswer> answers, const Work& work) {
+  return store_->Keep(name, asked, answers, work);  // The lookup has caught up.
 }
 
 absl::Status IndexCatalog::OpenScratchFile(AtomicFile& file) const {

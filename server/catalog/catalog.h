@@ -32,8 +32,7 @@ struct CatalogOptions {
   // With kServe, it works in the background, and callers can only name sources.
   Store::Access access = Store::Access::kServe;
   StoreOptions store;
-  // Other servers answer for the same indexes, from copies of their own. Entities, decisions and
-  // kept answers would differ between them, and so are refused.
+  // Sets StoreOptions::replica.
   bool replica = false;
   // From the server's configuration. Each has a `table`, with its password if it needs one.
   std::map<std::string, v1::Source> sources;
@@ -82,8 +81,7 @@ class IndexCatalog {
   absl::Status Change(const std::string& name,
                       absl::FunctionRef<absl::Status(ManagedIndex&)> change);
 
-  // As Store's, but a replica refuses them, and outside a server a maintained index first catches
-  // up with its table.
+  // As Store's, but outside a server a maintained index first catches up with its table.
   absl::StatusOr<Decided> Decide(const std::string& name, std::span<const Decision> decisions,
                                  bool forget_own_only, const Work& work = {});
   absl::Status Keep(const std::string& name, const Definition& asked,

@@ -77,7 +77,7 @@ class ManagedIndex {
   // Catches up or syncs, if that is due. CANCELLED if a caller has or wants the source lock.
   absl::Status SyncIfDue(const Work& work);
   // For a store that cannot be written: the version that SyncIfDue() would make of a maintained
-  // index.
+  // index. One with entities does store it, and fails if another process is using the directory.
   absl::StatusOr<Store::Version> Preview(const Work& work);
   // Whether SyncIfDue() would have anything to store of what Preview() saw.
   bool previewed_changes() const { return previewed_changes_; }
@@ -127,6 +127,7 @@ class ManagedIndex {
                                       bool force, const TaskContext& task);
   absl::Status CatchUp(Manifest manifest, const Work& work);
   absl::StatusOr<Store::Version> BuildPreview(const Manifest& manifest, const Work& work);
+  absl::StatusOr<Store::Version> CatchUpAsWriter(const Manifest& manifest, const Work& work);
 
   const CatalogContext context_;
   const std::string name_;

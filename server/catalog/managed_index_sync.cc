@@ -2,6 +2,7 @@
 
 #include "base/out_of_memory.h"
 #include "base/status.h"
+#include "server/catalog/directory.h"
 #include "server/catalog/managed_index.h"
 
 namespace akin {
@@ -104,7 +105,8 @@ absl::StatusOr<Store::Version> ManagedIndex::Preview(const Work& work) {
       return preview_->first;
     }
   }
-  absl::StatusOr<Store::Version> version = BuildPreview(manifest, work);
+  absl::StatusOr<Store::Version> version =
+      manifest.definition.entities ? CatchUpAsWriter(manifest, work) : BuildPreview(manifest, work);
   if (!version.ok() && !absl::IsCancelled(version.status())) {
     sync_status_.MarkFailed(version.status());
   }
@@ -129,6 +131,21 @@ absl::StatusOr<Store::Version> ManagedIndex::BuildPreview(const Manifest& manife
   preview_->second.source = *update->batch.source;
   sync_status_.MarkSynced(update->checkpoint);
   return version;
+}
+
+absl::StatusOr<Store::Version> ManagedIndex::CatchUpAsWriter(const Manifest& manifest,
+                                                             const Work& work) {
+  const absl::StatusOr<Update> since = feed_.Changes(manifest, 1, work);
+  if (!absl::IsOutOfRange(since.status())) AKIN_RETURN_IF_ERROR(since.status());
+  if (since.ok() && !AdvancesPosition(*since, manifest)) {
+    sync_status_.MarkSynced(since->checkpoint);
+  } else {
+    AKIN_ASSIGN_OR_RETURN(const File handover, LockHandover(context_.data_dir));
+    const absl::Status stored = context_.store.AsWriter([&] { return CatchUp(manifest, work); });
+    previewed_changes_ = !stored.ok();
+    AKIN_RETURN_IF_ERROR(stored);
+  }
+  return context_.store.Get(name_, work);
 }
 
 }  // namespace akin

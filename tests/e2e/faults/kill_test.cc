@@ -4,7 +4,6 @@
 #include <atomic>
 #include <chrono>
 #include <csignal>
-#include <cstdlib>
 #include <functional>
 #include <thread>
 #include <vector>
@@ -16,14 +15,7 @@
 namespace akin {
 namespace {
 
-constexpr int kKillsPerTest = 100;
 constexpr int kKillsBeforeAiming = 10;
-
-// The sanitizer run asks for fewer, since its server is slow to start.
-int LeastKills() {
-  const char* kills = std::getenv("AKIN_TEST_KILLS");
-  return kills == nullptr ? kKillsPerTest : std::stoi(kills);
-}
 
 // The parameter is the number of rows that never change. An index of over 1,000 keeps its changes
 // apart until it is compacted; a smaller one is quick enough for kills to land in every step.

@@ -1,6 +1,7 @@
 #include "tests/e2e/faults/ledger.h"
 
 #include <array>
+#include <cstdlib>
 #include <string_view>
 #include <vector>
 
@@ -21,6 +22,11 @@ v1::ChangeRowsRequest::Start ChangeOf(const std::string& index) {
 }
 
 }  // namespace
+
+int LeastKills() {
+  const char* kills = std::getenv("AKIN_TEST_KILLS");
+  return kills == nullptr ? kKillsPerTest : std::stoi(kills);
+}
 
 std::string NameFrom(unsigned seed) {
   std::minstd_rand random(seed + 1);
@@ -48,12 +54,14 @@ RowSource RowsOf(const Table& table) {
   };
 }
 
-absl::Status CreateIndex(const Client& client, const std::string& index, const Table& table) {
+absl::Status CreateIndex(const Client& client, const std::string& index, const Table& table,
+                         bool entities) {
   v1::CreateIndexRequest::Start start;
   start.set_name(index);
   v1::Definition& definition = *start.mutable_definition();
   *definition.mutable_header() = ChangeOf(index).header();
   definition.set_key("id");
+  definition.set_entities(entities);
   definition.add_columns()->set_name("name");
   return client.admin().CreateIndex(start, RowsOf(table)).status();
 }
@@ -65,8 +73,9 @@ absl::Status RebuildIndex(const Client& client, const std::string& index, const 
   return client.admin().RebuildIndex(start, table ? RowsOf(*table) : RowSource()).status();
 }
 
-absl::Status Upsert(const Client& client, const std::string& index, const Table& table) {
-  return client.admin().ChangeRows(ChangeOf(index), RowsOf(table)).status();
+absl::Status Upsert(const Client& client, const std::string& index, const Table& table,
+                    const std::vector<std::string>& removals) {
+  return client.admin().ChangeRows(ChangeOf(index), RowsOf(table), removals).status();
 }
 
 absl::StatusOr<Found> Find(const Client& client, const std::string& index,

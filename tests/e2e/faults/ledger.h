@@ -7,6 +7,7 @@
 #include <map>
 #include <random>
 #include <string>
+#include <vector>
 
 #include "client/client.h"
 
@@ -15,6 +16,10 @@ namespace akin {
 // Names by key.
 using Table = std::map<std::string, std::string>;
 
+inline constexpr int kKillsPerTest = 100;
+// The sanitizer run asks for fewer, since its server is slow to start.
+int LeastKills();
+
 // Equal seeds give equal names.
 std::string NameFrom(unsigned seed);
 // The keys are "0", "1"...
@@ -22,11 +27,13 @@ Table Invent(int count);
 // `table` must outlive it.
 RowSource RowsOf(const Table& table);
 
-absl::Status CreateIndex(const Client& client, const std::string& index, const Table& table);
+absl::Status CreateIndex(const Client& client, const std::string& index, const Table& table,
+                         bool entities = false);
 // From the stored rows, if `table` is null.
 absl::Status RebuildIndex(const Client& client, const std::string& index,
                           const Table* table = nullptr);
-absl::Status Upsert(const Client& client, const std::string& index, const Table& table);
+absl::Status Upsert(const Client& client, const std::string& index, const Table& table,
+                    const std::vector<std::string>& removals = {});
 
 struct Found {
   // Empty if nothing matches.

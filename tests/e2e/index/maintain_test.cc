@@ -1,10 +1,14 @@
 // Indexes that follow a table, in SQLite and in PostgreSQL.
 
+#include <dirent.h>
+#include <sys/file.h>
+
 #include <atomic>
 #include <chrono>
 #include <csignal>
 #include <filesystem>
 #include <list>
+#include <memory>
 #include <thread>
 
 #include "tests/e2e/index/aviary.h"
@@ -52,6 +56,24 @@ TEST_P(Maintain, TheEmbeddedServiceCatchesUpBeforeItAnswers) {
   database_.Run("ALTER TABLE flown RENAME TO birds");
   database_.Run(postgres() ? "TRUNCATE birds" : "DELETE FROM birds");
   EXPECT_EQ(Birds(), "");
+}
+
+TEST_P(Maintain, AReaderShowsOnlyIdsThatItHasStored) {
+  Index("rebuild birds --entities");
+  database_.Run("INSERT INTO birds VALUES ('5', 'Plover')");
+  const std::string entities = std::string("entities birds") + kHere;
+  {
+    // Another reader has the directory.
+    const std::unique_ptr<DIR, int (*)(DIR*)> data(opendir(folder_.Path("data").c_str()), closedir);
+    ASSERT_EQ(flock(dirfd(data.get()), LOCK_SH), 0);
+    const Outcome stale = Try(entities);
+    EXPECT_THAT(stale.out, testing::AllOf(HasSubstr("Tern"), testing::Not(HasSubstr("Plover"))));
+    EXPECT_THAT(stale.err, HasSubstr("\"birds\" is out of step"));
+  }
+  const std::string shown = Akin(entities);
+  EXPECT_THAT(shown, HasSubstr("Plover"));
+  database_.Run("INSERT INTO birds VALUES ('4', 'Avocet')");
+  EXPECT_THAT(Akin(entities), testing::AllOf(testing::StartsWith(shown), HasSubstr("Avocet")));
 }
 
 TEST_P(Maintain, SeveralEmbeddedLookupsAllCatchUp) {

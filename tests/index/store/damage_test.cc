@@ -1,5 +1,6 @@
 // Damage is repaired or reported, and never served.
 
+#include <array>
 #include <filesystem>
 #include <numeric>
 #include <random>
@@ -99,6 +100,7 @@ TEST_F(DamageTest, AServerIsOutOfReachOfItsTokenFile) {
 TEST_F(DamageTest, WhatTheRowsCanRepairIsRepaired) {
   for (const char* sql : {"UPDATE changes SET new_cells = replace(new_cells, 'Paper', 'Piper')",
                           "DELETE FROM changes WHERE number = 2", "DROP TABLE changes",
+                          "DROP TABLE entries", "PRAGMA user_version = 1",
                           ("UPDATE changes SET number = 99 WHERE number = 1; "
                            "INSERT INTO changes VALUES (100, NULL, 'x')"),
                           "ALTER TABLE changes RENAME old_cells TO odd_cells",
@@ -141,9 +143,11 @@ TEST_F(DamageTest, ADamagedRowIsReportedAndARebuildRecoversItFromTheTokenFile) {
 
 TEST_F(DamageTest, ADamagedManifestStopsOnlyItsOwnIndex) {
   ASSERT_THAT(store_->Create("other", Firms(), {{"9", "Tern Freight"}}), IsOk());
-  for (const char* sql : {"UPDATE manifest SET definition = replace(definition, 'false', 'true')",
-                          "UPDATE manifest SET version = 7", "UPDATE manifest SET position = 'x'",
-                          "UPDATE manifest SET compacted = 1", "DELETE FROM manifest"}) {
+  for (const char* sql :
+       {"UPDATE manifest SET definition = replace(definition, 'false', 'true')",
+        "UPDATE manifest SET version = 7", "UPDATE manifest SET position = 'x'",
+        "UPDATE manifest SET compacted = 1", "UPDATE manifest SET entry_total = 1",
+        "UPDATE manifest SET decision_count = 1", "DELETE FROM manifest"}) {
     Install(rows_, tokens_);
     Tamper(sql);
     EXPECT_TRUE(Reported(store_->Get("firms").status())) << sql;
@@ -153,7 +157,7 @@ TEST_F(DamageTest, ADamagedManifestStopsOnlyItsOwnIndex) {
 }
 
 TEST_F(DamageTest, ANewerFormatIsNotDamage) {
-  Tamper("PRAGMA user_version = 2; UPDATE manifest SET checksum = checksum + 1");
+  Tamper("PRAGMA user_version = 3; UPDATE manifest SET checksum = checksum + 1");
   Reopen();
   EXPECT_THAT(store_->Get("firms"), Fails(StatusCode::kFailedPrecondition, "Use a newer akin"));
 }
@@ -222,6 +226,87 @@ TEST_F(DamageTest, AnUnfinishedCommitWithATruncatedJournalIsReported) {
   }
   ASSERT_THAT(Rebuild(), IsOk());
   EXPECT_EQ(Contents(), table_);
+}
+
+class EntryDamageTest : public DamageTest {
+ protected:
+  void SetUp() override {
+    ASSERT_THAT(store_->Create("firms", GroupedFirms(), RowsOf(table_)), IsOk());
+    ASSERT_THAT(Decide(Decision::Type::kSame, "1", "2"), IsOk());
+    ids_ = IdsOf(Get());
+    rows_ = folder_.Read(kRows);
+    tokens_ = folder_.Read(kTokens);
+  }
+
+  void ExpectWhole() {
+    EXPECT_EQ(IdsOf(Get()), ids_);
+    EXPECT_EQ(Get().resolution.Decisions().size(), 1);
+  }
+
+  static constexpr auto kDamages = std::to_array<const char*>(
+      {"DELETE FROM entries WHERE key = (SELECT max(key) FROM entries)",
+       "DELETE FROM entries WHERE instr(cells, CAST('test' AS BLOB))",
+       "UPDATE entries SET cells = x'01' WHERE instr(cells, CAST('test' AS BLOB))",
+       "INSERT INTO entries VALUES (x'ff', x'01', x'', 0)", "DELETE FROM entries",
+       "DROP TABLE entries"});
+
+  Ids ids_;
+};
+
+TEST_F(EntryDamageTest, IsReportedAndOnlyABackupMendsIt) {
+  const std::string backup = BackUp();
+  for (const char* sql : kDamages) {
+    SCOPED_TRACE(sql);
+    Install(rows_, tokens_);
+    Tamper(sql);
+    EXPECT_THAT(store_->Get("firms"), Fails(StatusCode::kDataLoss, "Restore the index"));
+    EXPECT_TRUE(Reported(store_->Verify("firms").status()));
+    EXPECT_TRUE(Reported(store_->Backup("firms").status()));
+    EXPECT_TRUE(Reported(Rebuild().status()));
+    EXPECT_THAT(store_->Restore("copy", folder_.Path(kRows), false),
+                Fails(StatusCode::kDataLoss, "not a backup"));
+    ASSERT_THAT(store_->Restore("firms", backup, true), IsOk());
+    ExpectWhole();
+  }
+}
+
+TEST_F(EntryDamageTest, IsRepairedFromAVersionThatServes) {
+  for (const char* sql : kDamages) {
+    SCOPED_TRACE(sql);
+    Install(rows_, tokens_);
+    ExpectWhole();
+    Tamper(sql);
+    EXPECT_EQ(store_->Verify("firms").value().size(), 1);
+    Reopen();
+    ExpectWhole();
+  }
+}
+
+TEST_F(EntryDamageTest, ALostDecisionIsNotTakenForForgotten) {
+  Tamper(kDamages[1]);
+  EXPECT_TRUE(Reported(Decide(Decision::Type::kForget, "1", "2").status()));
+  ExpectWhole();
+}
+
+TEST_F(EntryDamageTest, AFlippedBitIsNeverServed) {
+  std::mt19937 random(2);
+  // The entries' table was made last, and its one page is the last.
+  const size_t page = rows_.size() - kPageSize;
+  int reported = 0;
+  for (int flips = 0; flips < 100;) {
+    const size_t byte = page + (flips < 16 ? flips : random() % kPageSize);
+    if (flips >= 16 && rows_[byte] == 0) continue;
+    ++flips;
+    std::string rows = rows_;
+    rows[byte] ^= 1 << random() % 8;
+    Install(rows, tokens_);
+    if (Reported(store_->Get("firms").status())) {
+      ++reported;
+    } else {
+      ExpectWhole();
+    }
+  }
+  EXPECT_GT(reported, 50);
 }
 
 }  // namespace

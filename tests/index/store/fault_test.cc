@@ -16,13 +16,25 @@ using absl::StatusCode;
 using ::testing::AnyOf;
 using ::testing::IsEmpty;
 
-enum class Operation : uint8_t { kCreate, kUpsert, kCompact, kRebuild, kRestore, kDrop };
+enum class Operation : uint8_t {
+  kCreate,
+  kUpsert,
+  kDecide,
+  kUpgrade,
+  kCompact,
+  kRebuild,
+  kRestore,
+  kDrop
+};
 
-// The rows, with the source's position under a key of its own. Empty if there is no index.
+// The rows with their entities, and the rest under keys of its own. Empty if there is no index.
 Table StateOf(Store& store) {
   const absl::StatusOr<Store::Version> version = store.Get("firms");
   if (absl::IsNotFound(version.status())) return {};
   Table state = ContentsOf(version.value());
+  for (const auto& [key, entity] : IdsOf(*version)) state[key] += " in " + std::to_string(entity);
+  state["events"] = std::to_string(LogOf(*version).size());
+  state["decisions"] = std::to_string(version->resolution.Decisions().size());
   state["position"] = store.Describe("firms").value().source.position;
   return state;
 }
@@ -35,7 +47,12 @@ class FaultTest : public StoreFixture {
     fs::remove_all(folder_.Path("indexes"));
     Reopen();
     if (operation == Operation::kCreate) return;
-    Create(Invent(6));
+    if (operation == Operation::kUpgrade) {
+      InstallFixture("format-1.db");
+      ASSERT_THAT(store_->Get("firms"), IsOk());  // It writes the token file.
+      return;
+    }
+    ASSERT_THAT(store_->Create("firms", GroupedFirms(), RowsOf(Invent(6))), IsOk());
     if (operation == Operation::kRestore) BackUp();
     ASSERT_THAT(store_->Apply("firms", BatchOf(Invent(2, 1), {"5"})), IsOk());
   }
@@ -46,12 +63,19 @@ class FaultTest : public StoreFixture {
     switch (operation) {
       case Operation::kCreate:
         return [=, this] {
-          return store_->Create("firms", Firms(), {{"1", "a"}}, {}, source).status();
+          return store_->Create("firms", GroupedFirms(), {{"1", "a"}}, {}, source).status();
         };
       case Operation::kUpsert:
         return [=, this] {
           return store_->Apply("firms", {{}, {{"1", "a"}, {"9", "b"}}, {"2"}, false, false, source})
               .status();
+        };
+      case Operation::kDecide:
+        return [this] { return Decide(Decision::Type::kSame, "1", "3").status(); };
+      case Operation::kUpgrade:
+        return [this] {
+          const Decision decision{Decision::Type::kSame, "", {"birds", "Ely"}, "1"};
+          return store_->Decide("firms", {&decision, 1}, false).status();
         };
       case Operation::kCompact:
         return [this] { return store_->Compact("firms").status(); };
@@ -134,8 +158,9 @@ TEST_P(EachOperationTest, LeavesTheOldVersionOrTheNew) {
 
 INSTANTIATE_TEST_SUITE_P(
     Faults, EachOperationTest,
-    testing::Combine(testing::Values(Operation::kCreate, Operation::kUpsert, Operation::kCompact,
-                                     Operation::kRebuild, Operation::kRestore, Operation::kDrop),
+    testing::Combine(testing::Values(Operation::kCreate, Operation::kUpsert, Operation::kDecide,
+                                     Operation::kUpgrade, Operation::kCompact, Operation::kRebuild,
+                                     Operation::kRestore, Operation::kDrop),
                      testing::Values(Fault::kGlitch, Fault::kFull, Fault::kDeath)));
 
 TEST_F(FaultTest, AFullDiskStopsChangesButNotAStartOrALookup) {

@@ -1,5 +1,6 @@
 #include "tests/index/store/firms.h"
 
+#include <filesystem>
 #include <random>
 #include <utility>
 
@@ -9,6 +10,12 @@
 namespace akin {
 
 Definition Firms() { return {.header = {"id", "name"}, .key = "id", .columns = {{"name"}}}; }
+
+Definition GroupedFirms() {
+  Definition definition = Firms();
+  definition.entities = true;
+  return definition;
+}
 
 std::string NameFrom(unsigned seed) {
   std::minstd_rand random(seed + 1);
@@ -58,6 +65,27 @@ Table ContentsOf(const Store::Version& version) {
   return table;
 }
 
+Ids IdsOf(const Store::Version& version) {
+  Ids ids;
+  for (const EntityId entity : version.resolution.Entities()) {
+    for (const std::string& key : version.resolution.KeysOf(entity)) {
+      EXPECT_TRUE(ids.emplace(key, entity).second) << "twice: " << key;
+      EXPECT_EQ(version.resolution.EntityOf(key), entity);
+    }
+  }
+  return ids;
+}
+
+std::vector<EntityEvent> LogOf(const Store::Version& version, uint64_t since) {
+  std::vector<EntityEvent> log;
+  const auto add = [&](const EntityEvent& event) {
+    log.push_back(event);
+    return absl::OkStatus();
+  };
+  EXPECT_THAT(version.resolution.ForEachEvent(since, add), IsOk());
+  return log;
+}
+
 std::string KeyFor(const Store::Version& version, const std::string& name) {
   const Answer answer = version.index->Lookup(Rows{{name}}, {}).value()[0];
   return answer.empty() ? "" : std::string(answer[0].row.Cells()[0]);
@@ -94,12 +122,23 @@ absl::StatusOr<Manifest> StoreFixture::Rebuild(RebuildPlan plan, const Work& wor
   return store_->Rebuild(*std::move(rebuild_lock), std::move(plan), work);
 }
 
+absl::StatusOr<Decided> StoreFixture::Decide(Decision::Type type, const std::string& key,
+                                             const std::string& other_key) {
+  const Decision decision{.type = type, .key = key, .other_key = other_key, .who = "test"};
+  return store_->Decide("firms", {&decision, 1}, false);
+}
+
 std::string StoreFixture::BackUp() {
   return folder_.Write("backup", store_->Backup("firms").value().file->Take(SIZE_MAX));
 }
 
 void StoreFixture::Tamper(const std::string& sql) {
   ASSERT_THAT(Database::Open(folder_.Path(kRows))->Execute(sql), IsOk());
+}
+
+void StoreFixture::InstallFixture(const std::string& file) {
+  std::filesystem::create_directory(folder_.Path("indexes/firms"));
+  std::filesystem::copy_file(AKIN_FIXTURES "/" + file, folder_.Path(kRows));
 }
 
 }  // namespace akin

@@ -19,10 +19,15 @@ inline constexpr const char* kTokens = "indexes/firms/tokens";
 // Names by key.
 using Table = std::map<std::string, std::string>;
 
+// Entities by key.
+using Ids = std::map<std::string, EntityId>;
+
 // An index with fewer rows is built afresh at each change, and so never has any pending.
 inline constexpr int kLarge = 1100;
 
 Definition Firms();
+// The same, with entities.
+Definition GroupedFirms();
 // Two words. Equal seeds give equal names.
 std::string NameFrom(unsigned seed);
 // The keys are "0", "1"...
@@ -34,6 +39,8 @@ Table After(Table table, const Batch& batch);
 
 // Fails the test if a key is there twice.
 Table ContentsOf(const Store::Version& version);
+Ids IdsOf(const Store::Version& version);
+std::vector<EntityEvent> LogOf(const Store::Version& version, uint64_t since = 0);
 // The key of the best match, or "".
 std::string KeyFor(const Store::Version& version, const std::string& name);
 // Every row and score that a lookup of each of `table`'s first names, misspelt, gives.
@@ -53,10 +60,14 @@ class StoreFixture : public testing::Test {
   Manifest Describe() { return store_->Describe("firms").value(); }
   Store::RebuildLock Begin() { return store_->BeginRebuild("firms").value(); }
   absl::StatusOr<Manifest> Rebuild(RebuildPlan plan = {}, const Work& work = {});
+  absl::StatusOr<Decided> Decide(Decision::Type type, const std::string& key,
+                                 const std::string& other_key);
   // Writes a backup to a file in the test's folder, and gives its path.
   std::string BackUp();
   // Changes the SQLite file behind the store's back.
   void Tamper(const std::string& sql);
+  // Puts a file of an earlier release in its place.
+  void InstallFixture(const std::string& file);
 
   Scratch folder_;
   StoreOptions options_;

@@ -254,6 +254,30 @@ TEST_F(StoreTest, OpensFormat1) {
   EXPECT_EQ(store_->Apply("old", {.removals = {"1", "2"}}).value().removed, 1);
 }
 
+TEST_F(StoreTest, AReaderLeavesFormat1AsItIsAndTheFirstChangeUpgradesIt) {
+  ASSERT_THAT(store_->Drop("firms"), IsOk());
+  InstallFixture("format-1.db");
+  const std::string bytes = folder_.Read(kRows);
+  const auto format = [&] { return static_cast<int>(folder_.Read(kRows).at(63)); };
+  Reopen(Store::Access::kRead);
+  const Table table = Contents();
+  EXPECT_THAT(store_->Verify("firms").value(), IsEmpty());
+  const std::string backup = BackUp();
+  EXPECT_TRUE(folder_.Read(kRows) == bytes);
+  EXPECT_EQ(format(), 1);
+
+  Reopen();
+  ASSERT_THAT(store_->Compact("firms"), IsOk());
+  EXPECT_EQ(format(), 2);
+  fs::remove(folder_.Path(kTokens));
+  Reopen();
+  EXPECT_EQ(Contents(), table);
+  EXPECT_TRUE((Describe().source == Source{"an invented source", "42"}));
+  EXPECT_THAT(store_->Verify("firms").value(), IsEmpty());
+  ASSERT_THAT(store_->Restore("copy", backup, false), IsOk());
+  EXPECT_EQ(ContentsOf(store_->Get("copy").value()), table);
+}
+
 // `akin index backup` of release 0.1 wrote this one, after an upsert and a removal.
 TEST_F(StoreTest, RestoresABackupOfFormat1) {
   const Manifest manifest = store_->Restore("old", AKIN_FIXTURES "/format-1.backup", false).value();
