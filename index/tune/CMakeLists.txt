@@ -1,3 +1,3 @@
 find_package(Eigen3 CONFIG REQUIRED)
 
-akin_folder(USES index/grouping PRIVATE Eigen3::Eigen)
+akin_folder(USES index/entities PRIVATE Eigen3::Eigen ICU::uc)

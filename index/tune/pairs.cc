@@ -101,6 +101,15 @@ absl::Status CheckBothLabels(std::span<const RowPair> pairs) {
   return absl::OkStatus();
 }
 
+absl::Status CheckCompared(std::span<const RowPair> pairs) {
+  const size_t compared = std::ranges::count_if(pairs, &RowPair::is_compared);
+  if (compared >= 2 * kFewestOfEachLabel) return absl::OkStatus();
+  return Invalid(
+      "grouping compares only {} of the {} decided pairs, and the fit needs {}. Answer the "
+      "questions of `akin review`, which are such pairs.",
+      compared, pairs.size(), 2 * kFewestOfEachLabel);
+}
+
 // `calibration` with the link offsets that fit `examples`.
 Calibration RefitLink(Calibration calibration, std::span<const Example> examples) {
   RegressionOptions options{.stiffness = kLinkStiffness};
@@ -134,7 +143,8 @@ std::vector<uint32_t> LabelRows(const TokenIndex& index, const Labels& labels) {
 // Turns labels into examples about the graph's edges.
 class EdgeLabeller {
  public:
-  EdgeLabeller(const TokenIndex& index, const Graph& graph) : graph_(graph), parameters_(graph) {
+  EdgeLabeller(const TokenIndex& index, const Graph& graph, Sample sample)
+      : graph_(graph), sample_(sample), parameters_(graph) {
     Labels themselves(index.record_count());
     std::iota(themselves.begin(), themselves.end(), 0);
     records_ = LabelRows(index, themselves);
@@ -171,20 +181,46 @@ class EdgeLabeller {
       if (!pair->same) different.insert(heads(RecordsOf(*pair)));
     }
     std::vector<Example> examples;
+    std::vector<size_t> sure;
     for (size_t i = 0; i < graph_.edges.size(); ++i) {
       const Edge& edge = graph_.edges[i];
       const auto both = heads(edge.pair);
       const bool same = both.first == both.second;
-      if ((same || different.contains(both)) && !withheld.contains({edge.pair.a, edge.pair.b}))
-        examples.push_back({{{parameters_.SignalsOf(i), same, UntunedLogOdds(edge)}}});
+      if (withheld.contains({edge.pair.a, edge.pair.b})) continue;
+      if (same || different.contains(both)) {
+        examples.push_back(ExampleOf(i, same, 1));
+      } else if (sample_ == Sample::kPicked && IsSure(edge.probability)) {
+        sure.push_back(i);
+      }
     }
+    // Sure duplicates are few beside the sure others, and would be lost among them.
+    const auto others = std::ranges::stable_partition(
+        sure, [&](size_t edge) { return graph_.edges[edge].probability > 0.5F; });
+    const size_t labels = examples.size();
+    AddAnchors({sure.begin(), others.begin()}, /*same=*/true, labels, examples);
+    AddAnchors(others, /*same=*/false, labels, examples);
     return examples;
   }
 
  private:
+  Example ExampleOf(size_t edge, bool same, double weight) const {
+    return {{{parameters_.SignalsOf(edge), same, UntunedLogOdds(graph_.edges[edge])}}, weight};
+  }
+
+  // Half of all the anchors, spread evenly over `edges`.
+  void AddAnchors(std::span<const size_t> edges, bool same, size_t labels,
+                  std::vector<Example>& examples) const {
+    const size_t count = std::min(edges.size(), kMostAnchors / 2);
+    for (size_t i = 0; i < count; ++i) {
+      examples.push_back(
+          ExampleOf(edges[i * edges.size() / count], same, AnchorWeight(labels, 2 * count)));
+    }
+  }
+
   Pair RecordsOf(const RowPair& pair) const { return Pair::Of(records_[pair.a], records_[pair.b]); }
 
   const Graph& graph_;
+  const Sample sample_;
   const EmParameters parameters_;
   // For each row.
   std::vector<uint32_t> records_;
@@ -212,14 +248,16 @@ absl::StatusOr<Accuracy> MeasurePairs(const TokenIndex& index, Graph& graph,
 }  // namespace
 
 absl::StatusOr<PairTuning> TunePairs(const Index& index, std::span<const LabelledPair> pairs,
-                                     const Work& work) {
+                                     Sample sample, const Work& work) {
   AKIN_ASSIGN_OR_RETURN(std::vector<RowPair> labelled, FindPairs(index, pairs));
   AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(index, {}, {}, work));
-  AKIN_RETURN_IF_ERROR(LearnProbabilities(Model::Fitted().link, kLearningRounds, work, graph));
+  AKIN_RETURN_IF_ERROR(ScoreEdges({}, work, graph));
   const TokenIndex& tokens = index.tokens();
-  const EdgeLabeller labeller(tokens, graph);
+  const EdgeLabeller labeller(tokens, graph, sample);
   for (RowPair& pair : labelled) pair.is_compared = labeller.Compares(pair);
-  AKIN_RETURN_IF_ERROR(CheckBothLabels(labelled));
+  // Anchors supply both labels.
+  AKIN_RETURN_IF_ERROR(sample == Sample::kFair ? CheckBothLabels(labelled)
+                                               : CheckCompared(labelled));
 
   const Calibration& present = index.definition().calibration;
   std::vector<Calibration> held_out(kPairFolds);

@@ -12,6 +12,7 @@
 #include "base/parallel.h"
 #include "index/search/index.h"
 #include "index/tokens/definition.h"
+#include "index/tune/anchors.h"
 #include "index/tune/measures.h"
 
 namespace akin {
@@ -39,7 +40,7 @@ struct PairTuning {
 // INVALID_ARGUMENT for labels that cannot be right, or that are too few to learn from. It names a
 // pair as "input row N".
 absl::StatusOr<PairTuning> TunePairs(const Index& index, std::span<const LabelledPair> pairs,
-                                     const Work& work = {});
+                                     Sample sample, const Work& work = {});
 
 }  // namespace akin
 

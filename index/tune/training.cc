@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "index/search/searcher.h"
 #include "index/tokens/profile.h"
+#include "index/tune/anchors.h"
 
 namespace akin {
 
@@ -37,6 +38,19 @@ absl::StatusOr<std::vector<LabelledQuery>> LabelledQuery::Search(
   AKIN_RETURN_IF_ERROR(ParallelFor(inputs.size(), kGrain, work, hold));
   for (const absl::Status& status : statuses) AKIN_RETURN_IF_ERROR(status);
   return queries;
+}
+
+bool LabelledQuery::LabelIfSure(const ConfidenceModel& model) {
+  if (exact_copy_ || truths_.empty()) return false;  // No weight bears on those.
+  Ranker ranker = ranker_;
+  ranker.Decide(model);
+  const double confidence = ranker.entries()[ranker.winner()].confidence;
+  if (!IsSure(confidence)) return false;
+  matchable_ = confidence > 0.5;
+  for (size_t i = 0; i < truths_.size(); ++i) {
+    truths_[i].first_row_right = truths_[i].any_row_right = matchable_ && i == ranker.winner();
+  }
+  return true;
 }
 
 JudgedAnswer LabelledQuery::Judge(const ConfidenceModel& model) const {

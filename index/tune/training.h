@@ -25,6 +25,9 @@ class LabelledQuery {
 
   bool matchable() const { return matchable_; }
 
+  // Takes the answer of `model` for the truth if it is sure of that, and says whether it is.
+  bool LabelIfSure(const ConfidenceModel& model);
+
   // What a lookup with `model` would answer first, given the same candidates.
   JudgedAnswer Judge(const ConfidenceModel& model) const;
 

@@ -6,6 +6,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "base/status.h"
 #include "index/grouping/group.h"
+#include "index/search/lookup.h"
 #include "index/tune/training.h"
 
 namespace akin {
@@ -27,20 +28,59 @@ void TuneStage(std::string_view name, const Stage& stage, std::span<const Exampl
   for (const size_t i : options.signals) calibration[WeightName(name, i)] = offsets.values[i];
 }
 
-// From the queries that are not in fold `left_out`.
-Calibration Refit(std::span<const LabelledQuery> queries, size_t left_out) {
+// Each input as the one of its alternatives that a lookup would answer with.
+absl::StatusOr<Rows> WithoutAlternatives(const Index& index, const Rows& inputs, const Work& work) {
+  const auto confidence = [](const Answer& answer) {
+    return answer.empty() ? 0 : answer.front().confidence;
+  };
+  Rows chosen;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    const Rows alternatives = SplitAlternatives(inputs[i]);
+    size_t best = 0;
+    if (alternatives.size() > 1) {
+      AKIN_ASSIGN_OR_RETURN(const auto answers,
+                            index.Lookup(alternatives, {.min_confidence = 0}, work));
+      best = std::ranges::max_element(answers, {}, confidence) - answers.begin();
+    }
+    chosen.Add(alternatives[best]);
+  }
+  return chosen;
+}
+
+absl::StatusOr<std::vector<LabelledQuery>> FindAnchors(const Index& index, const Work& work) {
+  const Rows inputs = InventInputs(index);
+  AKIN_ASSIGN_OR_RETURN(
+      std::vector<LabelledQuery> queries,
+      LabelledQuery::Search(index, inputs, std::vector<std::vector<uint32_t>>(inputs.size()),
+                            work));
+  const ConfidenceModel fitted;
+  std::vector<LabelledQuery> anchors;
+  for (LabelledQuery& query : queries) {
+    if (query.LabelIfSure(fitted)) anchors.push_back(std::move(query));
+  }
+  return anchors;
+}
+
+// From the anchors, and the queries that are not in fold `left_out`.
+Calibration Refit(std::span<const LabelledQuery> queries, std::span<const LabelledQuery> anchors,
+                  size_t left_out) {
+  const double anchor_weight = AnchorWeight(queries.size(), anchors.size());
   const ConfidenceModel fitted;
   Calibration calibration;
   std::vector<Example> examples;
   for (size_t i = 0; i < queries.size(); ++i) {
     if (i % kFolds != left_out) queries[i].AddRankExample(fitted, 1, examples);
   }
+  for (const LabelledQuery& anchor : anchors)
+    anchor.AddRankExample(fitted, anchor_weight, examples);
   TuneStage("rank", fitted.rank, examples, calibration);
   const ConfidenceModel ranked(calibration);
   examples.clear();
   for (size_t i = 0; i < queries.size(); ++i) {
     if (i % kFolds != left_out) queries[i].AddMatchExample(ranked, 1, examples);
   }
+  for (const LabelledQuery& anchor : anchors)
+    anchor.AddMatchExample(ranked, anchor_weight, examples);
   TuneStage("match", fitted.match, examples, calibration);
   return calibration;
 }
@@ -69,8 +109,7 @@ absl::StatusOr<std::vector<std::vector<uint32_t>>> RowsOfKeys(const Index& index
                                                               std::string_view advice) {
   const Definition& definition = index.definition();
   if (definition.key.empty()) return Invalid("only an index with a key column can be tuned.");
-  const size_t column =
-      std::ranges::find(definition.header, definition.key) - definition.header.begin();
+  const size_t column = KeyPosition(definition);
   absl::flat_hash_map<std::string_view, std::vector<uint32_t>> found;
   for (const std::string& key : keys) {
     if (!key.empty()) found[key];
@@ -103,11 +142,22 @@ absl::StatusOr<Tuning> Tune(const Index& index, const Rows& inputs,
   }
   AKIN_ASSIGN_OR_RETURN(const auto right_rows,
                         RowsOfKeys(index, keys, "Correct it, or leave it blank for no match."));
-  AKIN_ASSIGN_OR_RETURN(const auto queries, LabelledQuery::Search(index, inputs, right_rows, work));
+  return Tune(index, inputs, right_rows, Sample::kFair, work);
+}
+
+absl::StatusOr<Tuning> Tune(const Index& index, const Rows& inputs,
+                            const std::vector<std::vector<uint32_t>>& right_rows, Sample sample,
+                            const Work& work) {
+  AKIN_ASSIGN_OR_RETURN(const Rows chosen, WithoutAlternatives(index, inputs, work));
+  AKIN_ASSIGN_OR_RETURN(const auto queries, LabelledQuery::Search(index, chosen, right_rows, work));
+  std::vector<LabelledQuery> anchors;
+  if (sample == Sample::kPicked) {
+    AKIN_ASSIGN_OR_RETURN(anchors, FindAnchors(index, work));
+  }
 
   std::array<Calibration, kFolds + 1> fits;  // The last leaves nothing out.
   AKIN_RETURN_IF_ERROR(ParallelFor(fits.size(), 1, work, [&](size_t, size_t fold, size_t) {
-    fits[fold] = Refit(queries, fold);
+    fits[fold] = Refit(queries, anchors, fold);
   }));
   const std::vector<ConfidenceModel> held_out(fits.begin(), fits.begin() + kFolds);
   const std::array present = {ConfidenceModel(index.definition().calibration)};

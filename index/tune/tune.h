@@ -14,6 +14,7 @@
 #include "base/rows.h"
 #include "index/search/index.h"
 #include "index/tokens/definition.h"
+#include "index/tune/anchors.h"
 
 namespace akin {
 
@@ -50,6 +51,11 @@ absl::StatusOr<std::vector<std::vector<uint32_t>>> RowsOfKeys(const Index& index
 // a key column. INVALID_ARGUMENT for too few or too many inputs, or for a key that no row has.
 absl::StatusOr<Tuning> Tune(const Index& index, const Rows& inputs,
                             const std::vector<std::string>& keys, const Work& work = {});
+
+// The same, where `right_rows[i]` are the positions of the rows that `inputs[i]` may mean.
+absl::StatusOr<Tuning> Tune(const Index& index, const Rows& inputs,
+                            const std::vector<std::vector<uint32_t>>& right_rows, Sample sample,
+                            const Work& work = {});
 
 }  // namespace akin
 

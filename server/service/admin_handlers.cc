@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "absl/strings/ascii.h"
-#include "index/search/lookup.h"
+#include "index/tune/decisions.h"
 #include "index/tune/pairs.h"
 #include "index/tune/tune.h"
 #include "server/catalog/catalog.h"
@@ -21,23 +21,18 @@ absl::Status Describe(Call& call, const std::string& name, auto& response) {
   return absl::OkStatus();
 }
 
-// Each input as the one of its alternatives that a lookup would answer with.
-absl::StatusOr<Rows> WithoutAlternatives(const Index& index, const Rows& inputs, const Work& work) {
-  const auto confidence = [](const Answer& answer) {
-    return answer.empty() ? 0 : answer.front().confidence;
-  };
-  Rows chosen;
-  for (size_t i = 0; i < inputs.size(); ++i) {
-    const Rows alternatives = SplitAlternatives(inputs[i]);
-    size_t best = 0;
-    if (alternatives.size() > 1) {
-      AKIN_ASSIGN_OR_RETURN(const auto answers,
-                            index.Lookup(alternatives, {.min_confidence = 0}, work));
-      best = std::ranges::max_element(answers, {}, confidence) - answers.begin();
-    }
-    chosen.Add(alternatives[best]);
-  }
-  return chosen;
+void Report(const PairTuning& tuning, v1::TuneIndexResponse& response) {
+  response.mutable_pairs_before()->set_precision(tuning.before.precision);
+  response.mutable_pairs_before()->set_recall(tuning.before.recall);
+  response.mutable_pairs_after()->set_precision(tuning.after.precision);
+  response.mutable_pairs_after()->set_recall(tuning.after.recall);
+  response.set_pair_count(tuning.pairs);
+  response.set_uncompared_pairs(tuning.uncompared);
+}
+
+void Report(const Tuning& tuning, v1::TuneIndexResponse& response) {
+  ToProto(tuning.before, *response.mutable_before());
+  ToProto(tuning.after, *response.mutable_after());
 }
 
 absl::StatusOr<Calibration> FitToPairs(const Index& index, const v1::TuneIndexRequest& request,
@@ -53,13 +48,16 @@ absl::StatusOr<Calibration> FitToPairs(const Index& index, const v1::TuneIndexRe
     }
     pairs.back().same = decision == "same";
   }
-  AKIN_ASSIGN_OR_RETURN(const PairTuning tuning, TunePairs(index, pairs, work));
-  response.mutable_pairs_before()->set_precision(tuning.before.precision);
-  response.mutable_pairs_before()->set_recall(tuning.before.recall);
-  response.mutable_pairs_after()->set_precision(tuning.after.precision);
-  response.mutable_pairs_after()->set_recall(tuning.after.recall);
-  response.set_pair_count(tuning.pairs);
-  response.set_uncompared_pairs(tuning.uncompared);
+  AKIN_ASSIGN_OR_RETURN(const PairTuning tuning, TunePairs(index, pairs, Sample::kFair, work));
+  Report(tuning, response);
+  return tuning.calibration;
+}
+
+absl::StatusOr<Calibration> FitToDecisions(const Index& index, const Resolution& resolution,
+                                           const Work& work, v1::TuneIndexResponse& response) {
+  AKIN_ASSIGN_OR_RETURN(const DecisionTuning tuning, TuneByDecisions(index, resolution, work));
+  if (tuning.lookups) Report(*tuning.lookups, response);
+  if (tuning.pairs) Report(*tuning.pairs, response);
   return tuning.calibration;
 }
 
@@ -116,16 +114,22 @@ absl::Status Handle(Call& call, const v1::TuneIndexRequest& request,
   if (!request.pairs().empty() && !request.inputs().empty()) {
     return Invalid("pairs: give either these or inputs.");
   }
+  if (request.decisions() && !(request.pairs().empty() && request.inputs().empty())) {
+    return Invalid("decisions: tune either by these or by a sample.");
+  }
   const Work work = call.WorkFor();
   const auto fit = [&](const Index& index) -> absl::StatusOr<Calibration> {
+    if (request.decisions()) {
+      AKIN_ASSIGN_OR_RETURN(const IndexVersion now,
+                            call.catalog().store().Get(request.name(), work));
+      return FitToDecisions(index, now.resolution, work, response);
+    }
     if (!request.pairs().empty()) return FitToPairs(index, request, work, response);
     Rows inputs;
     AKIN_RETURN_IF_ERROR(RowIntake::ForLookups(index.definition()).Add(request.inputs(), inputs));
-    AKIN_ASSIGN_OR_RETURN(inputs, WithoutAlternatives(index, inputs, work));
     const std::vector<std::string> keys(request.keys().begin(), request.keys().end());
     AKIN_ASSIGN_OR_RETURN(const Tuning tuning, Tune(index, inputs, keys, work));
-    ToProto(tuning.before, *response.mutable_before());
-    ToProto(tuning.after, *response.mutable_after());
+    Report(tuning, response);
     return tuning.calibration;
   };
   AKIN_RETURN_IF_ERROR(call.catalog().store().Calibrate(request.name(), fit, work).status());

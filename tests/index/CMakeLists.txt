@@ -5,3 +5,4 @@ akin_test(index_test
   LIBRARIES akin_tools_synthetic)
 akin_test(any_text_test SOURCES any_text_test.cc LIBRARIES akin_index_grouping absl::strings)
 akin_test(suggest_test SOURCES suggest_test.cc LIBRARIES akin_index_suggest absl::strings)
+akin_test(tune_decisions_test SOURCES tune_decisions_test.cc LIBRARIES akin_tools_synthetic)
