@@ -7,6 +7,7 @@ import shutil
 import sqlite3
 import subprocess
 from contextlib import closing
+from typing import Any
 
 import pytest
 import yaml
@@ -16,6 +17,8 @@ import akin
 
 CHART = ROOT / "deploy/helm/akin"
 EXAMPLE = yaml.safe_load((ROOT / "deploy/helm/example.yaml").read_text())
+GROUPED = {"indexes": {"customers": EXAMPLE["indexes"]["customers"] | {"entities": True}}}
+ONE_SERVER = {"replicas": 1, "persistence": {"enabled": True}}
 
 
 def helm(values):
@@ -68,6 +71,14 @@ def test_a_new_configuration_replaces_the_pods():
     assert pod_of(render()) != pod_of(render(settings={"log_level": "debug"}))
 
 
+def test_only_one_pod_with_a_volume_is_no_replica():
+    def is_replica(resources: dict[str, Any]) -> object:
+        return yaml.safe_load(resources["ConfigMap"]["data"]["akin.yaml"])["replica"]
+
+    assert is_replica(render()) is True
+    assert is_replica(render(**GROUPED, **ONE_SERVER)) is False
+
+
 @pytest.mark.parametrize(
     "values, message",
     [
@@ -84,6 +95,10 @@ def test_a_new_configuration_replaces_the_pods():
         ({"settings": {"listen": "0.0.0.0:1"}}, "sets listen itself"),
         ({"sourceSecret": ""}, "Set sourceSecret"),
         ({"autoscaling": {"enabled": True, "minReplicas": 10}}, "above maxReplicas"),
+        (GROUPED | ONE_SERVER | {"replicas": 2}, "has entities"),
+        (GROUPED | ONE_SERVER | {"autoscaling": {"enabled": True}}, "has entities"),
+        (GROUPED | {"replicas": 1}, "has entities"),
+        ({"settings": {"replica": False}}, "sets replica itself"),
     ],
 )
 def test_refusals(values, message):

@@ -29,8 +29,14 @@ metadata:
 {{- if not (or .Values.trustNetwork (and $tls.secret $authenticates)) }}
 {{- fail "Set tls.secret, and tokens.secret or tls.clientCaKey. If a mesh provides TLS and authentication, set trustNetwork." }}
 {{- end }}
-{{- range $key, $_ := pick .Values.settings "data_dir" "listen" "health_listen" "metrics_listen" "trust_network" }}
+{{- range $key, $_ := pick .Values.settings "data_dir" "listen" "health_listen" "metrics_listen" "trust_network" "replica" }}
 {{- fail (printf "The chart sets %s itself. Take it out of settings." $key) }}
+{{- end }}
+{{- $replica := or .Values.autoscaling.enabled (gt (int .Values.replicas) 1) (not .Values.persistence.enabled) }}
+{{- range $name, $index := .Values.indexes }}
+{{- if and $replica $index.entities }}
+{{- fail (printf "The index %s has entities, whose ids would differ from pod to pod. Give it a release of its own, with replicas: 1, persistence and no autoscaling." $name) }}
+{{- end }}
 {{- end }}
 {{- if and (contains "/etc/akin/secrets/" (toJson .Values.sources)) (not .Values.sourceSecret) }}
 {{- fail "A source has a file in /etc/akin/secrets. Set sourceSecret." }}
@@ -40,6 +46,7 @@ listen: 0.0.0.0:7411
 health_listen: 0.0.0.0:7412
 metrics_listen: 0.0.0.0:7413
 trust_network: {{ .Values.trustNetwork }}
+replica: {{ $replica }}
 {{- if $tls.secret }}
 tls_cert: /etc/akin/tls/tls.crt
 tls_key: /etc/akin/tls/tls.key
