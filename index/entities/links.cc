@@ -72,6 +72,7 @@ class Neighbourhood {
   std::span<const FuzzyColumn> columns() const { return columns_; }
 
   absl::Status Compare(std::span<const Pair> pairs, bool keep_hopeless, const Work& work) {
+    constexpr float kLeastNear = -3;
     const size_t width = columns_.size();
     const size_t first_level = levels_.size();
     levels_.resize(first_level + pairs.size() * width);
@@ -88,6 +89,7 @@ class Neighbourhood {
       if (edges[i].is_hopeless() && !keep_hopeless) continue;
       LoadLinks(pairs[i].a);
       LoadLinks(pairs[i].b);
+      if (edges[i].prior >= kLeastNear) near_.insert({pairs[i].a, pairs[i].b});
       Known& known = known_[pairs[i]];
       known.edge = edges[i];
       known.levels = first_level + i * width;
@@ -95,13 +97,19 @@ class Neighbourhood {
     return absl::OkStatus();
   }
 
-  // The pairs that are still to be compared, by Graph::SecondNeighbours().
-  std::vector<Pair> SecondNeighbours() const {
+  // The pairs that are still to be compared: Graph::SecondNeighbours(), and the stored ones that
+  // were in doubt, which a new row that is like both may settle.
+  std::vector<Pair> FurtherPairs() const {
+    constexpr float kSure = 0.9F;
     const std::vector<RecordId> records = Records();
     Graph graph;
     AddKnownEdges(records, graph);
     std::vector<Pair> pairs = graph.SecondNeighbours();
     for (Pair& pair : pairs) pair = {records[pair.a], records[pair.b]};
+    for (const auto& [pair, known] : known_) {
+      const bool is_in_doubt = known.edge.is_settled && known.edge.probability < kSure;
+      if (is_in_doubt && near_.contains(pair.a) && near_.contains(pair.b)) pairs.push_back(pair);
+    }
     return pairs;
   }
 
@@ -183,6 +191,8 @@ class Neighbourhood {
   std::map<Pair, Known> known_;
   std::vector<Level> levels_;
   absl::flat_hash_set<RecordId> loaded_;
+  // The ends of the compared pairs that may well be duplicates.
+  absl::flat_hash_set<RecordId> near_;
 };
 
 }  // namespace
@@ -198,7 +208,7 @@ absl::StatusOr<std::vector<std::string>> LinkRecords(const Index& index,
                                          model.has_recurring_subject, work));
   AKIN_RETURN_IF_ERROR(around.Compare(pairs, /*keep_hopeless=*/false, work));
   // That two of a row's likely duplicates are not each other's says something too.
-  AKIN_RETURN_IF_ERROR(around.Compare(around.SecondNeighbours(), /*keep_hopeless=*/true, work));
+  AKIN_RETURN_IF_ERROR(around.Compare(around.FurtherPairs(), /*keep_hopeless=*/true, work));
   LinkEditor editor(state);
   AKIN_RETURN_IF_ERROR(around.ScoreAndStore(work, editor));
   return std::move(editor).Finish();

@@ -17,6 +17,8 @@ namespace {
 
 // Nobody is asked about what is wrong less often than this.
 constexpr float kLeastDoubt = 0.05F;
+// Beside a missed pair. Two customers who are taken for one get each other's post.
+constexpr double kCostOfWrongPair = 2;
 
 struct RankedQuestion {
   auto Rank() const {
@@ -34,8 +36,8 @@ std::vector<EntityId> EntitiesInDoubt(const ResolutionState& state) {
   state[ResolutionState::Table::kRows].ForEach([&](std::string_view, std::string_view value) {
     const StoredRow row = ResolutionState::DecodeRow(value);
     const auto is_doubtful = [&](const StoredLink& link) {
-      return link.probability >= kLeastDoubt &&
-             (link.probability <= 1 - kLeastDoubt || state.EntityOf(link.other_key) != row.entity);
+      return state.EntityOf(link.other_key) == row.entity ? link.probability <= 1 - kLeastDoubt
+                                                          : link.probability >= kLeastDoubt;
     };
     if (std::ranges::any_of(row.links, is_doubtful)) entities.push_back(row.entity);
   });
@@ -43,6 +45,33 @@ std::vector<EntityId> EntitiesInDoubt(const ResolutionState& state) {
   entities.erase(std::ranges::unique(entities).begin(), entities.end());
   return entities;
 }
+
+// A link of one of an entity's rows, which are numbered from 0.
+struct HeldLink {
+  uint32_t holder = 0;
+  // If it is in the same entity.
+  std::optional<uint32_t> other;
+  StoredLink link;
+};
+
+// The links between two sets of rows.
+struct Bridge {
+  void Add(const HeldLink& held) {
+    const float probability = held.link.probability;
+    if (strongest == nullptr || probability > strongest->link.probability) strongest = &held;
+    if (weakest == nullptr || probability < weakest->link.probability) weakest = &held;
+    sum += probability;
+    ++count;
+    allowed = allowed && held.link.allowed;
+  }
+  double mean() const { return sum / count; }
+
+  const HeldLink* strongest = nullptr;
+  const HeldLink* weakest = nullptr;
+  double sum = 0;
+  double count = 0;
+  bool allowed = true;
+};
 
 // The questions about one entity.
 class EntityExaminer {
@@ -62,59 +91,59 @@ class EntityExaminer {
           settled_.insert(state.EntityOf(decision.other_key));
         }
       }
-      for (StoredLink& link : state.RowAt(keys_[i]).links) links_.push_back({i, std::move(link)});
+      for (StoredLink& link : state.RowAt(keys_[i]).links)
+        links_.push_back({i, PlaceOf(link.other_key), std::move(link)});
     }
     std::ranges::stable_sort(links_, std::greater(),
                              [](const HeldLink& held) { return held.link.probability; });
   }
 
-  // Joins the rows by their likeliest links first. A link that then joins two parts is the best
-  // that holds them together.
+  // Joins the rows by their likeliest links first. Where that joins two parts, the entity could be
+  // cut. The question is about the weakest link across the cut, since a row that is like both parts
+  // has the strongest ones.
   void AskAboutLinks(RankedQuestions& questions) {
-    for (const auto& [holder, link] : links_) {
-      const std::optional<uint32_t> other = PlaceOf(link.other_key);
-      if (!other || parts_.HeadOf(holder) == parts_.HeadOf(*other)) continue;
-      const uint64_t pairs =
-          uint64_t{parts_.SizeOf(parts_.HeadOf(holder))} * parts_.SizeOf(parts_.HeadOf(*other));
-      Join(holder, *other);
-      if (link.probability > 1 - kLeastDoubt) continue;
-      questions.push_back({-(1 - link.probability) * static_cast<double>(pairs),
-                           Ask(Question::Type::kDoubtfulLink, holder, link, pairs)});
+    std::vector<std::vector<std::pair<uint32_t, const HeldLink*>>> inner(keys_.size());
+    for (const HeldLink& held : links_) {
+      if (held.other) inner[held.holder].emplace_back(*held.other, &held);
+    }
+    for (const HeldLink& strongest : links_) {
+      if (!strongest.other) continue;
+      RecordId few = parts_.HeadOf(strongest.holder);
+      RecordId many = parts_.HeadOf(*strongest.other);
+      if (few == many) continue;
+      if (parts_.SizeOf(few) > parts_.SizeOf(many)) std::swap(few, many);
+      Bridge bridge;
+      parts_.All(few, [&](RecordId row) {
+        for (const auto& [other, held] : inner[row]) {
+          if (parts_.HeadOf(other) == many) bridge.Add(*held);
+        }
+        return true;
+      });
+      const uint64_t pairs = uint64_t{parts_.SizeOf(few)} * parts_.SizeOf(many);
+      parts_.Join(many, few);
+      if (bridge.weakest == nullptr || bridge.mean() > 1 - kLeastDoubt) continue;
+      questions.push_back({-kCostOfWrongPair * (1 - bridge.mean()) * static_cast<double>(pairs),
+                           Ask(Question::Type::kDoubtfulLink, *bridge.weakest, pairs)});
     }
   }
 
   // One question for each younger entity nearby, about the likeliest link to it.
   void AskAboutNeighbours(RankedQuestions& questions) const {
-    struct Bridge {
-      const HeldLink* best = nullptr;
-      double sum = 0;
-      double count = 0;
-      bool allowed = true;
-    };
     std::map<EntityId, Bridge> bridges;
     for (const HeldLink& held : links_) {
       const EntityId other = state_.EntityOf(held.link.other_key);
       if (other <= entity_ || settled_.contains(other)) continue;
-      Bridge& bridge = bridges.try_emplace(other, Bridge{&held}).first->second;
-      bridge.sum += held.link.probability;
-      ++bridge.count;
-      bridge.allowed = bridge.allowed && held.link.allowed;
+      bridges[other].Add(held);
     }
     for (const auto& [other, bridge] : bridges) {
-      if (!bridge.allowed || bridge.best->link.probability < kLeastDoubt) continue;
+      if (!bridge.allowed || bridge.strongest->link.probability < kLeastDoubt) continue;
       const uint64_t pairs = keys_.size() * state_.KeysOf(other).size();
-      questions.push_back(
-          {-bridge.sum / bridge.count * static_cast<double>(pairs),
-           Ask(Question::Type::kNearMiss, bridge.best->holder, bridge.best->link, pairs)});
+      questions.push_back({-bridge.mean() * static_cast<double>(pairs),
+                           Ask(Question::Type::kNearMiss, *bridge.strongest, pairs)});
     }
   }
 
  private:
-  struct HeldLink {
-    uint32_t holder = 0;
-    StoredLink link;
-  };
-
   std::optional<uint32_t> PlaceOf(std::string_view key) const {
     const auto found = std::ranges::lower_bound(keys_, key, KeyPrecedes);
     if (found == keys_.end() || *found != key) return std::nullopt;
@@ -125,11 +154,11 @@ class EntityExaminer {
     if (parts_.HeadOf(a) != parts_.HeadOf(b)) parts_.Join(parts_.HeadOf(a), parts_.HeadOf(b));
   }
 
-  Question Ask(Question::Type type, uint32_t holder, const StoredLink& link, uint64_t pairs) const {
+  Question Ask(Question::Type type, const HeldLink& held, uint64_t pairs) const {
     return {.type = type,
-            .key = keys_[holder],
-            .other_key = link.other_key,
-            .confidence = RoundScore(link.probability),
+            .key = keys_[held.holder],
+            .other_key = held.link.other_key,
+            .confidence = RoundScore(held.link.probability),
             .settles = pairs};
   }
 
