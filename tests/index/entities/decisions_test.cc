@@ -29,6 +29,12 @@ TEST(Decisions, DifferentPartsEvenCopiesAndANewRowCannotBridgeThem) {
   EXPECT_THAT(EntitiesOf(live.resolution), AllOf(Contains("4: 7 10 11"), Contains("6: 9")));
 }
 
+TEST(Decisions, CopiesPartWhenEachIsDecidedToBeAnotherThing) {
+  LiveIndex live = PeopleIndex(Plus(kPeople, {"9" + kPeople[6].substr(1)}));
+  ASSERT_THAT(Decide(live, {Same("7", "6"), Same("9", "8"), Different("6", "8")}), IsOk());
+  EXPECT_THAT(EntitiesOf(live.resolution), AllOf(Contains("3: 6 7"), Contains("5: 8 9")));
+}
+
 TEST(Decisions, OneHoldsAgainWhenItsRowComesBack) {
   LiveIndex live = PeopleIndex();
   ASSERT_THAT(Decide(live, {Same("6", "7")}), IsOk());
