@@ -19,6 +19,8 @@ namespace {
 using Row = FirstRows::Row;
 
 constexpr size_t kRowsSearchedForHeader = 50;
+// Markdown puts one before and after a table that is copied from a page or a chat.
+constexpr std::string_view kCodeFence = "```";
 
 bool IsFilled(std::string_view cell) { return !cell.empty(); }
 size_t CountFilled(const Row& row) { return std::ranges::count_if(row.cells, IsFilled); }
@@ -77,6 +79,7 @@ class GridReader final : public TableReader {
     next_ = first_rows_.FindHeader(options);
     const Row& top = first_rows_.rows[next_];
     if (next_ > 0) {
+      is_fenced_ = first_rows_.rows[next_ - 1].cells.front().starts_with(kCodeFence);
       origin_.notes += fmt::format(" The header of {} is its row {}.", name(), top.line);
     }
     if (CountExpected(top, options) == 0 && !options.skip_rows) {
@@ -97,6 +100,9 @@ class GridReader final : public TableReader {
         NoteTotals();
         return false;
       }
+      if (is_fenced_ && cells_.front() == kCodeFence &&
+          std::ranges::count_if(cells_, IsFilled) == 1)
+        continue;
       last_kind_ = totals_ ? totals_->Classify(cells_) : TotalsDetector::Row::kData;
       if (last_kind_ != TotalsDetector::Row::kTotals) break;
       if (skipped_totals_++ == 0) first_totals_line_ = line_;
@@ -198,6 +204,7 @@ class GridReader final : public TableReader {
 
   FirstRows first_rows_;
   size_t next_ = 0;
+  bool is_fenced_ = false;
   // The empty columns to the left of the table.
   size_t margin_ = 0;
   std::vector<std::string> header_;

@@ -50,7 +50,12 @@ std::string_view CsvScanner::TakeLineEnd() {
 
 bool CsvScanner::TakeSeparator() {
   if (!Take(dialect_.separator)) return false;
-  if (dialect_.padded && !Take(' ') && !AtCellEnd()) missed_padding_ = true;
+  if (!dialect_.padded) return true;
+  if (Take(' ')) {
+    met_padding_ = true;
+  } else if (!AtCellEnd() && !(met_padding_ && Peek() == '"')) {
+    missed_padding_ = true;
+  }
   return true;
 }
 

@@ -45,7 +45,8 @@ class CsvScanner final : public Grid {
   uint64_t line() const override { return row_line_; }
   std::optional<double> fraction_read() const override { return source_->fraction_read(); }
 
-  // In a padded dialect: whether a value has come straight after a separator.
+  // In a padded dialect: whether a value has come straight after a separator. Once there has been
+  // padding, a quoted value may: many programs see a quote only there.
   bool missed_padding() const { return missed_padding_; }
 
  private:
@@ -70,6 +71,7 @@ class CsvScanner final : public Grid {
   bool ended_ = false;
   absl::Status source_status_;
   uint64_t line_ = 1;
+  bool met_padding_ = false;
   bool missed_padding_ = false;
 
   uint64_t row_line_ = 1;

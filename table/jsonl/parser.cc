@@ -91,7 +91,8 @@ class ObjectParser::Impl {
     }
     member.type = token == "true" || token == "false" ? ValueType::kBoolean : ValueType::kNumber;
     member.text = token;
-    return member.type == ValueType::kBoolean || IsNumber(token);
+    return member.type == ValueType::kBoolean || IsNumber(token) || token == "Infinity" ||
+           token == "-Infinity";
   }
 
   ondemand::parser parser_;
@@ -134,7 +135,7 @@ absl::StatusOr<std::span<const Member>> ObjectParser::Parse(std::string_view jso
   }
   return Invalid(
       "the line is not one whole JSON object, nested at most {} deep. Check that the file is not "
-      "cut off, and put one object on each line, as jq -c does.",
+      "cut off and has no comment or stray comma, and put one object on each line, as jq -c does.",
       kMaxDepth);
 }
 

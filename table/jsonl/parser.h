@@ -30,8 +30,8 @@ class ObjectParser {
   ObjectParser();
   ~ObjectParser();
 
-  // Valid until the next call. NaN, which Python writes for a missing number, is null. An error
-  // leaves the place to the caller.
+  // Valid until the next call. Of what Python adds to JSON, NaN is null and Infinity a number. An
+  // error leaves the place to the caller.
   absl::StatusOr<std::span<const Member>> Parse(std::string_view json);
 
   // Whether `text` is just a number, a boolean, an array or an object, on one line.

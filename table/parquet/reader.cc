@@ -84,9 +84,10 @@ class Reader final : public TableReader {
       for (const jsonl::Member& member : scanner_->members()) row_.push_back(member.text);
       return true;
     }
-    return Invalid("{}: {} Check that the file is Parquet, and is not cut off or encrypted.",
-                   header_.empty() ? name() : Place(rows_ + 1),
-                   std::string(found.status().message()));
+    return Invalid(
+        "{}: {} Check that the file is Parquet, is not cut off or encrypted, and has no huge "
+        "values.",
+        header_.empty() ? name() : Place(rows_ + 1), std::string(found.status().message()));
   }
 
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_{nullptr, std::fclose};

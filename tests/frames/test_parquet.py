@@ -67,7 +67,7 @@ def test_columns_pass_through_with_their_types(typed, tmp_path):
 
 
 def test_a_job_keeps_the_types(typed, tmp_path):
-    steps = [{"filter": "name <> 'Heron Tools'"}, {"write": "out.parquet"}]
+    steps = [{"split": [{"when": "name = 'Heron Tools'"}, {"steps": [{"write": "out.parquet"}]}]}]
     (tmp_path / "job.yaml").write_text(json.dumps({"read": str(typed), "steps": steps}))
     run(AKIN, "cleanse", tmp_path / "job.yaml")
     assert pq.read_table(tmp_path / "out.parquet").equals(TYPED.take([0, 2]))

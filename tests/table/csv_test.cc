@@ -277,5 +277,21 @@ RC_GTEST_PROP(Csv, ReadsWhatItWrote, ()) {
   RC_ASSERT(ReadTable(folder.Path("t.csv")).value().rows == rows);
 }
 
+TEST(CsvAsPasted, PaddingMayBeMissingBeforeAQuote) {
+  const Scratch folder;
+  EXPECT_THAT(ReadTable(folder.Write("t.csv", "a, b, c\n1, x,\"y, z\"\n")).value().rows,
+              testing::ElementsAre(testing::ElementsAre("1", "x", "y, z")));
+  EXPECT_THAT(ReadTable(folder.Write("t.csv", "\"a\",\"b\"\n1, x\n")).value().rows,
+              testing::ElementsAre(testing::ElementsAre("1", " x")));
+}
+
+TEST(CsvAsPasted, ACodeFenceIsNoRow) {
+  const Scratch folder;
+  const ReadOptions options{.expected = {"a"}};
+  EXPECT_EQ(
+      ReadTable(folder.Write("t.csv", "```csv\na,b\n1,2\n```\n"), options).value().rows.size(), 1);
+  EXPECT_EQ(ReadTable(folder.Write("t.csv", "a,b\n1,2\n```\n"), options).value().rows.size(), 2);
+}
+
 }  // namespace
 }  // namespace akin

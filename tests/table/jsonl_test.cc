@@ -55,6 +55,10 @@ TEST_F(JsonLines, HasAColumnForEachKeyOfAnyLine) {
             "{\"a\":1,\"b\":null}\n{\"a\":null,\"b\":null}\n{\"a\":2,\"b\":null}\n");
 }
 
+TEST_F(JsonLines, TakesPythonsInfinityButWritesOnlyJson) {
+  EXPECT_EQ(Copied("{\"a\":-Infinity}\n{\"a\":2}"), "{\"a\":\"-Infinity\"}\n{\"a\":2}\n");
+}
+
 TEST_F(JsonLines, SaysWhenAColumnBecomesText) {
   EXPECT_EQ(Copied("{\"a\":12}\n{\"a\":\"13\"}\n"), "{\"a\":\"12\"}\n{\"a\":\"13\"}\n");
   EXPECT_THAT(OpenReader(folder_.Path("in.jsonl")).value()->origin().notes,

@@ -55,6 +55,12 @@ TEST(Replace, NeedsOverwriteForAFileThatWasAppendedTo) {
   }
 }
 
+TEST(Replace, KeepsAResultToWhichDecisionsWereAdded) {
+  const Scratch folder;
+  const std::string path = folder.Write("t.csv", "a,_Decision,_Similarity_a\nx,same,1\n");
+  EXPECT_THAT(WriteHeader(path, {"a", "_Similarity_a"}), IsInvalid("neither an earlier result"));
+}
+
 TEST(Replace, RefusesANameThatPromisesAnotherFormat) {
   const Scratch folder;
   for (const char* name : {"t.avro", "t.JSON", "t.csv.bz2", "t.xlsx.gz", "t.tar.gz", "t.xls",
