@@ -42,11 +42,10 @@ _ENDED = "the akin program has ended. If it was not closed, it may have run out 
 _BALANCED = {"loadBalancingConfig": [{"round_robin": {}}], "healthCheckConfig": {"serviceName": ""}}
 
 
-@functools.cache
-def method_of(reply: Any) -> Any:
-    """The one method that gives this reply. Both are descriptors."""
-    (service,) = reply.file.services_by_name.values()
-    return next(method for method in service.methods if method.output_type is reply)
+def method_of(reply: type[Message]) -> Any:
+    """The descriptor of the one method that gives this reply."""
+    (service,) = reply.DESCRIPTOR.file.services_by_name.values()
+    return next(method for method in service.methods if method.output_type is reply.DESCRIPTOR)
 
 
 class Attempts:
@@ -101,6 +100,7 @@ class Connection:
         self._is_running = is_running
         # What earlier lookups in stored indexes have worked out. See lookups.py.
         self.layouts: dict[object, Any] = {}
+        self._stubs: dict[object, Any] = {}
         balanced = {**_CHANNEL, "grpc.service_config": json.dumps(_BALANCED)}
         self._matching = settings.open_channel(balanced)
         self._admin = settings.open_channel(_CHANNEL)
@@ -126,14 +126,9 @@ class Connection:
         """The same, with the replies still to be parsed."""
         if not self._is_running():
             raise Error(_ENDED, grpc.StatusCode.UNAVAILABLE)
-        method = method_of(reply.DESCRIPTOR)
-        service = method.containing_service.full_name
-        channel = self._matching if service == _MATCHING else self._admin
         token = self.settings.token
-        # On the wire, a single message is a stream of one.
         is_single = isinstance(requests, list) and len(requests) == 1
-        start = channel.unary_stream if is_single else channel.stream_stream
-        call = start(f"/{service}/{method.name}", _serialize)(
+        call = self._stub(reply, is_single)(
             next(iter(requests)) if is_single else iter(requests),
             timeout=attempts.time_left(),
             metadata=[("authorization", f"Bearer {token}")] if token else None,
@@ -179,11 +174,21 @@ class Connection:
                     progress(getattr(message, "progress"))  # noqa: B009
             return message
 
-        if method_of(reply.DESCRIPTOR).GetOptions().idempotency_level:
+        if method_of(reply).GetOptions().idempotency_level:
             return self.retry(attempt)
         # A harmless call does the waiting for a server that is still starting.
         self.ask(admin_pb2.ListIndexesResponse, [admin_pb2.ListIndexesRequest(page_size=1)])
         return attempt(Attempts(self.settings))
+
+    def _stub(self, reply: type[Message], is_single: bool) -> Any:
+        if (reply, is_single) not in self._stubs:
+            method = method_of(reply)
+            service = method.containing_service.full_name
+            channel = self._matching if service == _MATCHING else self._admin
+            # On the wire, a single message is a stream of one.
+            make = channel.unary_stream if is_single else channel.stream_stream
+            self._stubs[reply, is_single] = make(f"/{service}/{method.name}", _serialize)
+        return self._stubs[reply, is_single]
 
     def _error(self, code: grpc.StatusCode, details: str) -> Error:
         # We read no call that we have cancelled, so a server did that as it stopped.

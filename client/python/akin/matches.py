@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
-from typing import Any
+from types import UnionType
+from typing import Any, NamedTuple
 
 from akin.answers import Answers
 from akin.columns import Compared
 from akin.names import word_of
-from akin.tables import Made, Table
+from akin.tables import Column, Made, Table
 from akin.v1.matching_pb2 import VERDICT_NONE, LookupOptions, Verdict
 from akin.v1.table_pb2 import KIND_ADDRESS, Definition
 
@@ -36,6 +37,16 @@ def _pair_up(counts: Sequence[int], first_match: int) -> tuple[Sequence[int], li
     return rows, [m for count, start in starts for m in range(start, start + count) or [_NO_MATCH]]
 
 
+class _Added(NamedTuple):
+    """A column of the result, and where in Answers its values are."""
+
+    label: str
+    kind: type | UnionType
+    field: str
+    positions: slice
+    unmatched: object
+
+
 class Layout:
     """What a lookup adds to a table that has `inputs`. It never changes."""
 
@@ -49,52 +60,40 @@ class Layout:
         self.index = index
         self.kinds = kinds
         self.inputs = inputs
-        self._references = [f"ref_{name}" for name in index.header]
-        self._has_entities = index.entities
-        self._fuzzy = _fuzzy_names(index, inputs)
-        self._has_rest = options.rest
-        self._addresses = [
-            i for i, kind in enumerate(kinds) if options.detail and kind == KIND_ADDRESS
-        ]
+        fuzzy = _fuzzy_names(index, inputs)
+
+        def each(field: str, labels: list[str], kind: type, unmatched: object) -> list[_Added]:
+            return [
+                _Added(label, kind, field, slice(at, None, len(labels)), unmatched)
+                for at, label in enumerate(labels)
+            ]
+
+        added = each("row", [f"ref_{name}" for name in index.header], str, None)
+        if index.entities:
+            added.append(_Added("_Entity", int | None, "entity", slice(None), None))
+        added += each("similarity", ["_Similarity"], float, 0.0)
+        added += each("confidence", ["_Confidence"], float, 0.0)
+        added += each("verdict", ["_Verdict"], str, VERDICT_NONE)
+        added += each("column_similarities", [f"_Similarity_{name}" for name in fuzzy], float, 0.0)
+        if options.rest:
+            added += each("rest", [f"_Rest_{name}" for name in fuzzy], str, "")
+        if options.detail:
+            details = each("details", [f"_Detail_{name}" for name in fuzzy], str, "")
+            added += [column for column, kind in zip(details, kinds) if kind == KIND_ADDRESS]
+        self._added = added
 
     def result(self, table: Table, answers: Answers, first: int = 0) -> Any:
         """The table's answers start at `first`."""
         counts = answers.counts[first : first + table.length]
         rows, matches = _pair_up(counts, sum(answers.counts[:first]))
-
         is_in_order = matches == list(range(len(answers.verdict)))
-
-        def pick(values: list[Any], unmatched: object, at: int = 0, width: int = 1) -> list[Any]:
-            column = values[at::width]
-            if is_in_order:
-                return column
-            column.append(unmatched)  # Where _NO_MATCH points.
-            return [column[match] for match in matches]
-
-        def spread(
-            labels: list[str], kind: type, values: list[Any], unmatched: object
-        ) -> list[Made]:
-            return [
-                Made(label, kind, pick(values, unmatched, at, len(labels)))
-                for at, label in enumerate(labels)
-            ]
-
-        fuzzy = self._fuzzy
-        added = spread(self._references, str, answers.row, None)
-        if self._has_entities:
-            added.append(Made("_Entity", int | None, pick(answers.entity, None)))
-        added += [
-            Made("_Similarity", float, pick(answers.similarity, 0.0)),
-            Made("_Confidence", float, pick(answers.confidence, 0.0)),
-            Made("_Verdict", str, [VERDICTS[v] for v in pick(answers.verdict, VERDICT_NONE)]),
-            *spread(
-                [f"_Similarity_{name}" for name in fuzzy], float, answers.column_similarities, 0.0
-            ),
-        ]
-        if self._has_rest:
-            added += spread([f"_Rest_{name}" for name in fuzzy], str, answers.rest, "")
-        for at in self._addresses:
-            added.append(
-                Made(f"_Detail_{fuzzy[at]}", str, pick(answers.details, "", at, len(fuzzy)))
-            )
-        return table.result(rows, [*table.own_columns(rows), *added])
+        columns: list[Column] = [*table.own_columns(rows)]
+        for label, kind, field, positions, unmatched in self._added:
+            values = getattr(answers, field)[positions]
+            if not is_in_order:
+                values.append(unmatched)  # Where _NO_MATCH points.
+                values = [values[match] for match in matches]
+            if field == "verdict":
+                values = [VERDICTS[number] for number in values]
+            columns.append(Made(label, kind, values))
+        return table.result(rows, columns)

@@ -125,10 +125,12 @@ class RecordTable(Table):
     def assemble(
         self, rows: Sequence[int] | None, columns: Sequence[Column]
     ) -> list[dict[str, Any]]:
-        def values(column: Column) -> Iterable[Any]:
-            if isinstance(column, Made):
-                return column.values
-            return map(self.values(column.column).__getitem__, column.rows)
-
+        records = self._records
+        values = [
+            column.values
+            if isinstance(column, Made)
+            else [records[row].get(self.labels[column.column]) for row in column.rows]
+            for column in columns
+        ]
         labels = [column.label for column in columns]
-        return [dict(zip(labels, row)) for row in zip(*map(values, columns))]
+        return [dict(zip(labels, row)) for row in zip(*values)]
