@@ -53,7 +53,7 @@ bool CsvScanner::TakeSeparator() {
   if (!dialect_.padded) return true;
   if (Take(' ')) {
     met_padding_ = true;
-  } else if (!AtCellEnd() && !(met_padding_ && Peek() == '"')) {
+  } else if (!AtCellEnd() && (!met_padding_ || Peek() != '"')) {
     missed_padding_ = true;
   }
   return true;

@@ -82,7 +82,7 @@ class ObjectParser::Impl {
         return false;
       }
       member.type = ValueType::kNested;
-      member.text = WithoutTrailingSpace({token.data(), end});
+      member.text = WithoutTrailingSpace({&token.front(), end});
       return true;
     }
     if (token == "null" || token == "NaN") {

@@ -71,8 +71,9 @@ class Reader final : public TableReader {
 
   absl::Status Ask(const std::string& query) {
     auto duckdb = DuckDb::Start(fileno(file_.get()), query, "FORMAT json");
-    if (duckdb.ok()) scanner_.emplace(*std::move(duckdb));
-    return At(name(), duckdb.status());
+    if (!duckdb.ok()) return At(name(), duckdb.status());
+    scanner_.emplace(*std::move(duckdb));
+    return absl::OkStatus();
   }
 
   // Puts the next row of the answer in `row_`.
