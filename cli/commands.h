@@ -16,6 +16,7 @@ void AddListings(Command parent);
 void AddDecide(Command parent);
 void AddEvaluate(Command parent);
 void AddCleanse(Command parent);
+void AddConsole(Command parent);
 void AddServe(Command parent);
 void AddHealth(Command parent);
 

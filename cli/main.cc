@@ -77,6 +77,7 @@ int main(int argc, char** argv) {
     AddIndex(akin);
     AddListings(akin);
     AddDecide(akin);
+    AddConsole(akin);
     AddServe(akin);
     AddHealth(akin);
   };

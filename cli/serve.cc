@@ -8,6 +8,7 @@
 #include "cleanse/job/settings.h"
 #include "cli/commands.h"
 #include "cli/common/remote.h"
+#include "cli/console.h"
 #include "cli/serve_settings.h"
 #include "server/config/file.h"
 #include "server/server.h"
@@ -28,7 +29,7 @@ class Serve {
 
   absl::Status Run() {
     AKIN_RETURN_IF_ERROR(Configure());
-    return ServeUntilStopped(options_, {});
+    return ServeUntilStopped(options_, ConsoleRoutes);
   }
 
  private:
