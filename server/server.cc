@@ -119,6 +119,11 @@ class Server::Impl {
     in_process_.emplace(&*api_, no_port_, std::chrono::seconds(0));
     AKIN_RETURN_IF_ERROR(in_process_->Start(ServerCredentials(nullptr)));
     std::ranges::move(http::ApiRoutes(*api_, tokens_, options_.http), std::back_inserter(routes));
+    routes.push_back({"GET", "/health", std::nullopt, 0, [this](http::Exchange& exchange) {
+                        if (!ready_)
+                          return absl::UnavailableError("the server is starting or stopping.");
+                        return exchange.Send(http::kJson, "{\"status\":\"SERVING\"}\n");
+                      }});
     router_.emplace(std::move(routes), options_.http, *api_, metrics_,
                     std::bind_front(&Listener::InProcessChannel, &*in_process_));
     http_.emplace(std::bind_front(&http::Router::Serve, &*router_), options_, certificates_.get());

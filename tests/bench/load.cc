@@ -1,8 +1,17 @@
-// Times unary lookups against a server on loopback, and prints JSON:
-// akin_load PORT INDEX INPUT CLIENTS. The clients share the first inputs between them.
+// Times single lookups against a server on loopback, and prints a line of JSON for each protocol:
+// akin_load GRPC_PORT HTTP_PORT INDEX INPUT CLIENTS. The protocols take short turns, so that both
+// meet the same machine. No input is sent twice, since the server would remember its words.
+
+#include <arpa/inet.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <chrono>
+#include <deque>
+#include <functional>
+#include <span>
 #include <string>
 #include <thread>
 #include <vector>
@@ -10,6 +19,7 @@
 #include "absl/strings/numbers.h"
 #include "base/status.h"
 #include "client/client.h"
+#include "nlohmann/json.hpp"
 #include "table/open.h"
 
 namespace akin {
@@ -17,57 +27,129 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 using Milliseconds = std::chrono::duration<double, std::milli>;
+using Cells = std::vector<std::string>;
 
-constexpr size_t kMostRequests = 20'000;
+constexpr size_t kMostInputs = 40'000;
+constexpr size_t kTurns = 40;
 
-absl::StatusOr<std::vector<v1::LookupRequest>> ReadRequests(const v1::Index& index,
-                                                            const std::string& name,
-                                                            const std::string& input) {
-  AKIN_ASSIGN_OR_RETURN(const auto reader, OpenReader(input));
+// Just enough of HTTP to post JSON, and to parse the reply, on a connection that stays open.
+class HttpClient {
+ public:
+  ~HttpClient() { close(socket_); }
+
+  absl::Status Connect(uint16_t port) const {
+    const sockaddr_in server{AF_INET, htons(port), {htonl(INADDR_LOOPBACK)}};
+    if (connect(socket_, reinterpret_cast<const sockaddr*>(&server), sizeof server) == 0) {
+      return absl::OkStatus();
+    }
+    return SystemError("connect to", "the HTTP port");
+  }
+
+  absl::Status Post(const std::string& path, const std::string& body) const {
+    const std::string request =
+        fmt::format("POST {} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n{}", path,
+                    body.size(), body);
+    if (write(socket_, request.data(), request.size()) < 0) return SystemError("send", "a request");
+    std::string reply;
+    while (!reply.ends_with("}\n")) {
+      std::array<char, 4096> part;
+      const ssize_t size = read(socket_, part.data(), part.size());
+      if (size <= 0) return SystemError("read", "a reply");
+      reply.append(part.data(), size);
+    }
+    const auto json = nlohmann::json::parse(reply.substr(reply.find("\r\n\r\n")), nullptr, false);
+    return json.contains("answers") ? absl::OkStatus() : absl::UnknownError(reply);
+  }
+
+ private:
+  const int socket_ = socket(AF_INET, SOCK_STREAM, 0);
+};
+
+struct Protocol {
+  // The clients share `inputs` between them.
+  absl::Status TakeTurn(std::span<const Cells> inputs, size_t clients) {
+    const size_t before = latencies.size();
+    latencies.resize(before + inputs.size());
+    std::vector<absl::Status> statuses(clients);
+    const auto send = [&](size_t client) {
+      for (size_t i = client; i < inputs.size() && statuses[client].ok(); i += clients) {
+        const Clock::time_point sent = Clock::now();
+        statuses[client] = look_up(client, inputs[i]);
+        latencies[before + i] = Milliseconds(Clock::now() - sent).count();
+      }
+    };
+    const Clock::time_point start = Clock::now();
+    {
+      std::vector<std::jthread> threads(clients);
+      for (size_t client = 0; client < clients; ++client)
+        threads[client] = std::jthread(send, client);
+    }
+    elapsed += Clock::now() - start;
+    for (const absl::Status& status : statuses) AKIN_RETURN_IF_ERROR(status);
+    return absl::OkStatus();
+  }
+
+  void Print(size_t clients) {
+    std::ranges::sort(latencies);
+    fmt::print(R"({{"protocol": "{}", "clients": {}, "calls_per_s": {:.0f}, "p50_ms": {:.3f}, )"
+               R"("p99_ms": {:.3f}}})"
+               "\n",
+               name, clients, 1000 * static_cast<double>(latencies.size()) / elapsed.count(),
+               latencies[latencies.size() / 2], latencies[latencies.size() * 99 / 100]);
+  }
+
+  std::string name;
+  std::function<absl::Status(size_t client, const Cells& input)> look_up;
+  std::vector<double> latencies;
+  Milliseconds elapsed{0};
+};
+
+absl::StatusOr<std::vector<Cells>> ReadInputs(const v1::Definition& definition,
+                                              const std::string& table) {
+  AKIN_ASSIGN_OR_RETURN(const auto reader, OpenReader(table));
   std::vector<size_t> positions;
-  for (const v1::Column& column : index.definition().columns()) {
+  for (const v1::Column& column : definition.columns()) {
     AKIN_ASSIGN_OR_RETURN(positions.emplace_back(), reader->Find(column.name()));
   }
-  std::vector<v1::LookupRequest> requests;
-  while (requests.size() < kMostRequests) {
+  std::vector<Cells> inputs;
+  while (inputs.size() < kMostInputs) {
     AKIN_ASSIGN_OR_RETURN(const bool more, reader->Next());
     if (!more) break;
-    requests.emplace_back().set_index(name);
-    v1::Row& row = *requests.back().add_rows();
-    for (const size_t position : positions) row.add_values(std::string(reader->row()[position]));
+    Cells& cells = inputs.emplace_back();
+    for (const size_t position : positions) cells.emplace_back(reader->row()[position]);
   }
-  if (requests.empty()) return Invalid("{} has no rows.", input);
-  return requests;
+  if (inputs.size() < kTurns) return Invalid("{} has fewer than {} rows.", table, kTurns);
+  return inputs;
 }
 
-absl::Status Run(const std::string& port, const std::string& name, const std::string& input,
-                 size_t clients) {
-  AKIN_ASSIGN_OR_RETURN(const Client client, Client::Connect("127.0.0.1:" + port));
-  AKIN_ASSIGN_OR_RETURN(const v1::Index index, client.admin().GetIndex(name));
-  AKIN_ASSIGN_OR_RETURN(const auto requests, ReadRequests(index, name, input));
+absl::Status Run(const std::string& grpc_port, uint16_t http_port, const std::string& name,
+                 const std::string& table, size_t clients) {
+  AKIN_ASSIGN_OR_RETURN(const Client grpc, Client::Connect("127.0.0.1:" + grpc_port));
+  AKIN_ASSIGN_OR_RETURN(const v1::Index index, grpc.admin().GetIndex(name));
+  AKIN_ASSIGN_OR_RETURN(const std::vector<Cells> inputs, ReadInputs(index.definition(), table));
+  const std::deque<HttpClient> connections(clients);
+  for (const HttpClient& http : connections) AKIN_RETURN_IF_ERROR(http.Connect(http_port));
 
-  std::vector<double> latencies(requests.size());
-  std::vector<absl::Status> statuses(clients);
-  const auto send = [&](size_t first) {
-    for (size_t i = first; i < requests.size() && statuses[first].ok(); i += clients) {
-      const Clock::time_point sent = Clock::now();
-      statuses[first] = client.Lookup(requests[i]).status();
-      latencies[i] = Milliseconds(Clock::now() - sent).count();
-    }
+  const auto over_grpc = [&](size_t /*client*/, const Cells& input) {
+    v1::LookupRequest request;
+    request.set_index(name);
+    request.add_rows()->mutable_values()->Add(input.begin(), input.end());
+    return grpc.Lookup(request).status();
   };
-  const Clock::time_point start = Clock::now();
-  {
-    std::vector<std::jthread> threads;
-    threads.reserve(clients);
-    for (size_t first = 0; first < clients; ++first) threads.emplace_back(send, first);
+  const auto over_http = [&](size_t client, const Cells& input) {
+    nlohmann::json body;
+    for (size_t i = 0; i < input.size(); ++i) {
+      body["rows"][0][index.definition().columns(i).name()] = input[i];
+    }
+    return connections[client].Post("/v1/indexes/" + name + "/lookup", body.dump());
+  };
+  std::vector<Protocol> protocols = {{"grpc", over_grpc}, {"http", over_http}};
+  const size_t share = inputs.size() / kTurns;
+  for (size_t turn = 0; turn < kTurns; ++turn) {
+    AKIN_RETURN_IF_ERROR(protocols[turn % protocols.size()].TakeTurn(
+        std::span(inputs).subspan(turn * share, share), clients));
   }
-  const double seconds = Milliseconds(Clock::now() - start).count() / 1000;
-  for (const absl::Status& status : statuses) AKIN_RETURN_IF_ERROR(status);
-  std::ranges::sort(latencies);
-  fmt::print(R"({{"clients": {}, "calls_per_s": {:.0f}, "p50_ms": {:.3f}, "p99_ms": {:.3f}}})"
-             "\n",
-             clients, static_cast<double>(requests.size()) / seconds,
-             latencies[latencies.size() / 2], latencies[latencies.size() * 99 / 100]);
+  for (Protocol& protocol : protocols) protocol.Print(clients);
   return absl::OkStatus();
 }
 
@@ -76,10 +158,12 @@ absl::Status Run(const std::string& port, const std::string& name, const std::st
 
 int main(int argc, char** argv) {
   constexpr size_t kMostClients = 64;
+  uint32_t http_port = 0;
   size_t clients = 0;
-  absl::Status status = absl::InvalidArgumentError("give: PORT INDEX INPUT CLIENTS");
-  if (argc == 5 && absl::SimpleAtoi(argv[4], &clients) && clients > 0 && clients <= kMostClients) {
-    status = akin::Run(argv[1], argv[2], argv[3], clients);
+  absl::Status status = absl::InvalidArgumentError("give: GRPC_PORT HTTP_PORT INDEX INPUT CLIENTS");
+  if (argc == 6 && absl::SimpleAtoi(argv[2], &http_port) && absl::SimpleAtoi(argv[5], &clients) &&
+      clients > 0 && clients <= kMostClients) {
+    status = akin::Run(argv[1], http_port, argv[3], argv[4], clients);
   }
   if (!status.ok()) fmt::print(stderr, "akin_load: {}\n", std::string(status.message()));
   return status.ok() ? 0 : 1;

@@ -5,7 +5,6 @@ import argparse
 import csv
 import json
 import os
-import re
 import shutil
 import statistics
 import subprocess
@@ -64,15 +63,18 @@ def load_test(task):
     """Against a server of our own, on a free loopback port."""
     start = time.monotonic()
     command = [AKIN, "serve", "--data-dir", task.store, "--listen", "127.0.0.1:0"]
+    command += ["--http", "127.0.0.1:0"]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
         try:
-            port = re.search(r"127\.0\.0\.1:(\d+)", server.stderr.readline())[1]
+            places = json.loads(server.stderr.readline())
+            ports = [places[name].rpartition(":")[2] for name in ("address", "http")]
             next(line for line in server.stderr if '"ready"' in line)
             task.show("server start", {"wall_s": round(time.monotonic() - start, 2)})
             for clients in ("1", "4"):
-                load = [PROGRAMS / "akin_load", port, "bench", task.input, clients]
+                load = [PROGRAMS / "akin_load", *ports, "bench", task.input, clients]
                 figures = subprocess.run(load, check=True, stdout=subprocess.PIPE).stdout
-                task.show("unary lookups", json.loads(figures))
+                for line in figures.splitlines():
+                    task.show("single lookups", json.loads(line))
         finally:
             server.terminate()
 

@@ -17,6 +17,15 @@ bool NamesJsonLines(const Request& request, std::string_view header) {
   return absl::StrContains(value, "ndjson") || absl::StrContains(value, "jsonl");
 }
 
+// Whether setting the field would overwrite something else that was asked for.
+bool Contradicts(const google::protobuf::Message& message,
+                 const google::protobuf::FieldDescriptor& field, const std::string& value) {
+  const google::protobuf::Reflection& fields = *message.GetReflection();
+  if (field.type() != google::protobuf::FieldDescriptor::TYPE_STRING) return false;
+  if (fields.HasField(message, &field)) return fields.GetString(message, &field) != value;
+  return field.containing_oneof() != nullptr && fields.HasOneof(message, field.containing_oneof());
+}
+
 template <typename Result>
 Result AwaitBody(Call& call, absl::FunctionRef<Result()> read) {
   Result result;
@@ -73,6 +82,9 @@ absl::Status ApiCall::ReadFields(google::protobuf::Message& message) {
   AKIN_RETURN_IF_ERROR(ReadQuery(exchange_.request.query, message));
   for (const auto& [name, value] : exchange_.request.path) {
     const auto& field = *FieldOfPlaceholder(*message.GetDescriptor(), name);
+    if (Contradicts(message, field, value)) {
+      return Invalid("{}: the path names the index. Name or define no other.", field.name());
+    }
     AKIN_RETURN_IF_ERROR(At(name, SetField(message, field, value)));
   }
   return absl::OkStatus();

@@ -38,8 +38,8 @@ class TreeBuilder {
     status_ = Invalid("it is not valid JSON, at byte {}. {}", position,
                       cause.find("UTF-8") != std::string_view::npos
                           ? "Send it in UTF-8."
-                          : "Put names, text and numbers such as 007 in double quotes, and close "
-                            "every bracket.");
+                          : "Check the commas and brackets there, and put names, text and numbers "
+                            "such as 007 in double quotes.");
     return false;
   }
 

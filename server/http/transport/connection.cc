@@ -59,10 +59,20 @@ bool Connection::SetIdle(bool idle) {
   return !closing_;
 }
 
+Clock::time_point Connection::expendable_from() const {
+  const Clock::time_point stuck = socket_.stuck_since();
+  return idle() || stuck == Clock::time_point::max() ? idle_since_.load() : stuck + timeout_;
+}
+
+void Connection::GiveWay() {
+  Close();
+  if (socket_.stuck_since() != Clock::time_point::max()) Cancel();
+}
+
 void Connection::Close() {
   const std::scoped_lock lock(mutex_);
   closing_ = true;
-  if (idle_since() != Clock::time_point::max()) socket_.Interrupt(Stopping());
+  if (idle()) socket_.Interrupt(Stopping());
 }
 
 void Connection::Cancel() {

@@ -34,8 +34,10 @@ class Connection {
   // Answers one request after another, until either side has had enough.
   void Serve(const Handler& handle);
 
-  // Since when no handler has been running. The maximum time if one is.
-  Clock::time_point idle_since() const { return idle_since_; }
+  // From when it may be closed to make room: when it became idle, or when its client will have read
+  // nothing for the timeout. The maximum time while it is at work.
+  Clock::time_point expendable_from() const;
+  void GiveWay();
 
   // Ends the connection once no handler runs.
   void Close();
@@ -43,6 +45,7 @@ class Connection {
   void Cancel();
 
  private:
+  bool idle() const { return idle_since_.load() != Clock::time_point::max(); }
   Caller NewCaller(const Request& request);
   // False if the connection is to close.
   bool SetIdle(bool idle);

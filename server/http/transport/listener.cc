@@ -102,11 +102,11 @@ void Listener::Accept(const std::stop_token& stop) {
 }
 
 void Listener::Admit(std::unique_ptr<Connection> connection, const std::stop_token& stop) {
-  const auto idle_since = [](const Client& client) { return client.connection->idle_since(); };
+  const auto expendable = [](const Client& client) { return client.connection->expendable_from(); };
   std::unique_lock lock(mutex_);
   while (Reap() >= kMaxConnections && !stop.stop_requested()) {
-    const Client& idlest = *std::ranges::min_element(clients_, {}, idle_since);
-    if (idle_since(idlest) != Clock::time_point::max()) idlest.connection->Close();
+    const Client& idlest = *std::ranges::min_element(clients_, {}, expendable);
+    if (expendable(idlest) <= Clock::now()) idlest.connection->GiveWay();
     finished_.wait_for(lock, kBackOff);
   }
   // It joins the others only once its thread has started, which may fail.

@@ -100,21 +100,20 @@ bool Socket::ReadAhead() {
 }
 
 absl::Status Socket::Write(std::string_view bytes, Clock::duration patience, bool read_ahead) {
-  Clock::time_point last_progress = Clock::now();
+  const absl::Cleanup done = [&] { stuck_since_ = Clock::time_point::max(); };
   for (bool stuck = false; !bytes.empty();) {
     std::unique_lock lock(mutex_);
     const Attempt attempt = TryWrite(bytes);
     bytes.remove_prefix(attempt.bytes);
     if (attempt.bytes > 0) {
-      last_progress = Clock::now();
       stuck = false;
       continue;
     }
     if (attempt.retry_on == 0) return absl::CancelledError("the client has gone.");
     AKIN_RETURN_IF_ERROR(interruption_);
-    if (std::exchange(stuck, true) && read_ahead && ReadAhead()) last_progress = Clock::now();
+    if (!std::exchange(stuck, true) || (read_ahead && ReadAhead())) stuck_since_ = Clock::now();
     lock.unlock();
-    if (Clock::now() > last_progress + patience) {
+    if (Clock::now() > stuck_since() + patience) {
       return absl::DeadlineExceededError("the client does not read the response.");
     }
     Wait(attempt.retry_on, Clock::now() + kWriteInterval);

@@ -41,6 +41,9 @@ class Socket {
   // have sent everything. So with `read_ahead`, a write that is stuck takes in up to 64 MiB.
   absl::Status Write(std::string_view bytes, Clock::duration patience, bool read_ahead);
 
+  // Since when a write has made no progress. The maximum time if none is stuck.
+  Clock::time_point stuck_since() const { return stuck_since_; }
+
   // Tells the client that nothing more will come.
   void EndWriting();
 
@@ -75,6 +78,7 @@ class Socket {
   absl::Status interruption_;
   std::atomic<bool> interrupted_ = false;
   std::atomic<bool> reading_ = false;
+  std::atomic<Clock::time_point> stuck_since_ = Clock::time_point::max();
   std::string ahead_;
   size_t ahead_start_ = 0;
 };

@@ -96,6 +96,8 @@ absl::Status WireExchange::ReadHead() {
   AKIN_RETURN_IF_ERROR(CheckHead());
   keep_alive_ = head.keep_alive();
   body_ended_ = parser_.is_done();
+  awaits_continue_ =
+      !body_ended_ && version_ >= 11 && beast::iequals(head["Expect"], "100-continue");
   return absl::OkStatus();
 }
 
@@ -127,9 +129,11 @@ absl::Status WireExchange::BeginBody() {
   if (declared > max_body_bytes) return TooLarge();
   part_.resize(parser_.chunked() ? kBufferBytes : std::min(declared, kBufferBytes));
   parser_.eager(true);
-  if (begun() || version_ < 11 || !beast::iequals(parser_.get()["Expect"], "100-continue")) {
-    return absl::OkStatus();
-  }
+  return Continue();
+}
+
+absl::Status WireExchange::Continue() {
+  if (!awaits_continue_.exchange(false) || begun()) return absl::OkStatus();
   return Transmit("HTTP/1.1 100 Continue\r\n\r\n");
 }
 
@@ -193,6 +197,7 @@ absl::Status WireExchange::Send(std::string_view content_type, std::string_view 
 absl::Status WireExchange::Write(std::string_view content_type, std::string_view part) {
   std::string bytes;
   if (!begun()) {
+    AKIN_RETURN_IF_ERROR(Continue());  // The handler may yet read the body.
     state_ = State::kStreaming;
     in_lines_ = content_type == kJsonLines;
     bytes = Head(content_type, std::nullopt);

@@ -54,6 +54,8 @@ class WireExchange final : public Exchange {
 
   absl::Status CheckHead();
   absl::Status BeginBody();
+  // Tells a client that waits for it to send the body, once.
+  absl::Status Continue();
   // Gives the parser what has arrived. False if it needs more.
   absl::StatusOr<bool> Parse();
   absl::Status ReceiveBody();
@@ -67,6 +69,7 @@ class WireExchange final : public Exchange {
   unsigned version_ = 11;
   bool keep_alive_ = false;
 
+  std::atomic<bool> awaits_continue_ = false;
   bool body_begun_ = false;
   std::atomic<bool> body_ended_ = false;
   uint64_t body_bytes_ = 0;

@@ -3,6 +3,7 @@
 import json
 import select
 import signal
+import socket
 from contextlib import ExitStack
 
 import pytest
@@ -109,6 +110,31 @@ def test_idle_connections_give_way(web: Web) -> None:
         assert idle[0].recv(1) == b""
         idle[-1].sendall(head(start="GET /v1/me HTTP/1.1"))
         assert read_reply(idle[-1]).json()
+
+
+def test_clients_that_do_not_read_give_way(serve) -> None:
+    web = Web(serve(*HTTP, "--http-timeout-seconds", "1"))
+    with ExitStack() as stack:
+        for _ in range(512):
+            deaf = stack.enter_context(socket.socket())
+            # These keep the kernel's buffers small at both ends.
+            deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1)
+            deaf.setsockopt(socket.IPPROTO_TCP, socket.TCP_MAXSEG, 256)
+            deaf.connect(("127.0.0.1", web.port))
+            deaf.sendall(head(start="GET /openapi.json HTTP/1.1") * 10)
+            assert deaf.recv(1)
+        connection = web.connect()
+        connection.timeout = 60  # Less than it takes for those responses to be given up.
+        connection.request("GET", "/v1/me")
+        assert connection.getresponse().status == 200
+
+
+def test_health_needs_no_token_and_fails_while_the_server_drains(serve, tmp_path) -> None:
+    (tmp_path / "tokens").write_text("a-token-that-is-not-sent")
+    web = Web(serve(*HTTP, "--admin-tokens", tmp_path / "tokens", "--drain-seconds", "100"))
+    assert web.get("/health").json() == {"status": "SERVING"}
+    web.server.process.send_signal(signal.SIGTERM)
+    eventually(lambda: web.get("/health").status == 503)
 
 
 @pytest.mark.parametrize("idle_seconds", ["0", "1000"])

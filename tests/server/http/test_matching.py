@@ -126,6 +126,7 @@ def test_a_joined_column_takes_its_parts_or_the_whole(web: Web) -> None:
         ({"rows": [HERON | {"Name": "b"}]}, '"name" twice'),
         ({"rows": HERON}, "rows: give a list"),
         ({}, "rows: give a list"),
+        ({"rows": [], "index": "firms"}, "the path names the index"),
         ({"rows": [], "options": {"maxMatches": 2}}, 'Did you mean "max_matches"?'),
         ({"rows": [], "options": {"max_matches": -1}}, "options: max_matches: give a count"),
         ({"rows": [], "options": {"max_matches": 0}}, "max_matches: give 1 to 1000, not 0."),
@@ -137,7 +138,7 @@ def test_a_joined_column_takes_its_parts_or_the_whole(web: Web) -> None:
         ('{"rows": [{"name": "\\ud800"}]}', "not valid JSON"),
         ("[" * 100_000, "nested over 32 deep"),
     ],
-    ids=range(18),
+    ids=range(19),
 )
 def test_a_wrong_body_is_named(web: Web, body: object, message: str) -> None:
     assert message in web.post(LOOKUP, body).error(400)
