@@ -42,6 +42,7 @@ def test_the_parts_fit_together():
     resources = render(
         autoscaling={"enabled": True},
         persistence={"enabled": True},
+        http={"enabled": True, "hosts": ["akin.example"]},
         metrics={"podMonitor": True, "podMonitorLabels": {"release": "prometheus"}},
     )
     replicas, pod = resources["StatefulSet"], pod_of(resources)
@@ -62,7 +63,13 @@ def test_the_parts_fit_together():
     config = yaml.safe_load(resources["ConfigMap"]["data"]["akin.yaml"])
     ports = {port["name"]: f"0.0.0.0:{port['containerPort']}" for port in container["ports"]}
     listens = {"grpc": "listen", "health": "health_listen", "metrics": "metrics_listen"}
+    listens["http"] = "http"
     assert ports == {name: config[setting] for name, setting in listens.items()}
+    assert {port["targetPort"] for port in resources["Service"]["spec"]["ports"]} == {
+        "grpc",
+        "http",
+    }
+    assert {"akin.example", "akin.default.svc"} <= set(config["http_hosts"])
     for probe in ("readinessProbe", "livenessProbe"):
         assert f"0.0.0.0:{container[probe]['grpc']['port']}" == config["health_listen"]
 
@@ -119,6 +126,7 @@ def test_two_replicas_build_the_declared_index_and_follow_its_table(tmp_path, ce
     resources = render(
         sources={"crm": {"table_file": "/etc/akin/secrets/crm"}},
         settings={"max_table_rows": 20_000_000},
+        http={"enabled": True},
     )
     (container,) = pod_of(resources)["spec"]["containers"]
     mounts = {m["name"]: tmp_path / m["mountPath"].lstrip("/") for m in container["volumeMounts"]}
@@ -138,7 +146,8 @@ def test_two_replicas_build_the_declared_index_and_follow_its_table(tmp_path, ce
     clients = []
     for _ in range(2):
         # Flags move the ports to loopback, and the data to a folder of the replica's own.
-        server = serve(*flags, "--health-listen", "127.0.0.1:0")
+        server = serve(*flags, "--health-listen", "127.0.0.1:0", "--http", "127.0.0.1:0")
+        assert server.logged("http").startswith("https://")
         run(AKIN, "health", "--server", server.logged("health"), "--plain")
         security = {"tls_ca": certificates / "tls.crt", "tls_server_name": "localhost"}
         clients.append(akin.Client(server.address, token=token, **security))

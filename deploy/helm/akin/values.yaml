@@ -20,6 +20,14 @@ settings:
   drain_seconds: 5
   grace_seconds: 10
 
+# Also serves HTTP and the console, on port 7414.
+http:
+  enabled: false
+  # Sites whose pages may call.
+  origins: []
+  # Without TLS: the server's names besides those of its Service, such as that of an ingress.
+  hosts: []
+
 # The chart makes no Secret. It needs tls.secret, with tokens.secret or tls.clientCaKey.
 tls:
   # A Secret with tls.crt and tls.key.
@@ -30,6 +38,8 @@ tokens:
   # A Secret whose keys hold one token on each line.
   secret: ""
   matchingKey: matching
+  # Tokens that may also read entities and store decisions.
+  reviewKey: ""
   # Without one, no token allows an admin call.
   adminKey: ""
 # Says that a mesh provides TLS and authentication instead.

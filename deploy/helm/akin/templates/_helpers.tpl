@@ -25,11 +25,11 @@ metadata:
 {{- define "akin.config" -}}
 {{- $tls := .Values.tls }}
 {{- $tokens := .Values.tokens }}
-{{- $authenticates := or $tls.clientCaKey (and $tokens.secret (or $tokens.matchingKey $tokens.adminKey)) }}
+{{- $authenticates := or $tls.clientCaKey (and $tokens.secret (or $tokens.matchingKey $tokens.reviewKey $tokens.adminKey)) }}
 {{- if not (or .Values.trustNetwork (and $tls.secret $authenticates)) }}
 {{- fail "Set tls.secret, and tokens.secret or tls.clientCaKey. If a mesh provides TLS and authentication, set trustNetwork." }}
 {{- end }}
-{{- range $key, $_ := pick .Values.settings "data_dir" "listen" "health_listen" "metrics_listen" "trust_network" "replica" }}
+{{- range $key, $_ := pick .Values.settings "data_dir" "listen" "http" "http_origins" "http_hosts" "health_listen" "metrics_listen" "trust_network" "replica" }}
 {{- fail (printf "The chart sets %s itself. Take it out of settings." $key) }}
 {{- end }}
 {{- $replica := or .Values.autoscaling.enabled (gt (int .Values.replicas) 1) (not .Values.persistence.enabled) }}
@@ -43,6 +43,13 @@ metadata:
 {{- end -}}
 data_dir: /var/lib/akin/data
 listen: 0.0.0.0:7411
+{{- if .Values.http.enabled }}
+{{- $service := include "akin.name" . }}
+{{- $inNamespace := printf "%s.%s" $service .Release.Namespace }}
+http: 0.0.0.0:7414
+http_origins: {{ toJson .Values.http.origins }}
+http_hosts: {{ list $service $inNamespace (print $inNamespace ".svc") (print $inNamespace ".svc.cluster.local") | concat .Values.http.hosts | toJson }}
+{{- end }}
 health_listen: 0.0.0.0:7412
 metrics_listen: 0.0.0.0:7413
 trust_network: {{ .Values.trustNetwork }}
@@ -57,6 +64,9 @@ tls_client_ca: /etc/akin/tls/{{ . }}
 {{- end }}
 {{- if and $tokens.secret $tokens.matchingKey }}
 matching_tokens: /etc/akin/tokens/{{ $tokens.matchingKey }}
+{{- end }}
+{{- if and $tokens.secret $tokens.reviewKey }}
+review_tokens: /etc/akin/tokens/{{ $tokens.reviewKey }}
 {{- end }}
 {{- if and $tokens.secret $tokens.adminKey }}
 admin_tokens: /etc/akin/tokens/{{ $tokens.adminKey }}

@@ -11,3 +11,9 @@ spec:
       port: 7411
       targetPort: grpc
       appProtocol: {{ empty .Values.tls.secret | ternary "grpc" "tls" }}
+    {{- if .Values.http.enabled }}
+    - name: http
+      port: 7414
+      targetPort: http
+      appProtocol: {{ empty .Values.tls.secret | ternary "http" "https" }}
+    {{- end }}

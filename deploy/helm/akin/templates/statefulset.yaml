@@ -51,6 +51,9 @@ spec:
             - {name: grpc, containerPort: 7411}
             - {name: health, containerPort: 7412}
             - {name: metrics, containerPort: 7413}
+            {{- if .Values.http.enabled }}
+            - {name: http, containerPort: 7414}
+            {{- end }}
           # The kubelet speaks no TLS, so health has a port of its own.
           readinessProbe:
             grpc: {port: 7412}
