@@ -2,78 +2,27 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <functional>
 #include <string_view>
-#include <tuple>
 
-#include "absl/strings/ascii.h"
-#include "base/number.h"
+#include "index/merge/best_value.h"
+#include "index/merge/value_order.h"
 
 namespace akin {
 namespace {
 
-absl::string_view Trimmed(std::string_view cell) {
-  return absl::StripAsciiWhitespace({cell.data(), cell.size()});
-}
-
-// The one under which more of the column's values are numbers. With "1,500" alone it is the point.
-DecimalMark DecimalMarkOf(const TokenIndex& index, size_t column) {
-  int64_t comma_minus_point = 0;
-  std::vector<std::string_view> cells;
-  for (uint32_t row = 0; row < index.row_count(); ++row) {
-    index.row(row).Unpack(cells);
-    comma_minus_point += ParseAmount(cells[column], DecimalMark::kComma).has_value() -
-                         ParseAmount(cells[column], DecimalMark::kPoint).has_value();
-  }
-  return comma_minus_point > 0 ? DecimalMark::kComma : DecimalMark::kPoint;
-}
-
-// For each row, a number that grows with its value in `column`, or shrinks; 0 for a blank.
-std::vector<uint32_t> RanksBy(const TokenIndex& index, size_t column, bool highest) {
-  struct Value {
-    auto Key() const { return std::tie(is_text, number, text); }
-
-    bool is_text = false;
-    double number = 0;
-    absl::string_view text;
-    uint32_t row = 0;
-  };
-  const DecimalMark mark = DecimalMarkOf(index, column);
-  std::vector<Value> values;
-  std::vector<std::string_view> cells;
-  for (uint32_t row = 0; row < index.row_count(); ++row) {
-    index.row(row).Unpack(cells);
-    const absl::string_view text = Trimmed(cells[column]);
-    if (const std::optional<double> number = ParseAmount(cells[column], mark)) {
-      values.push_back({.number = *number, .row = row});
-    } else if (!text.empty()) {
-      values.push_back({.is_text = true, .text = text, .row = row});
-    }
-  }
-  // Among numbers, a text such as "n/a" is neither the highest nor the lowest.
-  std::ranges::sort(values, [&](const Value& a, const Value& b) {
-    if (a.is_text != b.is_text) return a.is_text;
-    return highest ? a.Key() < b.Key() : b.Key() < a.Key();
-  });
-  std::vector<uint32_t> ranks(index.row_count());
-  uint32_t rank = 0;
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (i == 0 || values[i].Key() != values[i - 1].Key()) ++rank;
-    ranks[values[i].row] = rank;
-  }
-  return ranks;
-}
-
 std::vector<uint32_t> RanksOfRows(const TokenIndex& index, Canonical rule, size_t column) {
   if (rule == Canonical::kHighest || rule == Canonical::kLowest) {
-    return RanksBy(index, column, rule == Canonical::kHighest);
+    std::vector<std::string_view> values(index.row_count());
+    for (size_t row = 0; row < values.size(); ++row) values[row] = index.row(row).Cell(column);
+    return ValueOrder::OfNumbers(values).Rank(values, rule == Canonical::kHighest);
   }
   std::vector<uint32_t> ranks(index.row_count());
   if (rule == Canonical::kComplete) {
     std::vector<std::string_view> cells;
     for (size_t row = 0; row < ranks.size(); ++row) {
       index.row(row).Unpack(cells);
-      ranks[row] = std::ranges::count_if(cells, [](auto cell) { return !Trimmed(cell).empty(); });
+      ranks[row] = std::ranges::count_if(cells, std::not_fn(IsBlankCell));
     }
   }
   return ranks;
