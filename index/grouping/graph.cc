@@ -79,18 +79,27 @@ float LedgerShare(const Graph& graph) {
 
 }  // namespace
 
-bool Limits::AllowNumbers(const Alignment& alignment) const {
-  for (size_t i = 0; i < numbers_must_agree.size(); ++i) {
-    if (numbers_must_agree[i] && alignment.columns[i].numbers_conflict) return false;
+bool Limits::NumbersAgree(const Alignment& alignment) const {
+  for (size_t i = 0; i < has_open_numbers.size(); ++i) {
+    if (has_open_numbers[i] && alignment.columns[i].numbers_conflict) return false;
   }
   return !alignment.forbidden;
 }
 
-bool Limits::Allow(const Alignment& alignment) const {
+bool Limits::AllowNumbers(const Alignment& alignment) const {
+  return numbers_must_agree ? NumbersAgree(alignment) : !alignment.forbidden;
+}
+
+bool Limits::PassesColumns(const Alignment& alignment) const {
   for (size_t i = 0; i < column_thresholds.size(); ++i) {
     if (RoundScore(alignment.columns[i].similarity) < column_thresholds[i]) return false;
   }
-  return RoundScore(alignment.similarity) >= threshold && AllowNumbers(alignment);
+  return true;
+}
+
+bool Limits::Allow(const Alignment& alignment) const {
+  return RoundScore(alignment.similarity) >= threshold && PassesColumns(alignment) &&
+         AllowNumbers(alignment);
 }
 
 Edge CompareRecords(Pair pair, Comparer& comparer, const Limits& limits, std::span<Level> levels) {
@@ -110,7 +119,9 @@ Edge CompareRecords(Pair pair, Comparer& comparer, const Limits& limits, std::sp
           .only_filler_shared = evidence["only_filler_shared"],
           .conflict = conflict ? conflict->column : Edge::kNoConflict,
           .is_decisive = conflict && conflict->is_decisive,
-          .allowed = limits.Allow(alignment)};
+          .allowed = limits.Allow(alignment),
+          .passes_columns = limits.PassesColumns(alignment),
+          .numbers_agree = limits.NumbersAgree(alignment)};
 }
 
 void Graph::WeighColumns(const Definition& definition, bool by_text) {

@@ -25,11 +25,17 @@ struct Limits {
   bool Allow(const Alignment& alignment) const;
   // Whether numbers, at least, do not keep them apart.
   bool AllowNumbers(const Alignment& alignment) const;
+  // The parts of those two that hold for any threshold.
+  bool PassesColumns(const Alignment& alignment) const;
+  bool NumbersAgree(const Alignment& alignment) const;
 
   double threshold = 0;
   // For each fuzzy column.
   std::vector<double> column_thresholds;
-  std::vector<bool> numbers_must_agree;
+  // Whether the user left it open what a difference in the column's numbers means.
+  std::vector<bool> has_open_numbers;
+  // Such a difference keeps rows apart, as it does in any grouping by a threshold.
+  bool numbers_must_agree = false;
 };
 
 // A pair that is less likely than this is of no interest to anyone.
@@ -60,7 +66,10 @@ struct Edge {
   // That conflict keeps the records apart, since it is decisive and the table's duplicates seldom
   // have one like it.
   bool is_apart : 1 = false;
+  // By Limits::Allow(), PassesColumns() and NumbersAgree().
   bool allowed : 1 = true;
+  bool passes_columns : 1 = true;
+  bool numbers_agree : 1 = true;
   // It was scored earlier, and is here only as evidence about other edges.
   bool is_settled : 1 = false;
 };

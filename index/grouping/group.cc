@@ -28,12 +28,12 @@ absl::StatusOr<size_t> CanonicalColumn(const Definition& definition, const Group
 }
 
 Limits LimitsOf(const Definition& definition, const GroupOptions& options) {
-  Limits limits{.threshold = options.threshold.value_or(0)};
+  Limits limits{.threshold = options.threshold.value_or(0),
+                .numbers_must_agree = options.threshold.has_value()};
   for (size_t i = 0; i < definition.columns.size(); ++i) {
     const Column& column = definition.columns[i];
     if (column.exact) continue;
-    limits.numbers_must_agree.push_back(options.threshold &&
-                                        column.text.numerals == Numerals::kUnset);
+    limits.has_open_numbers.push_back(column.text.numerals == Numerals::kUnset);
     if (!options.column_thresholds.empty()) {
       limits.column_thresholds.push_back(options.column_thresholds[i]);
     }
@@ -191,6 +191,11 @@ absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, 
   };
   AKIN_RETURN_IF_ERROR(ParallelFor(index.record_count(), 2048, work, describe));
   if (options.pairs) AKIN_RETURN_IF_ERROR(ListPairs(report, columns, work, grouping));
+  if (!options.trial_thresholds.empty()) {
+    AKIN_ASSIGN_OR_RETURN(grouping.trial_groups,
+                          CountStars(index, columns, std::move(graph), limits, order,
+                                     options.trial_thresholds, work));
+  }
   return grouping;
 }
 

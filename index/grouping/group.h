@@ -44,6 +44,8 @@ struct GroupOptions {
   size_t small_table = kSmallTable;
   // Whether to fill in Grouping::pairs.
   bool pairs = false;
+  // Those to fill in Grouping::trial_groups for.
+  std::vector<double> trial_thresholds;
 };
 
 struct Grouping {
@@ -78,6 +80,8 @@ struct Grouping {
   // In the order of their rows: the compared pairs that are in one group, or are near misses. Of
   // rows that are equal once normalised, one stands for all, and each other is paired with it.
   std::vector<ScoredPair> pairs;
+  // The number of groups that each trial threshold gives, among the pairs that were compared.
+  std::vector<uint32_t> trial_groups;
 };
 
 // Groups the rows of `table`. Neither their order nor the number of threads changes the groups.

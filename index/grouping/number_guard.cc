@@ -15,10 +15,11 @@ NumberGuard::NumberGuard(const TokenIndex& index, std::span<const FuzzyColumn> c
     : index_(index),
       limits_(limits),
       comparer_(index, columns),
-      active_(std::ranges::count(limits.numbers_must_agree, true) > 0 ||
-              std::ranges::any_of(columns, [](const FuzzyColumn& column) {
-                return column.numerals != Numerals::kUnset && column.numerals != Numerals::kNeither;
-              })) {}
+      active_(
+          (limits.numbers_must_agree && std::ranges::count(limits.has_open_numbers, true) > 0) ||
+          std::ranges::any_of(columns, [](const FuzzyColumn& column) {
+            return column.numerals != Numerals::kUnset && column.numerals != Numerals::kNeither;
+          })) {}
 
 NumberGuard::Samples NumberGuard::SamplesOf(RecordId head) const {
   if (const auto found = samples_.find(head); found != samples_.end()) return found->second;
@@ -36,11 +37,18 @@ NumberGuard::Samples NumberGuard::SamplesOf(RecordId head) const {
 }
 
 bool NumberGuard::Allows(RecordId head, RecordId other) {
+  return Allows(head, other, [&](RecordId x, RecordId y) {
+    return limits_.AllowNumbers(comparer_.Align(x, y));
+  });
+}
+
+bool NumberGuard::Allows(RecordId head, RecordId other,
+                         absl::FunctionRef<bool(RecordId, RecordId)> agree) const {
   if (!active_) return true;
   const Samples theirs = SamplesOf(other);
   return std::ranges::all_of(SamplesOf(head), [&](const Sample& a) {
     return std::ranges::all_of(theirs, [&](const Sample& b) {
-      return a.numbers == b.numbers || limits_.AllowNumbers(comparer_.Align(a.record, b.record));
+      return a.numbers == b.numbers || agree(a.record, b.record);
     });
   });
 }

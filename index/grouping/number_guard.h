@@ -8,6 +8,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
+#include "absl/functional/function_ref.h"
 #include "index/grouping/comparer.h"
 #include "index/grouping/graph.h"
 #include "index/grouping/linkage.h"
@@ -23,6 +24,9 @@ class NumberGuard final : public JoinGuard {
   NumberGuard(const TokenIndex& index, std::span<const FuzzyColumn> columns, const Limits& limits);
 
   bool Allows(RecordId head, RecordId other) override;
+  // The same for a caller that knows what Limits::AllowNumbers() says of two records.
+  bool Allows(RecordId head, RecordId other,
+              absl::FunctionRef<bool(RecordId, RecordId)> agree) const;
   void Join(RecordId head, RecordId other) override;
 
  private:

@@ -3,7 +3,9 @@
 #ifndef AKIN_INDEX_GROUPING_STARS_H_
 #define AKIN_INDEX_GROUPING_STARS_H_
 
+#include <cstdint>
 #include <span>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "base/parallel.h"
@@ -18,6 +20,14 @@ namespace akin {
 absl::StatusOr<Labels> GroupIntoStars(const TokenIndex& index, std::span<const FuzzyColumn> columns,
                                       const Graph& graph, const Limits& limits,
                                       CanonicalOrder& order, const Work& work);
+
+// The number of groups that GroupIntoStars() makes at each of `thresholds`, the rows with no words
+// included. `graph` may have been made for any threshold, or for none.
+absl::StatusOr<std::vector<uint32_t>> CountStars(const TokenIndex& index,
+                                                 std::span<const FuzzyColumn> columns, Graph graph,
+                                                 Limits limits, CanonicalOrder& order,
+                                                 std::span<const double> thresholds,
+                                                 const Work& work);
 
 }  // namespace akin
 

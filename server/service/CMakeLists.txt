@@ -1,1 +1,3 @@
-akin_folder(USES index/grouping index/suggest index/tune server/catalog server/config PRIVATE OpenSSL::Crypto)
+akin_folder(
+  USES index/assignment index/grouping index/suggest index/tune server/catalog server/config
+  PRIVATE OpenSSL::Crypto)

@@ -11,10 +11,12 @@
 
 namespace akin {
 
-// In matching_handlers.cc.
+// In lookup_handlers.cc.
 absl::Status Handle(Call& call, const v1::LookupRequest& request, v1::LookupResponse& response);
 absl::Status Handle(Call& call,
                     MessageStream<v1::StreamLookupRequest, v1::StreamLookupResponse>& stream);
+
+// In group_handlers.cc.
 absl::Status Handle(Call& call, MessageStream<v1::GroupRequest, v1::GroupResponse>& stream);
 
 // In suggest_handlers.cc.

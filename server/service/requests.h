@@ -37,6 +37,8 @@ class RowIntake {
 
   absl::Status Add(const v1::Row& row, Rows& rows);
   absl::Status Add(const google::protobuf::RepeatedPtrField<v1::Row>& batch, Rows& rows);
+  // Counts a row that has no values to check.
+  void Skip() { ++count_; }
 
  private:
   std::string role_;

@@ -17,8 +17,9 @@ void ReviewSampler::Offer(Row input, const Match& best, size_t position) {
   if (sample.size() > count_) sample.erase(std::prev(sample.end()));
 }
 
-absl::Status ReviewSampler::Explain(const Index& index, const Rows& inputs, LookupOptions options,
-                                    const Work& work, std::span<Answer> answers) {
+absl::Status ReviewSampler::Explain(const IndexVersion& version, const Rows& inputs,
+                                    LookupOptions options, const Work& work,
+                                    std::span<Answer> answers) {
   if (count_ == 0 || options.explain) return absl::OkStatus();
   for (size_t i = 0; i < answers.size(); ++i) {
     if (!answers[i].empty()) Offer(inputs[i], answers[i].front(), i);
@@ -34,7 +35,8 @@ absl::Status ReviewSampler::Explain(const Index& index, const Rows& inputs, Look
     }
   }
   options.explain = true;
-  AKIN_ASSIGN_OR_RETURN(auto explained, index.Lookup(doubtful, options, work));
+  AKIN_ASSIGN_OR_RETURN(auto explained,
+                        version.resolution.Lookup(*version.index, doubtful, options, work));
   for (size_t i = 0; i < matches.size(); ++i) {
     if (explained[i].empty()) continue;
     Match& again = explained[i].front();

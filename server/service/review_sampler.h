@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "absl/status/status.h"
-#include "index/search/index.h"
+#include "index/store/requests.h"
 
 namespace akin {
 
@@ -22,7 +22,7 @@ class ReviewSampler {
   explicit ReviewSampler(size_t count) : count_(count) {}
 
   // Takes each batch in turn. It only adds an explanation to some first matches.
-  absl::Status Explain(const Index& index, const Rows& inputs, LookupOptions options,
+  absl::Status Explain(const IndexVersion& version, const Rows& inputs, LookupOptions options,
                        const Work& work, std::span<Answer> answers);
 
  private:

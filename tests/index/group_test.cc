@@ -38,6 +38,29 @@ TEST(Group, AHigherThresholdMakesMoreGroups) {
   EXPECT_EQ(counts.back(), 6);
 }
 
+TEST(Group, TrialsCountTheGroupsThatEachThresholdWouldGive) {
+  const std::vector<double> thresholds = {0.9, 0.6, 0.75, 1};
+  const Task task =
+      Task::Of(Generate({.shape = Shape::kShops, .rows = 120, .relatives = 0.3})).value();
+  for (const std::vector<double>& column_thresholds : {std::vector<double>(), {0.9, 0, 0}}) {
+    std::vector<uint32_t> counts;
+    for (const double threshold : thresholds) {
+      const Lines canonicals =
+          Canonicals(*task.index, {.threshold = threshold, .column_thresholds = column_thresholds});
+      counts.push_back(std::set(canonicals.begin(), canonicals.end()).size());
+    }
+    EXPECT_LT(counts[1], counts[3]);
+    for (const std::optional<double> threshold : {std::optional<double>(), {0.8}}) {
+      const GroupOptions options{.threshold = threshold,
+                                 .column_thresholds = column_thresholds,
+                                 .trial_thresholds = thresholds};
+      EXPECT_EQ(Group(*task.index, options)->trial_groups, counts);
+    }
+  }
+  EXPECT_THAT(Group(*IndexOf({"Alder", "alder", "", ""}), {.trial_thresholds = {1}})->trial_groups,
+              ElementsAre(3));
+}
+
 TEST(Group, GroupsDoNotChain) {
   const Lines chain = {"Alder Mill", "Alder Mill Bakery", "Mill Bakery", "Mill Bakery Outlet",
                        "Bakery Outlet"};
