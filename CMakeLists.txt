@@ -67,7 +67,7 @@ endif()
 
 if(AKIN_ENGINE AND AKIN_SERVICE)
   add_folders(server/http/api server/http/transport server/grpc server)
-  add_folders(cleanse/report cleanse/run cleanse/job)
+  add_folders(cleanse/report cleanse/run cleanse/entities cleanse/job)
   add_folders(cleanse/expression cleanse/changes cleanse/dimension cleanse/steps)
   add_folders(cli/common cli/index cli deploy/debian)
 endif()

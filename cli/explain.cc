@@ -37,7 +37,6 @@ void Print(const v1::Match& match) {
                            cleanse::VerdictText(match.verdict()), RowText(match.row()),
                            ScoreText(match.confidence()), ScoreText(match.similarity()));
   if (match.entity() != 0) std::cout << fmt::format("  entity {}\n", match.entity());
-  if (match.decided()) std::cout << "  A person decided that the input means this row.\n";
   if (!why.reasons().empty()) std::cout << "\nWhy\n";
   for (const std::string& reason : why.reasons()) std::cout << "  " << Printable(reason) << "\n";
 

@@ -131,7 +131,8 @@ absl::StatusOr<v1::Decision> DecisionReader::Read(Cells row) const {
                    kDecisionColumn);
   }
   decision.mutable_other_key()->assign(row[other_key_]);
-  if (who_) decision.mutable_who()->assign(row[*who_]);
+  // In the list of decisions, _Who is who made one, and not who takes it back.
+  if (who_ && type != v1::Decision::TYPE_FORGET) decision.mutable_who()->assign(row[*who_]);
   if (!key_) {
     AddInputValues(inputs_, row, *decision.mutable_input());
   } else if (!row[*key_].empty()) {

@@ -141,7 +141,8 @@ absl::Status Output::Write(Cells row, uint64_t input) {
   return WriteRow(cells_, input);
 }
 
-void AddSideBySide(const std::string& name, CellType type, std::vector<Output::Column>& columns) {
+void AddSideBySide(const std::string& name, const CellType& type,
+                   std::vector<Output::Column>& columns) {
   columns.push_back({.name = name, .type = type, .is_users = true});
   columns.push_back({.name = "other_" + name, .type = type, .copy_of = {name}});
 }

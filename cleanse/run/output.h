@@ -95,7 +95,8 @@ class Output {
 };
 
 // Appends the columns of two rows side by side: `name`, and then other_`name`.
-void AddSideBySide(const std::string& name, CellType type, std::vector<Output::Column>& columns);
+void AddSideBySide(const std::string& name, const CellType& type,
+                   std::vector<Output::Column>& columns);
 
 }  // namespace akin::cleanse
 
