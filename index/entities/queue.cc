@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -19,6 +20,8 @@ namespace {
 constexpr float kLeastDoubt = 0.05F;
 // Beside a missed pair. Two customers who are taken for one get each other's post.
 constexpr double kCostOfWrongPair = 2;
+// In links, each counting by its probability.
+constexpr float kClearlyMoreTypical = 0.5F;
 
 struct RankedQuestion {
   auto Rank() const {
@@ -57,21 +60,38 @@ struct HeldLink {
 // The links between two sets of rows.
 struct Bridge {
   void Add(const HeldLink& held) {
-    const float probability = held.link.probability;
-    if (strongest == nullptr || probability > strongest->link.probability) strongest = &held;
-    if (weakest == nullptr || probability < weakest->link.probability) weakest = &held;
-    sum += probability;
+    if (strongest == nullptr || held.link.probability > strongest->link.probability)
+      strongest = &held;
+    sum += held.link.probability;
     ++count;
     allowed = allowed && held.link.allowed;
   }
   double mean() const { return sum / count; }
 
   const HeldLink* strongest = nullptr;
-  const HeldLink* weakest = nullptr;
   double sum = 0;
   double count = 0;
   bool allowed = true;
 };
+
+// A question about two sets of rows shows a typical row of each: one with the most links to the
+// rest of its set. The rows with links across are the likeliest to be misplaced, and an answer
+// about those would mislead about all the others. This gives `key`, unless it is far less typical.
+std::string TypicalRow(const std::string& key, const ResolutionState& state) {
+  const EntityId entity = state.EntityOf(key);
+  const std::vector<std::string> keys = state.KeysOf(entity);
+  const auto typicality = [&](const std::string& row) {
+    float sum = 0;
+    for (const StoredLink& link : state.RowAt(row).links)
+      sum += std::ranges::binary_search(keys, link.other_key, KeyPrecedes) ? link.probability : 0;
+    return sum;
+  };
+  std::pair best(typicality(key) + kClearlyMoreTypical, &key);
+  for (const std::string& row : keys) {
+    if (const float sum = typicality(row); sum > best.first) best = {sum, &row};
+  }
+  return *best.second;
+}
 
 // The questions about one entity.
 class EntityExaminer {
@@ -99,35 +119,53 @@ class EntityExaminer {
   }
 
   // Joins the rows by their likeliest links first. Where that joins two parts, the entity could be
-  // cut. The question is about the weakest link across the cut, since a row that is like both parts
-  // has the strongest ones.
+  // cut.
   void AskAboutLinks(RankedQuestions& questions) {
     std::vector<std::vector<std::pair<uint32_t, const HeldLink*>>> inner(keys_.size());
     for (const HeldLink& held : links_) {
       if (held.other) inner[held.holder].emplace_back(*held.other, &held);
     }
+    // As in TypicalRow(), within each row's part so far. Then, for each part, its best.
+    std::vector<float> typicality(keys_.size());
+    std::vector<uint32_t> most_typical(keys_.size());
+    std::iota(most_typical.begin(), most_typical.end(), 0);
+    const auto typical = [&](uint32_t row) {
+      const uint32_t best = most_typical[parts_.HeadOf(row)];
+      return typicality[best] > typicality[row] + kClearlyMoreTypical ? best : row;
+    };
     for (const HeldLink& strongest : links_) {
       if (!strongest.other) continue;
       RecordId few = parts_.HeadOf(strongest.holder);
       RecordId many = parts_.HeadOf(*strongest.other);
       if (few == many) continue;
       if (parts_.SizeOf(few) > parts_.SizeOf(many)) std::swap(few, many);
+      const uint32_t shown = typical(strongest.holder);
+      const uint32_t other_shown = typical(*strongest.other);
+      const uint64_t pairs = uint64_t{parts_.SizeOf(few)} * parts_.SizeOf(many);
+
       Bridge bridge;
+      const auto add_to = [&](uint32_t row, float probability) {
+        if ((typicality[row] += probability) > typicality[most_typical[many]])
+          most_typical[many] = row;
+      };
+      add_to(most_typical[few], 0);
       parts_.All(few, [&](RecordId row) {
         for (const auto& [other, held] : inner[row]) {
-          if (parts_.HeadOf(other) == many) bridge.Add(*held);
+          if (parts_.HeadOf(other) != many) continue;
+          bridge.Add(*held);
+          for (const uint32_t end : {row, other}) add_to(end, held->link.probability);
         }
         return true;
       });
-      const uint64_t pairs = uint64_t{parts_.SizeOf(few)} * parts_.SizeOf(many);
       parts_.Join(many, few);
-      if (bridge.weakest == nullptr || bridge.mean() > 1 - kLeastDoubt) continue;
-      questions.push_back({-kCostOfWrongPair * (1 - bridge.mean()) * static_cast<double>(pairs),
-                           Ask(Question::Type::kDoubtfulLink, *bridge.weakest, pairs)});
+      if (bridge.count == 0 || bridge.mean() > 1 - kLeastDoubt) continue;
+      questions.push_back(
+          {-kCostOfWrongPair * (1 - bridge.mean()) * static_cast<double>(pairs),
+           Ask(Question::Type::kDoubtfulLink, keys_[shown], keys_[other_shown], bridge, pairs)});
     }
   }
 
-  // One question for each younger entity nearby, about the likeliest link to it.
+  // One question for each younger entity nearby. It has the rows of the likeliest link for now.
   void AskAboutNeighbours(RankedQuestions& questions) const {
     std::map<EntityId, Bridge> bridges;
     for (const HeldLink& held : links_) {
@@ -139,7 +177,8 @@ class EntityExaminer {
       if (!bridge.allowed || bridge.strongest->link.probability < kLeastDoubt) continue;
       const uint64_t pairs = keys_.size() * state_.KeysOf(other).size();
       questions.push_back({-bridge.mean() * static_cast<double>(pairs),
-                           Ask(Question::Type::kNearMiss, *bridge.strongest, pairs)});
+                           Ask(Question::Type::kNearMiss, keys_[bridge.strongest->holder],
+                               bridge.strongest->link.other_key, bridge, pairs)});
     }
   }
 
@@ -154,11 +193,12 @@ class EntityExaminer {
     if (parts_.HeadOf(a) != parts_.HeadOf(b)) parts_.Join(parts_.HeadOf(a), parts_.HeadOf(b));
   }
 
-  Question Ask(Question::Type type, const HeldLink& held, uint64_t pairs) const {
+  static Question Ask(Question::Type type, const std::string& key, const std::string& other_key,
+                      const Bridge& bridge, uint64_t pairs) {
     return {.type = type,
-            .key = keys_[held.holder],
-            .other_key = held.link.other_key,
-            .confidence = RoundScore(held.link.probability),
+            .key = key,
+            .other_key = other_key,
+            .confidence = RoundScore(bridge.mean()),
             .settles = pairs};
   }
 
@@ -231,8 +271,14 @@ absl::StatusOr<ReviewQueue> OpenQuestions(const Index& index, const ResolutionSt
                             &RankedQuestion::Rank);
   const std::vector<ColumnExpression> columns = ComparedColumns(index.definition());
   const auto describe = [&](size_t /*worker*/, size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i)
-      AddRowsAndReasons(index, columns, queue.questions[i] = std::move(all[i].question));
+    for (size_t i = begin; i < end; ++i) {
+      Question& question = queue.questions[i] = std::move(all[i].question);
+      if (question.type == Question::Type::kNearMiss) {
+        question.key = TypicalRow(question.key, state);
+        question.other_key = TypicalRow(question.other_key, state);
+      }
+      AddRowsAndReasons(index, columns, question);
+    }
   };
   AKIN_RETURN_IF_ERROR(ParallelFor(queue.questions.size(), 32, work, describe));
   return queue;
