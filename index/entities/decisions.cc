@@ -17,29 +17,18 @@ namespace {
 using DecisionTable = ResolutionState::Table;
 using DecisionList = std::vector<StoredDecision>;
 
-std::string Quote(const Decision& decision) {
+// `line` is that of a decision which is not stored yet, or else 0.
+std::string Quote(const Decision& decision, size_t line = 0) {
   const bool same = decision.type == Decision::Type::kSame;
   const std::string claim = decision.is_about_input()
                                 ? fmt::format("this input {} \"{}\"",
                                               same ? "means" : "does not mean", decision.other_key)
-                                : fmt::format("\"{}\" and \"{}\" are {}", decision.key,
+                                : fmt::format(R"("{}" and "{}" are {})", decision.key,
                                               decision.other_key, same ? "the same" : "different");
+  if (line != 0) return fmt::format("{} (input row {})", claim, line);
   return fmt::format("{} ({}{}{})", claim, decision.who, decision.who.empty() ? "" : ", ",
                      absl::FormatTime("%Y-%m-%d %H:%M UTC", absl::FromUnixSeconds(decision.time),
                                       absl::UTCTimeZone()));
-}
-
-absl::Status Contradiction(size_t line, std::span<const Decision> others) {
-  constexpr size_t kMostNamed = 20;
-  std::vector<std::string> quotes;
-  for (const Decision& other : others.first(std::min(others.size(), kMostNamed)))
-    quotes.push_back(Quote(other));
-  if (others.size() > kMostNamed)
-    quotes.push_back(fmt::format("{} more", others.size() - kMostNamed));
-  return Error(absl::StatusCode::kFailedPrecondition,
-               "input row {}: it contradicts what was decided: {}. To change a decision, first "
-               "\"forget\" it.",
-               line, absl::StrJoin(quotes, "; "));
 }
 
 // Holds the lists that a batch reads, and writes them back at its end.
@@ -97,11 +86,11 @@ class DecisionBook {
     if (const StoredDecision* const old = Find(decision)) {
       ++tally_.unchanged;
       if (old->decision.type == decision.type) return absl::OkStatus();
-      return Contradiction(line, {&old->decision, 1});
+      return Contradiction(line, {old, 1});
     }
     DecisionList& list = ListOf(decision);
     for (size_t i = 0; decision.is_about_input() && i < list.size(); ++i) {
-      if (AreRivals(decision, list[i].decision)) return Contradiction(line, {&list[i].decision, 1});
+      if (AreRivals(decision, list[i].decision)) return Contradiction(line, {&list[i], 1});
     }
     ++tally_.stored;
     lines_[++last_number_] = line;
@@ -181,6 +170,20 @@ class DecisionBook {
            (entity == 0 || entity != state_.EntityOf(decision.other_key));
   }
 
+  absl::Status Contradiction(size_t line, std::span<const StoredDecision> others) {
+    constexpr size_t kMostNamed = 20;
+    std::vector<std::string> quotes;
+    for (const auto& [decision, number] : others.first(std::min(others.size(), kMostNamed)))
+      quotes.push_back(Quote(decision, lines_[number]));
+    if (others.size() > kMostNamed)
+      quotes.push_back(fmt::format("{} more", others.size() - kMostNamed));
+    const bool is_stored = lines_[others.front().number] == 0;
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "input row {}: it contradicts what was decided: {}. {}", line,
+                 absl::StrJoin(quotes, "; "),
+                 is_stored ? "To change a decision, first \"forget\" it." : "Change one of them.");
+  }
+
   // Blames the newest of `different` and the chain between its rows, and names the rest.
   absl::Status Refuse(const StoredDecision& different,
                       const absl::flat_hash_map<std::string, Step>& steps) {
@@ -192,10 +195,11 @@ class DecisionBook {
         if (cycle.erase(by->number) == 0) cycle.emplace(by->number, &by->decision);
       }
     }
-    std::vector<Decision> others;
+    DecisionList others;
     others.reserve(cycle.size());
-    for (const auto& [number, decision] : cycle) others.push_back(*decision);
-    if (others.empty()) return absl::DataLossError("the stored decisions contradict each other.");
+    for (const auto& [number, decision] : cycle) others.push_back({*decision, number});
+    if (others.size() < 2)
+      return absl::DataLossError("the stored decisions contradict each other.");
     others.pop_back();
     return Contradiction(lines_[cycle.rbegin()->first], others);
   }

@@ -4,6 +4,7 @@
 #include <array>
 #include <string_view>
 
+#include "absl/container/flat_hash_set.h"
 #include "fmt/core.h"
 #include "matcher/text/lexicon.h"
 
@@ -124,6 +125,9 @@ std::vector<std::string> ReasonsOf(const Findings& findings, const Alignment& al
     if (!reason.empty()) reasons.push_back(std::move(reason));
   }
   reasons.insert(reasons.end(), shared.begin(), shared.end());
+  // Columns that are parts of one thing can each report it.
+  absl::flat_hash_set<std::string> said;
+  std::erase_if(reasons, [&](const std::string& reason) { return !said.insert(reason).second; });
   return reasons;
 }
 

@@ -55,6 +55,13 @@ TEST(Decisions, AContradictionNamesTheChainAndNoOtherDecision) {
   EXPECT_THAT(Decide(live, {Different("7", "6"), Forget("6", "7")}), IsOk());
 }
 
+TEST(Decisions, AContradictionWithinOneBatchNamesItsRows) {
+  LiveIndex live = PeopleIndex();
+  EXPECT_THAT(Decide(live, {Same("6", "7"), Same("7", "8"), Different("8", "6")}),
+              AllOf(Contradicts("input row 3: "), Contradicts("(input row 1)"),
+                    Contradicts("(input row 2)"), Not(Contradicts("forget"))));
+}
+
 TEST(Decisions, BadOnesAreRefusedWithTheirRow) {
   LiveIndex live = PeopleIndex();
   EXPECT_THAT(Decide(live, {{}, Same("1", "99")}),
