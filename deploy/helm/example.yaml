@@ -1,4 +1,4 @@
-# Replicas that follow a PostgreSQL table. docs/kubernetes.md says how to make the three Secrets.
+# Replicas that follow a PostgreSQL table. docs/operations.md says how to make the three Secrets.
 image:
   repository: registry.example.com/akin
 

@@ -1,4 +1,4 @@
-// The tables that a resolution consists of. docs/storage.md has their format.
+// The tables that a resolution consists of. How state.cc encodes them is the stored format.
 
 #ifndef AKIN_INDEX_ENTITIES_STATE_H_
 #define AKIN_INDEX_ENTITIES_STATE_H_

@@ -1,5 +1,5 @@
 // The numbered changes of a SQLite or PostgreSQL table, which triggers record and named subscribers
-// read. See docs/capture.md.
+// read. See docs/indexes.md.
 
 #ifndef AKIN_TABLE_CAPTURE_CHANGE_LOG_H_
 #define AKIN_TABLE_CAPTURE_CHANGE_LOG_H_

@@ -1,5 +1,5 @@
 // Keeps a copy of a SQLite or PostgreSQL table, such as an index, equal to the table. See
-// docs/capture.md.
+// docs/indexes.md.
 //
 //   Subscription source(table, key, name);
 //   snapshot = source.Start();                    // Store its rows and its position.

@@ -1,4 +1,4 @@
-# docs/kubernetes.md explains these.
+# docs/operations.md says how to install the chart.
 
 image:
   # Where you pushed the image of deploy/container/Dockerfile. Required.
@@ -53,7 +53,7 @@ persistence:
   size: 10Gi
   storageClass: ""
 
-# The memory suits an index of about a million rows. See docs/sizing.md.
+# The memory suits an index of about a million rows. See docs/speed.md.
 resources:
   requests: {cpu: "1", memory: 1Gi}
 

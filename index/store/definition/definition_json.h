@@ -1,4 +1,4 @@
-// A definition as it is stored. Every name in the JSON is part of the format in docs/storage.md.
+// A definition as it is stored. Every name in the JSON is part of the stored format.
 
 #ifndef AKIN_INDEX_STORE_DEFINITION_DEFINITION_JSON_H_
 #define AKIN_INDEX_STORE_DEFINITION_DEFINITION_JSON_H_
