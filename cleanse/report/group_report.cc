@@ -104,10 +104,10 @@ std::string GroupReport::Page(std::span<const uint32_t> trials) const {
        {"Groups", groups.size()},
        {"Groups of several rows", groups.size() - std::ranges::count(groups, 1, &Group::size)},
        {"Duplicates", members_.size() - groups.size()}});
-  body += SideBySide(
-      Section("Confidence", "That each duplicate belongs with its canonical row.",
-              histogram_.Show(kSure)) +
-      Section("By least similarity", "What each --threshold would give.", Thresholds(trials)));
+  body += SideBySide(Section("Confidence", "That each duplicate belongs with its canonical row.",
+                             histogram_.Show(kSure)) +
+                     Section("By least similarity", "About what each --threshold would give.",
+                             Thresholds(trials)));
   body += Section("The most doubtful members",
                   "Grouped with the least confidence. Words that differ are marked.",
                   DoubtfulMembers());

@@ -55,8 +55,7 @@ void OneToOne::Add(const Rows& inputs, std::vector<Answer> answers) {
                              .prior = match.confidence,
                              .confidence = match.confidence,
                              .decided = match.decided,
-                             .needs_review = match.verdict != Verdict::kMatch &&
-                                             match.confidence >= options_.accept});
+                             .needs_review = match.verdict != Verdict::kMatch});
       if (has_text) candidates_.back().whole = std::make_unique<Match>(std::move(match));
     }
     starts_.push_back(candidates_.size());

@@ -59,7 +59,7 @@ class OneToOne {
     // The number of its row, or entity, among all that the batch wants.
     uint32_t target = 0;
     bool decided = false;
-    // Despite its confidence, as for one of several equal rows.
+    // It did before the assignment. That its rival is taken makes a row likelier, but not safe.
     bool needs_review = false;
   };
 

@@ -227,9 +227,10 @@ TEST_F(OneToOneTest, GivesARowToTheBetterInputThoughItComesLater) {
   EXPECT_THAT(Assign({{"1", {{'a', 0.92}}}, {"2", {{'a', 1}}}}), ElementsAre("none", "a match"));
 }
 
-TEST_F(OneToOneTest, PromotesASecondChoiceOnlyIfItWasClose) {
+TEST_F(OneToOneTest, GivesASecondChoiceThatWasCloseButOnlyForReview) {
   EXPECT_THAT(Assign({{"1", {{'a', 0.51}, {'b', 0.48}}}, {"2", {{'a', 1}}}}),
-              ElementsAre("b match", "a match"));
+              ElementsAre("b review", "a match"));
+  EXPECT_GT(matches_[0].confidence, 0.9);
   EXPECT_THAT(matches_[0].column_similarities, ElementsAre(0.48, 0));
   EXPECT_THAT(Assign({{"1", {{'a', 0.95}, {'b', 0.05}}}, {"2", {{'a', 1}}}}),
               ElementsAre("b review", "a match"));
@@ -244,7 +245,7 @@ TEST_F(OneToOneTest, AppliesTheLeastConfidenceAfterwards) {
                       {"4", {{'c', 0.99}}},
                       {"5", {{'d', 0.7}}}},
                      {.min_confidence = 0.8}),
-              ElementsAre("b match", "a match", "none", "none", "none"));
+              ElementsAre("b review", "a match", "none", "none", "none"));
 }
 
 TEST_F(OneToOneTest, PutsDecisionsFirst) {
