@@ -14,7 +14,9 @@ PAGES = sorted([*ROOT.glob("*.md"), *(ROOT / "docs").glob("*.md")])
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.M | re.S)
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL
+    )
 
 
 def run_script(script, folder):
@@ -56,7 +58,7 @@ def test_the_readme_shows_what_is_printed(tmp_path):
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     (tmp_path / "build").symlink_to(AKIN.parent)
     for block in blocks("README.md", "console"):
-        command = re.compile(r"^\$ ((?:.*\\\n)*.*\n)", re.M)
+        command = re.compile(r"^\$ ((?:.*\\\n)*.*\n)", re.MULTILINE)
         printed = run_script("".join(command.findall(block)), tmp_path)
         at = 0
         for word in command.sub("", block).replace("…", " ").split():
@@ -70,5 +72,5 @@ def test_links(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-").lower() for h in headings]
