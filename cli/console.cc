@@ -1,12 +1,16 @@
 #include "cli/console.h"
 
+#include <sys/utsname.h>
+
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <iostream>
 #include <iterator>
+#include <optional>
 #include <string>
 
+#include "base/endpoint.h"
 #include "base/status.h"
 #include "cleanse/workspace/routes.h"
 #include "cli/commands.h"
@@ -27,6 +31,20 @@ absl::StatusOr<std::string> UsersDataDir() {
   return home + "/.local/share/akin";
 }
 
+// What a command needs to reach the indexes of this server, besides any credentials.
+workspace::Options OptionsToReach(const ServerOptions& server) {
+  std::optional<Endpoint> address = Endpoint::Parse(server.listen);
+  if (!address) return {{"--data-dir", std::filesystem::absolute(server.data_dir).string()}};
+  if (address->host == "0.0.0.0" || address->host == "[::]") {
+    utsname machine{};
+    uname(&machine);
+    address->host = machine.nodename;
+  }
+  workspace::Options options = {{"--server", address->ToString()}};
+  if (!server.tls.certificate.empty()) options.push_back({"--tls"});
+  return options;
+}
+
 class Console {
  public:
   explicit Console(Command command) {
@@ -42,7 +60,10 @@ class Console {
       AKIN_ASSIGN_OR_RETURN(data_dir_, UsersDataDir());
     }
     ServerOptions options{.data_dir = data_dir_};
-    options.http.listen = fmt::format("127.0.0.1:{}", port_);
+    options.http.listen = "127.0.0.1:" + port_;
+    if (!Endpoint::Parse(options.http.listen)) {
+      return Invalid("--port: give a number from 0 to 65535, not \"{}\".", port_);
+    }
     options.grace = std::chrono::seconds(0);  // Nobody could collect the result of a run.
     options.log_level = Level::kError;
     return ServeUntilStopped(options, ConsoleRoutes, [&](const Server& server) {
@@ -55,16 +76,13 @@ class Console {
  private:
   std::string data_dir_;
   // It is fixed because a browser keeps a page's settings by its port.
-  int port_ = 7414;
+  std::string port_ = "7414";
 };
 
 }  // namespace
 
 std::vector<http::Route> ConsoleRoutes(const ServerOptions& options) {
-  std::vector<http::Route> routes = workspace::Routes(
-      options.listen.empty()
-          ? workspace::Option{"--data-dir", std::filesystem::absolute(options.data_dir).string()}
-          : workspace::Option{"--server", options.listen});
+  std::vector<http::Route> routes = workspace::Routes(OptionsToReach(options));
   std::ranges::move(console::PageRoutes(), std::back_inserter(routes));
   return routes;
 }

@@ -61,7 +61,7 @@ absl::Status SendFile(Exchange& exchange, const FileHandle& file) {
 
 class Workspace {
  public:
-  explicit Workspace(Option where) : where_(std::move(where)) {}
+  explicit Workspace(Options where) : where_(std::move(where)) {}
 
   absl::Status AddFile(Exchange& exchange) {
     const std::string name(ValueOf(exchange.request.query, "name"));
@@ -212,7 +212,7 @@ class Workspace {
     files_.RemoveUnusedSince(since);
   }
 
-  const Option where_;
+  const Options where_;
   const std::shared_ptr<Quota> quota_ = std::make_shared<Quota>(kMostWorkspaceBytes);
   Registry<Upload> files_{"file", kMostItems};
   Registry<Run> runs_{"result", kMostItems};
@@ -221,7 +221,7 @@ class Workspace {
 
 }  // namespace
 
-std::vector<http::Route> Routes(Option where) {
+std::vector<http::Route> Routes(Options where) {
   const auto workspace = std::make_shared<Workspace>(std::move(where));
   // Whatever needs more than the matching right is a call of the service, which checks that.
   const auto route = [&](const char* method, const char* path,

@@ -13,7 +13,7 @@ namespace akin::workspace {
 
 // The routes share one workspace, which is emptied when the last of them is destroyed. `where` is
 // how a command would reach this server's indexes: --server or --data-dir.
-std::vector<http::Route> Routes(Option where);
+std::vector<http::Route> Routes(Options where);
 
 }  // namespace akin::workspace
 

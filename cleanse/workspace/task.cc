@@ -197,9 +197,9 @@ std::string Task::OutputStem() const {
          (action == kGroup ? "-grouped" : "-matched");
 }
 
-std::string Task::Command(const Option& where) const {
+std::string Task::Command(const Options& where) const {
   Options all = OptionsOf(*this, &UploadedTable::UsersName);
-  if (!index.empty()) all.push_back(where);
+  if (!index.empty()) all.insert(all.end(), where.begin(), where.end());
   if (ChangesIndex(*this)) {
     return ShellCommand({"akin", "index", action == kCreateIndex ? "create" : "sync", index}, all);
   }

@@ -25,7 +25,7 @@ struct Task {
 
   // The command that does the same in the folder of the user's files. `where` says how it reaches
   // the stored indexes.
-  std::string Command(const Option& where) const;
+  std::string Command(const Options& where) const;
   // What the result's file is called, without an ending.
   std::string OutputStem() const;
 

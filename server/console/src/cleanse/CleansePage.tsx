@@ -94,7 +94,8 @@ function ColumnsStep({ sources }: { sources: Sources }): ReactNode {
   const { pairs: chosen, switches } = draft.use();
   const pairs = pairsFor(sources, chosen);
   const complete = pairing.areComplete(pairs);
-  const offered = SWITCHES[mode];
+  const mayReview = useHasRight("review");
+  const offered = SWITCHES[mode].filter((flag) => mayReview || flag !== "--keep-reviews");
   const starting = useMutation({
     mutationFn: () =>
       begin(

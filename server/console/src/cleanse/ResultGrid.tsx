@@ -66,6 +66,10 @@ const Cells = memo(function Cells(
 function Header({ columns, filter, verdictNames, onSort }: Props): ReactNode {
   const text = useText();
   const common = useCommonText();
+  const titles = new Map([
+    ["_Confidence", common.confidence],
+    ["_key_out", text.groupNumber],
+  ]);
   const order = filter.descending ? "descending" : "ascending";
   return (
     <div role="row" aria-rowindex={1} className="head">
@@ -84,7 +88,7 @@ function Header({ columns, filter, verdictNames, onSort }: Props): ReactNode {
           style={{ width }}
         >
           <button onClick={() => onSort(position)}>
-            {name === "_Confidence" ? common.confidence : name}
+            {titles.get(name) ?? name}
             {filter.sort === position && (filter.descending ? <ArrowDown /> : <ArrowUp />)}
           </button>
         </span>
@@ -142,6 +146,7 @@ export function ResultGrid(props: Props): ReactNode {
       const next = Math.max(0, Math.min(active + move, count - 1));
       setActive(next);
       virtualizer.scrollToIndex(next);
+      event.currentTarget.scrollIntoView({ block: "nearest" });
     } else if (event.key === "Enter" && row) {
       onOpen(row);
     } else {

@@ -3,6 +3,7 @@ import { Download, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { Redirect } from "wouter";
 import { download } from "../api/request";
+import { useMe } from "../api/service";
 import { useRun, type FinishedRun, type RunResult } from "../api/workspace";
 import { useCommonText } from "../language/common";
 import { duration, language } from "../language/language";
@@ -25,6 +26,8 @@ function Outcome(props: { run: StartedRun; command: string; result: RunResult })
   const grouping = run.task.action === "group";
   const merged = run.task.options.some(([flag]) => flag === "--merge");
   const verdictNames = grouping ? text.groupVerdicts : common.verdicts;
+  const needsToken = useMe().data?.tokens && run.task.index;
+  const reach = needsToken ? "token" : props.command.includes(" --data-dir ") ? "folder" : "plain";
   const least = String(accept / 100);
 
   // A threshold changes only the verdicts of a lookup, but it changes the groups of a grouping.
@@ -66,10 +69,7 @@ function Outcome(props: { run: StartedRun; command: string; result: RunResult })
         accept={accept}
         verdictNames={merged ? undefined : verdictNames}
       />
-      <Card
-        title={text.command}
-        help={props.command.includes(" --data-dir ") ? text.commandHelpLocal : text.commandHelp}
-      >
+      <Card title={text.command} help={text.commandHelp[reach]}>
         <Command command={grouping ? props.command : `${props.command} --accept ${least}`} />
       </Card>
     </>

@@ -70,7 +70,9 @@ export function Threshold(props: {
         />
       </dl>
       <div className="histogram">
-        <small className="caption">{text.barScale}</small>
+        <small className="caption">
+          {counts.none === result.row_count ? text.noAnswers : text.barScale}
+        </small>
         <div className="bars" role="img" aria-label={text.barScale}>
           {result.histogram.map(({ answers }, bin) => (
             <span

@@ -17,10 +17,10 @@ export interface GridColumn {
 
 /** Hangul and its like are about twice as wide as Latin letters. */
 function widthOf(text: string): number {
-  return 7.4 * (text.length + 0.8 * (text.match(/[\u1100-\uffff]/g)?.length ?? 0));
+  return 6.9 * (text.length + 0.9 * (text.match(/[\u1100-\uffff]/g)?.length ?? 0));
 }
 
-/** What was compared comes first, each value beside its answer. The widths fit `sample`. */
+/** What was compared comes first, each value beside its answer, and the scores last. The widths fit most of `sample`. */
 export function layOut(header: string[], compared: Compared[], sample: ResultRow[]): GridColumn[] {
   const first = [
     "_Confidence",
@@ -28,19 +28,19 @@ export function layOut(header: string[], compared: Compared[], sample: ResultRow
     ...compared.flatMap(({ own, answer }) => [...own, ...answer]),
   ];
   const answers = new Set(compared.flatMap(({ answer }) => answer));
-  return [...new Set([...first, ...header])]
+  return [...new Set([...first, ...header.filter((name) => !name.startsWith("_")), ...header])]
     .filter((name) => name !== "_Verdict" && header.includes(name))
     .slice(0, MOST_COLUMNS)
     .map((name) => {
       const position = header.indexOf(name);
-      const widest = Math.max(
-        widthOf(name) + 16,
-        ...sample.map(({ cells }) => widthOf(cells[position] ?? "")),
-      );
+      const widths = sample
+        .map(({ cells }) => widthOf(cells[position] ?? ""))
+        .sort((a, b) => a - b);
+      const widest = Math.max(widthOf(name) + 20, widths[Math.floor(0.95 * widths.length)] ?? 0);
       return {
         name,
         position,
-        width: name === "_Confidence" ? 124 : Math.round(Math.min(widest + 24, 320)),
+        width: name === "_Confidence" ? 108 : Math.round(Math.min(widest + 20, 320)),
         isAnswer: answers.has(name) || name.startsWith("ref_"),
       };
     });

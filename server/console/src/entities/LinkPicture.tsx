@@ -41,7 +41,7 @@ function arrange(entity: Entity, definition: Definition): { nodes: Node[]; edges
   forceSimulation(nodes)
     .force(
       "links",
-      forceLink(edges).distance(({ link }) => 170 - 60 * link.confidence),
+      forceLink(edges).distance(({ link }) => 190 - 50 * link.confidence),
     )
     .force("apart", forceManyBody().strength(-420))
     .force("room", forceCollide(34))
@@ -68,7 +68,7 @@ export function LinkPicture(props: {
   const { nodes, edges } = useMemo(() => arrange(entity, definition), [entity, definition]);
   const [left, width] = extent(
     nodes.map(({ x = 0 }) => x),
-    440,
+    380,
   );
   const [top, height] = extent(
     nodes.map(({ y = 0 }) => y),
@@ -83,14 +83,19 @@ export function LinkPicture(props: {
             className={link.decision?.type ?? (isMember && target.isMember ? "member" : "outside")}
           >
             <line x1={x} y1={y} x2={target.x} y2={target.y} strokeWidth={1 + 2 * link.confidence} />
-            {edges.length <= MOST_LABELLED && (
-              // Off the middle, where the diagonals of a square would meet.
-              <text x={0.58 * x + 0.42 * (target.x ?? 0)} y={0.58 * y + 0.42 * (target.y ?? 0)}>
-                {percent(link.confidence)}
-              </text>
-            )}
           </g>
         ))}
+        {edges.length <= MOST_LABELLED &&
+          edges.map(({ source: { x = 0, y = 0 }, target, link }, i) => (
+            // Off the middle, where the diagonals of a square would meet.
+            <text
+              key={i}
+              x={0.58 * x + 0.42 * (target.x ?? 0)}
+              y={0.58 * y + 0.42 * (target.y ?? 0)}
+            >
+              {percent(link.confidence)}
+            </text>
+          ))}
         {nodes.map(({ key, summary, isMember, x, y }) => (
           <g
             key={key}

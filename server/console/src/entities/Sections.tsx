@@ -38,7 +38,9 @@ export function Members(props: {
           <tr>
             {onPick && <td className="tick" />}
             {definition.header.map((name) => (
-              <th key={name}>{name}</th>
+              <th key={name} scope="col">
+                {name}
+              </th>
             ))}
           </tr>
         </thead>
@@ -97,9 +99,9 @@ export function Links(
           <table className="sheet">
             <thead>
               <tr>
-                <th>{text.pair}</th>
-                <th>{common.confidence}</th>
-                <th>{text.decision}</th>
+                <th scope="col">{text.pair}</th>
+                <th scope="col">{common.confidence}</th>
+                <th scope="col">{text.decision}</th>
               </tr>
             </thead>
             <tbody>

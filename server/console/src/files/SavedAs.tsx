@@ -43,6 +43,7 @@ export function SavedAs({ table, onChange, urgent }: Props & { urgent: boolean }
           <input
             type="number"
             min={0}
+            max={1024}
             placeholder={text.automatic}
             value={table.skipRows}
             onChange={(event) => set({ skipRows: event.target.value })}

@@ -61,7 +61,9 @@ function FirstRows({ name, preview }: { name: string; preview: Preview }): React
           <thead>
             <tr>
               {shown(preview.header).map((column) => (
-                <th key={column}>{column}</th>
+                <th key={column} scope="col">
+                  {column}
+                </th>
               ))}
             </tr>
           </thead>

@@ -90,8 +90,9 @@ export function optionsOf(pairs: Pair[]): Option[] {
     reference: joined(reference),
     kind,
   }));
+  const escaped = (name: string): string => name.replace(/[,=]/g, "\\$&");
   const on = sides.map(({ input, reference }) =>
-    input === reference ? input : `${input}=${reference}`,
+    input === reference ? escaped(input) : `${escaped(input)}=${escaped(reference)}`,
   );
   const kinds = sides.flatMap(({ input, reference, kind }): Option[] => {
     // An option may call a column by either name, and the input's is tried first.

@@ -53,7 +53,9 @@ function IndexList({ indexes }: { indexes: Index[] }): ReactNode {
           <tr>
             {[text.name, text.state, text.rows, text.entities, text.version, text.lag].map(
               (name) => (
-                <th key={name}>{name}</th>
+                <th key={name} scope="col">
+                  {name}
+                </th>
               ),
             )}
           </tr>

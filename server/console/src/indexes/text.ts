@@ -63,7 +63,7 @@ export const useText = defineText(
     dropConfirm: (name: string) => `Type ${name} to confirm`,
     tryIt: "Try a lookup",
     tryHelp: "Type as your users would. The answers follow each key.",
-    noAnswer: "No row is likely enough.",
+    noAnswer: "No single row is likely enough.",
     startsLike: "Rows that start like this",
   },
   {
@@ -123,7 +123,7 @@ export const useText = defineText(
     dropConfirm: (name) => `확인을 위해 인덱스 이름(${name})을 입력하세요`,
     tryIt: "조회해 보기",
     tryHelp: "실제로 들어올 법한 값을 입력해 보세요. 입력하는 대로 결과가 바뀝니다.",
-    noAnswer: "일치한다고 볼 만한 행이 없습니다.",
+    noAnswer: "하나로 꼽을 만한 행이 없습니다.",
     startsLike: "이렇게 시작하는 행",
   },
 );

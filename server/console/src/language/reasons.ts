@@ -56,10 +56,7 @@ const SENTENCES = (
     [`${PART} differ: (?<a>.*)`, "@ 다릅니다: $<a>"],
     [`${PART} are alike: (?<a>.*)`, "@ 비슷합니다: $<a>"],
     [`one ${PART} is longer: (?<a>.*)`, "한쪽 @ 더 깁니다: $<a>"],
-    [
-      `only (?:the|one) [a-z ]*?(?:row|input) has the ${PART} (?<a>.*)`,
-      "@ 한쪽에만 있습니다: $<a>",
-    ],
+    [`only the (?:row|input) has the ${PART} (?<a>.*)`, "@ 한쪽에만 있습니다: $<a>"],
     ["(?<a>.*) is a nickname of (?<b>.*)", "$<b>의 애칭입니다: $<a>"],
     ["(?<a>.*) is the initials of (?<b>.*)", "$<b>의 약자입니다: $<a>"],
     ["(?<a>.*) sounds like (?<b>.*)", "발음이 비슷합니다: $<a>, $<b>"],
@@ -83,8 +80,13 @@ function inKorean(reason: string): string {
   return reason.replace(sentence.pattern, sentence.korean.replace("@", asSubject(part)));
 }
 
+/** Of two rows of an index, neither is "the input". */
+function inEnglish(reason: string): string {
+  return reason.replace(/^only the (row|input) has/, "only one side has");
+}
+
 export function useReason(): (reason: string) => string {
-  return language.use() === "ko" ? inKorean : (reason) => reason;
+  return language.use() === "ko" ? inKorean : inEnglish;
 }
 
 /** Which way a reason points, as far as its words say. */

@@ -71,7 +71,7 @@ export function App(): ReactNode {
 
   return (
     <div className="shell">
-      <button className="skip" onClick={() => main.current?.focus()}>
+      <button className="skip-link" onClick={() => main.current?.focus()}>
         {text.skip}
       </button>
       <Sidebar />

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { ApiError } from "../api/request";
+import { ApiError, codeOf } from "../api/request";
 import { useRun, type FinishedRun, type RunProgress } from "../api/workspace";
 import { useCommonText } from "../language/common";
 import { Button } from "./Controls";
@@ -31,9 +31,11 @@ export function RunWatcher(props: {
   onLeave: () => void;
   children: (run: FinishedRun) => ReactNode;
 }): ReactNode {
-  const { data: run, error } = useRun(props.id);
+  const { data: run, error, refetch } = useRun(props.id);
   const failure = run?.state === "failed" ? new ApiError(run.code, run.message) : error;
   const leave = <Button onClick={props.onLeave}>{props.leaveLabel}</Button>;
+  // The run may be going on, so there is no offer to leave it.
+  if (codeOf(error) === "OFFLINE") return <Failure error={error} retry={refetch} />;
   if (failure) return <Failure error={failure} actions={leave} />;
   if (run?.state === "done") return props.children(run);
   return (
