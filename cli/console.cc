@@ -10,6 +10,7 @@
 #include <optional>
 #include <string>
 
+#include "absl/strings/str_replace.h"
 #include "base/endpoint.h"
 #include "base/status.h"
 #include "cleanse/workspace/routes.h"
@@ -66,11 +67,16 @@ class Console {
     }
     options.grace = std::chrono::seconds(0);  // Nobody could collect the result of a run.
     options.log_level = Level::kError;
-    return ServeUntilStopped(options, ConsoleRoutes, [&](const Server& server) {
-      std::cout << server.http_url() << "/\n" << std::flush;
-      Tell(fmt::format("open that address in a browser. The indexes are in {}. Ctrl-C stops it.",
-                       data_dir_));
-    });
+    const absl::Status served =
+        ServeUntilStopped(options, ConsoleRoutes, [&](const Server& server) {
+          std::cout << server.http_url() << "/\n" << std::flush;
+          Tell(
+              fmt::format("open that address in a browser. The indexes are in {}. Ctrl-C stops it.",
+                          data_dir_));
+        });
+    return {served.code(),
+            absl::StrReplaceAll(served.message(),
+                                {{"--http: ", "--port: "}, {"another address", "another port"}})};
   }
 
  private:

@@ -63,6 +63,7 @@ const SENTENCES = (
     ["(?<a>.*) is another spelling of (?<b>.*)", "표기만 다릅니다: $<a>, $<b>"],
     ["(?<a>.*) is another name for (?<b>.*)", "같은 것을 가리킵니다: $<a>, $<b>"],
     ["a person decided it", "사람이 직접 결정했습니다"],
+    ["another input may mean this row", "다른 입력이 이 행을 가리킬 수도 있습니다"],
     ["an exact column differs", "정확히 일치해야 하는 열의 값이 다릅니다"],
   ] as const
 ).map(([english, korean]) => ({ pattern: new RegExp(`^${english}$`, "s"), korean }));
