@@ -5,6 +5,7 @@
 #include "akin/v1/entities.grpc.pb.h"
 #include "client/calls.h"
 #include "client/connect.h"
+#include "google/protobuf/arena.h"
 #include "grpcpp/channel.h"
 
 namespace akin {
@@ -21,7 +22,12 @@ absl::Status List(auto& stub,
   grpc::ClientContext call;
   const auto stream = (stub.calls.*method)(&call, request);
   absl::Status taken;
-  for (Response part; taken.ok() && stream->Read(&part);) taken = sink(part);
+  // A reply that is used again would still free and allocate each of its rows.
+  for (google::protobuf::Arena arena; taken.ok(); arena.Reset()) {
+    Response* const part = Response::default_instance().New(&arena);
+    if (!stream->Read(part)) break;
+    taken = sink(*part);
+  }
   return Finish(call, *stream, taken);
 }
 

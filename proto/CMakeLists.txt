@@ -15,9 +15,8 @@ add_library(akin_proto ${messages})
 target_include_directories(akin_proto SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
 target_link_libraries(akin_proto PUBLIC protobuf::libprotobuf)
 akin_optimise(-O2 akin_proto)
-# Rows and answers, whose speed matters, are in the other two.
-set_source_files_properties(${out}/akin/v1/admin.pb.cc ${out}/akin/v1/entities.pb.cc
-  PROPERTIES COMPILE_OPTIONS -O0)
+# Rows and answers, whose speed matters, are in the others.
+set_source_files_properties(${out}/akin/v1/admin.pb.cc PROPERTIES COMPILE_OPTIONS -O0)
 
 if(AKIN_ENGINE)
   add_library(akin_fields comments.cc fields.cc)
