@@ -1,8 +1,10 @@
 #include <netdb.h>
 
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <optional>
+#include <set>
 #include <string_view>
 
 #include "fmt/core.h"
@@ -158,6 +160,32 @@ TEST_F(Replicas, ALookupDoesNotResumeInADifferentIndex) {
   Store(two_, other);
   EXPECT_THAT(LookUpAll(Stored(), [&] { KillTheBusyOne(); }),
               Fails(StatusCode::kFailedPrecondition, "same definition"));
+}
+
+TEST_F(Replicas, AOneToOneLookupSendsAllOfItsInputsAgain) {
+  // Two inputs want each row. If only the unanswered were sent again, some rows would go twice.
+  constexpr int kRows = 3000;
+  BulkLookup lookup{.reference = Firms(kRows, kRows, 4 * kReferencePadding),
+                    .inputs = Firms(2 * kRows, kRows, kInputPadding)};
+  *lookup.start.mutable_definition() = FirmsDefinition();
+  lookup.start.mutable_options()->set_one_to_one(true);
+  int answered = 0;
+  std::multiset<std::string> given;
+  const auto sink = [&](Cells input, const v1::Answer& answer) {
+    if (input[0] != std::to_string(answered++)) return absl::DataLossError("a row is out of place");
+    if (answer.matches().empty()) return absl::OkStatus();
+    given.insert(answer.matches(0).row(0));
+    if (given.size() != 100) return absl::OkStatus();
+    EXPECT_EQ(one_.RunningBulkCalls() + two_.RunningBulkCalls(), 1);
+    KillTheBusyOne();
+    return absl::OkStatus();
+  };
+  lookup.plan = [&](const v1::Definition& /*index*/) { return LookupPlan{{1}, sink}; };
+  EXPECT_THAT(client_.Lookup(lookup), IsOk());
+  EXPECT_EQ(answered, 2 * kRows);
+  EXPECT_EQ(given.size(), kRows);
+  EXPECT_EQ(std::ranges::adjacent_find(given), given.end());
+  EXPECT_GT((one_.Running() ? one_ : two_).Metric(R"(akin_answers_total{verdict="none"})"), 0);
 }
 
 TEST_F(Replicas, AGroupingStartsAgain) {
