@@ -4,6 +4,7 @@
 #define AKIN_BASE_BYTES_H_
 
 #include <algorithm>
+#include <charconv>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -23,7 +24,13 @@ inline std::optional<std::string> ParseBytes(std::string_view text) {
       !std::ranges::all_of(text.substr(2), absl::ascii_isxdigit)) {
     return std::nullopt;
   }
-  return absl::HexStringToBytes({text.data() + 2, text.size() - 2});
+  std::string bytes;
+  for (size_t i = 2; i < text.size(); i += 2) {
+    unsigned char byte = 0;
+    std::from_chars(text.data() + i, text.data() + i + 2, byte, 16);
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
 }
 
 }  // namespace akin

@@ -6,11 +6,11 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
+#include "base/bytes.h"
 #include "base/status.h"
 
 namespace akin::sql {
@@ -33,10 +33,10 @@ bool IsSecret(const std::string& key) {
 std::string PercentDecoded(const std::string& text) {
   std::string plain;
   for (size_t i = 0; i < text.size(); ++i) {
-    const bool escape = text[i] == '%' && i + 2 < text.size() &&
-                        absl::ascii_isxdigit(text[i + 1]) && absl::ascii_isxdigit(text[i + 2]);
-    plain += escape ? absl::HexStringToBytes(text.substr(i + 1, 2))[0] : text[i];
-    if (escape) i += 2;
+    const bool may_escape = text[i] == '%' && i + 2 < text.size();
+    const auto byte = may_escape ? ParseBytes("\\x" + text.substr(i + 1, 2)) : std::nullopt;
+    plain += byte ? byte->front() : text[i];
+    if (byte) i += 2;
   }
   return plain;
 }
@@ -83,7 +83,7 @@ std::optional<Parts> SplitUrl(const std::string& url) {
 // A DSN, or key=value;key={value};... Within braces, }} stands for }.
 std::optional<Parts> SplitConnectionString(const std::string& text) {
   if (text.find('=') == kNoPosition) {
-    return text.find_first_of("@;") == kNoPosition ? std::optional(Parts{text}) : std::nullopt;
+    return text.find_first_of("@;{") == kNoPosition ? std::optional(Parts{text}) : std::nullopt;
   }
   Parts parts;
   std::vector<std::string> shown;
@@ -145,12 +145,12 @@ std::optional<TableName> ParseTableName(std::string_view text, Dialect dialect) 
   }
   if (closer != 0 || names.size() > (is_odbc ? 3 : 2)) return std::nullopt;
   names.insert(names.begin(), 3 - names.size(), "");
+  if (names[2].empty() && !(names[0] + names[1]).empty()) return std::nullopt;
   return TableName{.schema = names[1], .name = names[2], .catalog = names[0]};
 }
 
-std::string QuotedIfNeeded(const std::string& name) {
-  if (name.find_first_of("\".#(@;=&}") == kNoPosition && !name.starts_with('[')) return name;
-  return fmt::format("\"{}\"", absl::StrReplaceAll(name, {{"\"", "\"\""}}));
+bool NeedsQuotes(const std::string& name) {
+  return name.find_first_of("\".#()@;=&}") != kNoPosition || name.starts_with('[');
 }
 
 std::optional<Dialect> DialectOf(const std::string& table) {
@@ -179,9 +179,15 @@ absl::Status Malformed(Dialect dialect) {
 }  // namespace
 
 std::string TableName::Label() const {
-  std::string label = catalog.empty() ? "" : QuotedIfNeeded(catalog) + '.';
-  if (!label.empty() || !schema.empty()) label += QuotedIfNeeded(schema) + '.';
-  return label + QuotedIfNeeded(name);
+  // A # in a name is told from the one before the table only if quotes start and end the whole.
+  const bool has_mark = absl::StrContains(catalog + schema + name, '#');
+  const auto spelt = [&](const std::string& part) {
+    if (!has_mark && !NeedsQuotes(part)) return part;
+    return fmt::format("\"{}\"", absl::StrReplaceAll(part, {{"\"", "\"\""}}));
+  };
+  std::string label = catalog.empty() ? "" : spelt(catalog) + '.';
+  if (!label.empty() || !schema.empty()) label += spelt(schema) + '.';
+  return label + spelt(name);
 }
 
 std::string Address::DatabaseLabel() const {
@@ -192,8 +198,9 @@ std::string Address::DatabaseLabel() const {
 
 std::string Address::Label() const {
   if (!query.empty()) return fmt::format("{}#({})", DatabaseLabel(), query);
-  return table.name.empty() ? DatabaseLabel()
-                            : fmt::format("{}#{}", DatabaseLabel(), table.Label());
+  std::string database = DatabaseLabel();
+  if (table.name.empty() && !absl::StrContains(database, '#')) return database;
+  return fmt::format("{}#{}", database, table.Label());
 }
 
 void Address::AddPassword(std::string_view password) {
@@ -250,7 +257,11 @@ absl::StatusOr<Address> ParseAddress(std::string_view table) {
   }
   address.target =
       text.substr(0, mark).substr(*dialect == Dialect::kPostgres ? 0 : text.find(':') + 1);
-  if (!Split(address)) return Malformed(*dialect);
+  const std::optional<Parts> parts = Split(address);
+  // Its Label() must name a database, and be cut at the right #.
+  if (!parts || parts->shown.empty() || absl::StrContains(parts->shown, "#\"")) {
+    return Malformed(*dialect);
+  }
   return address;
 }
 

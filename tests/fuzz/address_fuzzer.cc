@@ -40,7 +40,7 @@ void Fuzz(std::string_view input) {
   }
   FUZZ_CHECK(sql::IsAddress(text));
   CheckLabel(*address);
-  if (!absl::StrContains(text, "hunter2")) CheckHidesPassword(*address);
+  if (!absl::StrContains(address->Label(), "hunter2")) CheckHidesPassword(*address);
 }
 
 }  // namespace akin::fuzz
