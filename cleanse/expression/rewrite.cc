@@ -186,8 +186,14 @@ class Parser {
     return {tokens_[start].text.begin(), tokens_[next_ - 1].text.end()};
   }
 
-  Term WithSource(size_t start, Term term) const {
+  // BETWEEN and some functions repeat an operand, so each that is nested doubles the SQL.
+  Term WithSource(size_t start, Term term) {
+    constexpr size_t kMostGrowth = 1000;
     term.source = SourceSince(start);
+    if (term.sql.size() > kMostGrowth * (term.source.size() + 1)) {
+      error_.Update(Invalid("this is nested too deeply. Compute a part of it in an earlier step."));
+    }
+    if (!error_.ok()) term.sql = "NULL";
     return term;
   }
 
@@ -273,6 +279,7 @@ class Parser {
       const size_t before = next_;
       if (least == kEquality) left = WithSource(start, Predicate(left, start));
       if (next_ == before) return left;
+      left = WithSource(start, Collated(left));
     }
   }
 
@@ -297,7 +304,7 @@ class Parser {
     if (!Peek().Is({"BETWEEN", "ESCAPE", "GLOB", "IN", "LIKE"})) return left;
     const bool between = Peek().Is({"BETWEEN"});
     const std::string op = Take();
-    const Term right = Expression(kEquality + 1);
+    const Term right = Expression(between ? kEquality : kEquality + 1);
     if (between && Accept("AND")) {  // If not, this is the frame of a window.
       const Term high = Expression(kEquality + 1);
       return Between(left, right, high, SourceSince(start));
@@ -314,9 +321,13 @@ class Parser {
       const std::string sign = Take();
       return WithSource(start, {fmt::format("{} {}", sign, AsNumber(Unary())), kNumber});
     }
-    Term term = Primary();
+    return WithSource(start, Collated(Primary()));
+  }
+
+  // With any COLLATE that follows it.
+  Term Collated(Term term) {
     while (Accept("COLLATE")) term = {fmt::format("{} COLLATE {}", term.sql, Take()), kVerbatim};
-    return WithSource(start, term);
+    return term;
   }
 
   Term Primary() {
