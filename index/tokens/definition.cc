@@ -60,6 +60,10 @@ absl::Status Validate(const Definition& definition) {
     AKIN_RETURN_IF_ERROR(At(fmt::format("the merge rule of \"{}\"", rule.column),
                             ValidateMergeRule(definition, rule)));
   }
+  if (!definition.profiles.empty() &&
+      std::ranges::none_of(definition.profiles, &ColumnProfile::subject)) {
+    return Invalid("profiles: none of the columns is the subject, which says what a row is.");
+  }
   return definition.key.empty() ? absl::OkStatus() : RequireColumn(definition, definition.key);
 }
 
