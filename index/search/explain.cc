@@ -64,6 +64,13 @@ class TypedRows {
     row_.Read(searcher.layers().RowOf(record), 1).IgnoreError();  // It was read for the index.
   }
 
+  // Whether the row still reads as the index says. A token file from elsewhere may say anything.
+  bool IsAsIndexed(RecordId record) const {
+    TokenizedRow indexed;
+    searcher_.layers().Unpack(record, indexed);
+    return indexed.words.size() == row_.tokenized().words.size();
+  }
+
   std::vector<std::string> Reasons() const {
     return ReasonsOf(
         JudgeRows(searcher_.columns(), searcher_.reader().tokenized(), searcher_.aligned_row(),
@@ -196,7 +203,10 @@ std::vector<std::string> DetailsOf(const RowReader& reader) {
 Explanation Explain(Searcher& searcher, const ScoredCandidate& scored,
                     std::span<const ScoredCandidate> candidates) {
   const TypedRows typed(searcher, scored.record);
-  Explanation explanation{.reasons = typed.Reasons(), .pairs = typed.Pairs()};
+  Explanation explanation;
+  if (typed.IsAsIndexed(scored.record)) {
+    explanation = {.reasons = typed.Reasons(), .pairs = typed.Pairs()};
+  }
   if (scored.record != searcher.exact_copy()) {
     explanation.contributions = ContributionsOf(scored.signals, scored.share(), searcher.model());
   }

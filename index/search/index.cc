@@ -117,7 +117,7 @@ absl::StatusOr<std::shared_ptr<const Index>> Index::Open(Definition definition,
       std::ranges::count(definition.columns, false, &Column::exact)) {
     return absl::DataLossError("the token index does not say what its columns hold.");
   }
-  AKIN_ASSIGN_OR_RETURN(auto tokens, TokenIndex::Open(image, std::move(owner)));
+  AKIN_ASSIGN_OR_RETURN(auto tokens, TokenIndex::Open(definition, image, std::move(owner)));
   return Of(std::move(definition), Layers(std::move(tokens)));
 }
 

@@ -102,7 +102,9 @@ void SetRow(Match& match, Row row, const LookupOptions& options) {
 Answer AnswerWithRow(Searcher& searcher, Row row, const LookupOptions& options) {
   RowReader reader(searcher.definition(), RowReader::Cells::kWholeHeader);
   reader.Read(row, 1).IgnoreError();  // It was read for the index.
-  const RecordId record = *searcher.layers().Find(reader.key());
+  const std::optional<RecordId> found = searcher.layers().Find(reader.key());
+  if (!found) return {};  // The index has other words for it: see TypedRows::IsAsIndexed().
+  const RecordId record = *found;
   searcher.Judge(options);
   const bool passes = reader.key().exact == searcher.reader().key().exact;
   const std::vector<ScoredCandidate>& candidates = searcher.JudgeRecord(record, passes);

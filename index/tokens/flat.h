@@ -5,6 +5,7 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <memory>
@@ -67,6 +68,13 @@ class FlatArray {
   std::span<const T> view_;
 };
 
+// Whether `offsets` cut all of `size` items into ranges.
+template <typename Offset>
+bool AreOffsetsInto(std::span<const Offset> offsets, size_t size) {
+  return !offsets.empty() && offsets.front() == 0 && offsets.back() == size &&
+         std::ranges::is_sorted(offsets);
+}
+
 // Many lists, end to end.
 template <typename T>
 struct Lists {
@@ -81,6 +89,8 @@ struct Lists {
     starts.pop_back();
     return {std::move(starts), std::move(items)};
   }
+
+  bool IsWellFormed() const { return AreOffsetsInto(starts.all(), items.size()); }
 
   size_t size() const { return starts.size() - 1; }
   std::span<const T> operator[](size_t list) const {

@@ -28,7 +28,8 @@ void TokenIndex::Finish() {
 }
 
 absl::StatusOr<std::shared_ptr<const TokenIndex>> TokenIndex::Open(
-    std::span<const std::byte> image, std::shared_ptr<const void> owner) {
+    const Definition& definition, std::span<const std::byte> image,
+    std::shared_ptr<const void> owner) {
   auto index = std::make_shared<TokenIndex>();
   index->owner_ = std::move(owner);
   bool fits = true;
@@ -44,6 +45,7 @@ absl::StatusOr<std::shared_ptr<const TokenIndex>> TokenIndex::Open(
   size_t next = 0;
   if (fits) index->ForEachArray([&](auto& array) { array.View(take(sizes[next++])); });
   if (!fits || !image.empty()) return absl::DataLossError("the token index has the wrong size.");
+  if (!index->IsWellFormed(definition)) return absl::DataLossError("the token index is malformed.");
   index->Finish();
   return index;
 }

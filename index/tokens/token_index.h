@@ -51,6 +51,7 @@ struct PackedRecord {
     return field.hash << kCountBits | static_cast<uint32_t>(field.size());
   }
   static uint32_t Cell(TermId term, uint8_t flags) { return term << kFlagBits | flags; }
+  static size_t CountOf(uint32_t head) { return head & ((1U << kCountBits) - 1); }
   static TermId TermOf(uint32_t cell) { return cell >> kFlagBits; }
   static uint8_t FlagsOf(uint32_t cell) { return cell & ((1U << kFlagBits) - 1); }
 
@@ -58,7 +59,7 @@ struct PackedRecord {
   template <typename Cells, typename Visit>
   static void ForEachField(Cells record, Visit visit) {
     for (size_t at = 0; at < record.size();) {
-      const size_t count = record[at] & ((1U << kCountBits) - 1);
+      const size_t count = CountOf(record[at]);
       visit(record[at] >> kCountBits, record.subspan(at + 1, count));
       at += 1 + count;
     }
@@ -87,7 +88,9 @@ class TokenIndex {
   static absl::StatusOr<std::shared_ptr<const TokenIndex>> Build(
       const Definition& definition, Rows rows, const Work& work,
       const TokenIndex* larger = nullptr);
-  static absl::StatusOr<std::shared_ptr<const TokenIndex>> Open(std::span<const std::byte> image,
+  // DATA_LOSS unless the image is well formed for `definition`.
+  static absl::StatusOr<std::shared_ptr<const TokenIndex>> Open(const Definition& definition,
+                                                                std::span<const std::byte> image,
                                                                 std::shared_ptr<const void> owner);
   const std::vector<std::span<const std::byte>>& Image() const { return image_; }
 
@@ -155,6 +158,13 @@ class TokenIndex {
     postings_.ForEachArray(visit);
     visit(signatures_);
   }
+
+  // Whether every count and position in the arrays is in range. A checksum shows only that there
+  // was no accident, and a data folder may come from anyone. The words may still not be the rows'.
+  bool IsWellFormed(const Definition& definition) const;
+  bool HasWellFormedRows(size_t width) const;
+  bool HasWellFormedRecords(size_t columns) const;
+  bool HasWellFormedPostings() const;
 
   // Sets what follows from the arrays.
   void Finish();

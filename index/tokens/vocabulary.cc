@@ -95,6 +95,29 @@ Vocabulary::Vocabulary(std::vector<Term> terms, std::vector<char16_t> symbols)
   });
 }
 
+bool Vocabulary::IsWellFormed() const {
+  const auto is_usable = [&](const Term& term) {
+    constexpr float kLeastRarity = 0.01F;  // RarityOf() stays well within these.
+    constexpr float kMostRarity = 100;
+    return term.length > 0 && term.length <= kMaxWordLength &&
+           size_t{term.offset} + term.length <= symbols_.size() && term.script <= Script::kKana &&
+           term.rarity >= kLeastRarity && term.rarity <= kMostRarity;
+  };
+  const auto is_term = [&](TermId id) { return id < size(); };
+  const auto is_free = [](TermId id) { return id == kNoTerm; };
+  const auto is_term_or_free = [&](TermId id) { return id + 1 <= size(); };  // kNoTerm wraps to 0.
+  const auto has_buckets = [](const auto& lists) {
+    return lists.IsWellFormed() && lists.size() > 0;
+  };
+  // Find() ends only at a free slot.
+  return std::ranges::all_of(terms_.all(), is_usable) && std::has_single_bit(slots_.size()) &&
+         std::ranges::any_of(slots_.all(), is_free, &Slot::term) &&
+         std::ranges::all_of(slots_.all(), is_term_or_free, &Slot::term) &&
+         has_buckets(by_variant_) && has_buckets(by_trigram_) &&
+         std::ranges::all_of(by_variant_.items.all(), is_term, &Slot::term) &&
+         std::ranges::all_of(by_trigram_.items.all(), is_term);
+}
+
 std::pair<TermId, TermId> Vocabulary::StartingWith(Text prefix) const {
   const auto start = [&](const Term& term) {
     return Text(&symbols_[term.offset], std::min<size_t>(term.length, prefix.size()));

@@ -38,6 +38,9 @@ class Vocabulary {
   // `terms` is sorted by text, and its offsets are into `symbols`.
   Vocabulary(std::vector<Term> terms, std::vector<char16_t> symbols);
 
+  // See TokenIndex::IsWellFormed().
+  bool IsWellFormed() const;
+
   size_t size() const { return terms_.size(); }
   const Term& operator[](TermId id) const { return terms_[id]; }
 

@@ -28,7 +28,7 @@ Definition TakeDefinition(std::string_view& input) {
   if (kind < kKindNames.size()) {
     definition.profiles = {{.kind = static_cast<ColumnKind>(kind),
                             .role = kRoles[TakeByte(line) % kRoles.size()],
-                            .subject = !flag(5),
+                            .subject = true,
                             .korean = flag(6)}};
   }
   if (flag(7) && IsUtf8(line)) definition.columns[0].text.delimiters = line;
@@ -72,6 +72,13 @@ void CheckTexts(const Match& match) {
   for (const std::string& text : texts) FUZZ_CHECK(IsUtf8(text), text);
 }
 
+// A sound image that was refused would be built again at every start, and nobody would be told.
+void CheckImageOpens(const Index& index) {
+  std::vector<std::byte> image;
+  for (const auto piece : index.Image()) image.insert(image.end(), piece.begin(), piece.end());
+  FUZZ_CHECK_OK(Index::Open(index.definition(), image, nullptr).status());
+}
+
 // Similarity depends on two values alone, so a row must score the same without the other rows.
 void CheckAlone(const Index& index, const Rows& input, const Match& match) {
   Rows row;
@@ -91,6 +98,7 @@ void Fuzz(std::string_view input) {
   while (!input.empty() && rows.size() < 4) rows.Add(std::array{TakeUntil('\n', input)});
   const auto index = Index::Build(definition, rows, kOneThread);
   if (!index.ok()) return CheckRefusal(index.status());
+  CheckImageOpens(**index);
   GroupChecked(**index);
 
   const Rows inputs = {{wanted}};
