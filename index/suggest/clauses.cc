@@ -107,7 +107,8 @@ void ClauseFinder::FindAsTyped(Prefix root, bool parts, bool words) {
   constexpr size_t kShortestJoinedNumber = 6;
   constexpr size_t kLongestScrap = 3;
   const Keys keys = text_.keys;
-  Cost spaces = 0;
+  // Alone, the parts are of a plain word, and that is no likelier than a typo.
+  Cost spaces = words ? 0 : cost::kTypo;
   std::optional<Prefix> prefix = root;
   for (size_t end = begin_ + 1; end <= keys.size(); ++end) {
     prefix = trie_.Extend(*prefix, keys[end - 1]);
