@@ -26,7 +26,6 @@ void CandidateFinder::Take(RowReader& reader) {
     return reader.blank() ? RecordRange() : index.Passing(reader.key().exact);
   };
   built_.range = passing(layers_.built());
-  exact_copy_ = layers_.Find(reader.key());
   layers_.built().Annotate(input, built_.terms);
   if (recent_) {
     recent_->range = passing(*layers_.recent());
@@ -40,6 +39,9 @@ void CandidateFinder::Take(RowReader& reader) {
     }
   }
   WeighWords(input, columns_, weights_);
+  // Finding a key takes several cache misses, and a copy has no word that the table lacks.
+  const bool may_be_copy = std::ranges::all_of(input.words, &Word::known);
+  exact_copy_ = may_be_copy ? layers_.Find(reader.key()) : std::nullopt;
 }
 
 size_t CandidateFinder::Expand(Expansion expansion) {

@@ -28,6 +28,14 @@ SearchLimits FirstLimits(float unique_rarity) {
           .merged_postings = 100};
 }
 
+// In a large table, a smaller search goes before that. Most inputs need no other.
+SearchLimits QuickLimits(float unique_rarity) {
+  SearchLimits limits = FirstLimits(unique_rarity);
+  limits.candidates = 3;
+  limits.visits = 24;
+  return limits;
+}
+
 // The second takes the best that there is, however poor.
 SearchLimits SecondLimits(size_t clauses, float unique_rarity) {
   // So many words fill every signature, which then says nothing.
@@ -171,6 +179,12 @@ bool Searcher::MayBeCrowdedOut() {
 void Searcher::Search() {
   constexpr size_t kFewRanked = 3;
   const float unique = unique_rarity();
+  // So few candidates could all be one entity, and hide its rival.
+  if (is_large() && !options_->identify) {
+    finder_.Expand(IsRichInKnownWords() ? Expansion::kNone : Expansion::kNear);
+    Rank(finder_.Find(QuickLimits(unique)));
+    if (IsSure()) return;
+  }
   finder_.Expand(Expansion::kNear);
   Rank(finder_.Find(FirstLimits(unique)));
   if (MayBeCrowdedOut()) {
@@ -266,12 +280,17 @@ void Searcher::RankAll(std::span<const Candidate> candidates) {
   }
 }
 
+// Whether the winner is nearly certain, on more evidence than it takes to single out a row.
+bool Searcher::IsSure() const {
+  if (scored_.empty()) return false;
+  const ScoredCandidate& winner = scored_[ranker_.winner()];
+  return winner.confidence >= 0.97 && winner.signals["uniqueness"] >= 1.3F;
+}
+
 // Whether the winner explains so much that no farther search could find a better one.
 bool Searcher::IsSettled() const {
   if (scored_.empty()) return false;
-  if (scored_[ranker_.winner()].confidence >= 0.97 &&
-      scored_[ranker_.winner()].signals["uniqueness"] >= 1.3F)
-    return true;
+  if (IsSure()) return true;
   const Signals& winner = scored_[ranker_.winner()].signals;
   return winner["input_covered"] >= 0.7F && winner["row_covered"] >= 0.7F &&
          winner["uniqueness"] >= 1.3F && (winner["conflict"] == 0 || winner["typos"] == 0);

@@ -97,6 +97,7 @@ class Searcher {
   void JudgeLate(RecordId record, const Alignment& alignment);
   void FavourCopies();
   bool MayBeCrowdedOut();
+  bool IsSure() const;
   bool IsSettled() const;
   bool IsRichInKnownWords() const;
   ScoredCandidate Identify(RecordId record) const;

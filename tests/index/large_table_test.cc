@@ -40,6 +40,37 @@ TEST(LargeTable, ALookupFindsARareWordOneSlipAway) {
   EXPECT_EQ(found, words);
 }
 
+TEST(LargeTable, TheQuickSearchIsSureOfWhatTheFullOneIs) {
+  for (const Shape shape : {Shape::kCustomers, Shape::kKorean}) {
+    const Task task =
+        Task::Of(Generate({.shape = shape, .rows = 1000, .inputs = 100, .relatives = 0.4})).value();
+    const auto quick = task.index->Lookup(task.inputs, {.small_table = 0}).value();
+    const auto full = task.index->Lookup(task.inputs, {}).value();
+    size_t sure = 0;
+    for (size_t i = 0; i < quick.size(); ++i) {
+      if (quick[i].empty() || quick[i][0].confidence < 0.97) continue;
+      ++sure;
+      EXPECT_EQ(LineOf(quick[i][0].row), LineOf(full[i].at(0).row));
+      EXPECT_EQ(full[i][0].verdict, Verdict::kMatch);
+    }
+    EXPECT_GT(sure, 50);
+  }
+}
+
+TEST(LargeTable, RunnersUpFillTheAnswerAndChangeNoWinner) {
+  const Task task = Task::Of(Generate({.rows = 1000, .inputs = 50, .relatives = 0.4})).value();
+  LookupOptions options{.min_confidence = 0, .small_table = 0};
+  const auto one = task.index->Lookup(task.inputs, options).value();
+  options.max_matches = 5;
+  const auto five = task.index->Lookup(task.inputs, options).value();
+  for (size_t i = 0; i < one.size(); ++i) {
+    ASSERT_EQ(five[i].size(), 5);
+    if (one[i].empty() || one[i][0].confidence < 0.5) continue;
+    EXPECT_EQ(LineOf(five[i][0].row), LineOf(one[i][0].row));
+    EXPECT_EQ(five[i][0].confidence, one[i][0].confidence);
+  }
+}
+
 TEST(LargeTable, RareWordsOneSlipApartAreGroupedUnderAThreshold) {
   const Lines words = RareWords(150);
   const Lines rows = Plus(words, WithSlips(words));

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <functional>
 #include <limits>
+#include <random>
 
 #include "base/edit_distance.h"
 #include "index/search/retriever.h"
@@ -56,13 +57,33 @@ RC_GTEST_PROP(Vocabulary, FindsTermsByHashAndByPrefix, ()) {
   }
 }
 
-RC_GTEST_PROP(Retriever, AgreesWithScoringEveryRecord, (uint8_t merged, uint8_t wanted)) {
-  const TokenIndex& index = Customers().index->tokens();
-  const RecordId begin = *rc::gen::inRange<RecordId>(0, 8'000);
-  const RecordRange range{begin, begin + 600};
+// A title and a description of any length, from a small vocabulary.
+const TokenIndex& Descriptions() {
+  static const auto index = [] {
+    std::mt19937 random(1);
+    Lines lines(150);
+    for (std::string& line : lines) {
+      for (size_t word = 0, words = 5 + random() % 150; word < words; ++word) {
+        for (size_t n = 500 + random() % (1 + random() % 400); n > 0; n /= 20) line += 'a' + n % 20;
+        line += word == 3 ? '|' : ' ';
+      }
+    }
+    return IndexOf(lines);
+  }();
+  return index->tokens();
+}
+
+RC_GTEST_PROP(Retriever, AgreesWithScoringEveryRecord,
+              (bool is_long, uint8_t merged, uint8_t wanted)) {
+  const TokenIndex& index = is_long ? Descriptions() : Customers().index->tokens();
+  RC_ASSERT((PostingScales::Of(index) != nullptr) == is_long);
+  const RecordId size = is_long ? 60 : 600;
+  const auto any_record = rc::gen::inRange<RecordId>(0, index.record_count() - size);
+  const RecordId begin = *any_record;
+  const RecordRange range{begin, begin + size};
   // The words of two records, some of them alternatives to one another.
   QueryTerms query;
-  for (const RecordId record : {begin, *rc::gen::inRange<RecordId>(0, 8'000)}) {
+  for (const RecordId record : {begin, *any_record}) {
     PackedRecord::ForEachTerm(index.Packed(record), [&](TermId term) {
       if (query.count == 0 || *rc::gen::inRange(0, 3) != 1) ++query.count;
       query.entries.push_back(
