@@ -96,7 +96,16 @@ def run_akin(task):
         cost = {name: statistics.median(run[name] for run in runs) for name in runs[0]}
         rate = {"lookups_per_cpu_s": round(inputs / max(cost["cpu_s"], 0.01))}
         task.show(f"stored, {threads} thread(s)", cost | rate | task.accuracy())
+    several = timed(*lookup, "--threads", 1, "--max-matches", 5, "--min-confidence", 0)
+    one = statistics.median(runs[0]["cpu_s"] for runs in rounds)
+    task.show("stored, five answers", several | {"times_one": round(several["cpu_s"] / one, 1)})
     load_test(task)
+    typing = subprocess.run(
+        [PROGRAMS / "akin_typing", task.folder], check=True, stdout=subprocess.PIPE
+    )
+    for figures in map(json.loads, typing.stdout.splitlines()):
+        del figures["task"]
+        task.show(figures.pop("typed"), figures)
 
 
 def run_peers(task, splink_python):
