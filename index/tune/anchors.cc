@@ -27,10 +27,21 @@ std::string Spliced(std::string_view front, std::string_view back) {
   return std::string(front.substr(0, MiddleOf(front))).append(AfterMiddle(back));
 }
 
+// Without every second word, from word `first` on.
+std::string Thinned(std::string_view value, size_t first) {
+  std::string thinned;
+  size_t word = 0;
+  for (const char byte : value) {
+    if (word % 2 != first) thinned += byte;
+    if (byte == ' ') ++word;
+  }
+  return thinned;
+}
+
 }  // namespace
 
 Rows InventInputs(const Index& index) {
-  constexpr size_t kInputsPerRow = 3;
+  constexpr size_t kInputsPerRow = 4;
   const std::vector<Column>& columns = index.definition().columns;
   const std::vector<ColumnExpression> expressions = ComparedColumns(index.definition());
   const size_t count = std::min(index.size(), kMostAnchors / kInputsPerRow);
@@ -44,10 +55,14 @@ Rows InventInputs(const Index& index) {
     std::vector<std::string> cells(columns.size());
     for (size_t c = 0; c < columns.size(); ++c) cells[c] = value_of(i, c);
     std::vector<std::string> mixed = cells;
+    std::vector<std::string> thinned = cells;
     for (size_t c = 0; c < columns.size(); ++c) {
-      if (!columns[c].exact) mixed[c] = Spliced(value_of(i + c, c), value_of(i + count / 2, c));
+      if (columns[c].exact) continue;
+      mixed[c] = Spliced(value_of(i + c, c), value_of(i + count / 2, c));
+      thinned[c] = c > 0 && i % 3 == 0 ? "" : Thinned(cells[c], i % 2);
     }
     inputs.Add(mixed);
+    inputs.Add(thinned);
     const size_t damaged = i % columns.size();
     if (columns[damaged].exact) continue;
     const std::string value = cells[damaged];

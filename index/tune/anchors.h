@@ -36,7 +36,7 @@ inline double AnchorWeight(size_t labels, size_t anchors) {
 }
 
 // An index keeps no record of its sure lookups, so these inputs stand in for them: some of its rows
-// with a slip or a word missing, and mixtures of two rows, which mean neither.
+// with a slip or with words missing, and mixtures of two rows, which mean neither.
 Rows InventInputs(const Index& index);
 
 }  // namespace akin

@@ -49,6 +49,16 @@ DecidedCases SortDecisions(const Index& index, const Resolution& resolution) {
 }
 
 struct LabelledInputs {
+  // Answers of one sort come from someone who reports only errors, or only confirms, and would
+  // teach that every doubtful match is like those.
+  bool AreEnough() const {
+    return inputs.size() >= kMinTuningInputs &&
+           std::min(matched(), inputs.size() - matched()) >= kFewestOfEachLabel;
+  }
+  size_t matched() const {
+    return std::ranges::count_if(right_rows, [](const auto& rows) { return !rows.empty(); });
+  }
+
   Rows inputs;
   std::vector<std::vector<uint32_t>> right_rows;
 };
@@ -89,14 +99,16 @@ absl::StatusOr<DecisionTuning> TuneByDecisions(const Index& index, const Resolut
                                                const Work& work) {
   const DecidedCases cases = SortDecisions(index, resolution);
   AKIN_ASSIGN_OR_RETURN(const LabelledInputs labelled, LabelInputs(index, cases, work));
-  if (std::max(cases.pairs.size(), labelled.inputs.size()) < kMinTuningInputs) {
+  if (cases.pairs.size() < kMinTuningInputs && !labelled.AreEnough()) {
     return Invalid(
-        "decisions: the index has {} about pairs of its rows, and usable ones about {} inputs. "
-        "Tuning needs {} of either. `akin review` gives questions to answer.",
-        cases.pairs.size(), labelled.inputs.size(), kMinTuningInputs);
+        "decisions: the index has {} about pairs of its rows, and usable ones about {} inputs, of "
+        "which {} have a match. Tuning needs {} of either, and of inputs {} with a match and {} "
+        "without. `akin review` gives questions to answer.",
+        cases.pairs.size(), labelled.inputs.size(), labelled.matched(), kMinTuningInputs,
+        kFewestOfEachLabel, kFewestOfEachLabel);
   }
   DecisionTuning tuning{.calibration = index.definition().calibration};
-  if (labelled.inputs.size() >= kMinTuningInputs) {
+  if (labelled.AreEnough()) {
     AKIN_ASSIGN_OR_RETURN(tuning.lookups,
                           Tune(index, labelled.inputs, labelled.right_rows, Sample::kPicked, work));
     tuning.calibration = tuning.lookups->calibration;

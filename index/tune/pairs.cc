@@ -19,8 +19,6 @@
 namespace akin {
 namespace {
 
-// Of each label, among the pairs that grouping compares.
-constexpr size_t kFewestOfEachLabel = 5;
 constexpr size_t kPairFolds = 5;
 // Less than for lookups, as labels may say that "the same" means something else in this table.
 constexpr double kLinkStiffness = 0.3;

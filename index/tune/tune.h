@@ -20,6 +20,8 @@ namespace akin {
 
 inline constexpr size_t kMinTuningInputs = 20;
 inline constexpr size_t kMaxTuningInputs = 50'000;
+// Among the pairs that grouping compares, and among the decided inputs.
+inline constexpr size_t kFewestOfEachLabel = 5;
 
 struct Tuning {
   // What one value of LookupOptions::accept gives on the sample.

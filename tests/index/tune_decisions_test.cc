@@ -86,6 +86,11 @@ class TunedByDecisions : public testing::Test {
 
   static bool IsSame(const Decision& decision) { return decision.type == Decision::Type::kSame; }
 
+  // Some people seldom do more than say what is wrong.
+  static void KeepConfirmations(int most, std::vector<Decision>& decisions) {
+    std::erase_if(decisions, [&](const Decision& one) { return IsSame(one) && most-- <= 0; });
+  }
+
   static constexpr TaskSpec kToGroup = {
       .shape = Shape::kPatients, .rows = 1500, .relatives = 0.2, .damage = 0.15};
   static constexpr TaskSpec kToLookUp = {.shape = Shape::kFirms,
@@ -110,9 +115,7 @@ TEST_F(TunedByDecisions, AnswersToTheQueueImproveTheGroups) {
   EXPECT_EQ(tuning.pairs.value().pairs, decisions.size());
   EXPECT_GT(GroupingF1(tuning.calibration), untuned + 0.01);
 
-  // Some people only ever say what is wrong. Five confirmations let the fit for a fair sample run.
-  int confirmations = 0;
-  std::erase_if(decisions, [&](const Decision& one) { return IsSame(one) && ++confirmations > 5; });
+  KeepConfirmations(5, decisions);
   std::vector<LabelledPair> pairs(decisions.size());
   std::ranges::transform(decisions, pairs.begin(), [](const Decision& decision) {
     return LabelledPair{decision.key, decision.other_key, IsSame(decision)};
@@ -132,12 +135,20 @@ TEST_F(TunedByDecisions, RefusalsOfDoubtfulMatchesLeaveTheSureOnes) {
             tuning.lookups.value().before.calibration_error);
   EXPECT_GT(SureMatchesKept(tuning.calibration), 0.99);
 
-  std::erase_if(decisions, IsSame);
+  KeepConfirmations(5, decisions);
+  EXPECT_GT(SureMatchesKept(TuneBy(decisions).value().calibration), 0.97);
+
+  // Refusals alone are not taken, but they show best what the anchors do.
+  KeepConfirmations(0, decisions);
+  EXPECT_THAT(TuneBy(decisions), IsInvalid("of which 0 have a match"));
   Rows inputs;
   for (const Decision& decision : decisions) inputs.Add(decision.input);
-  const Tuning unanchored = Tune(*index_, inputs, std::vector<std::string>(inputs.size())).value();
-  EXPECT_GT(SureMatchesKept(TuneBy(decisions).value().calibration), 0.97);
-  EXPECT_LT(SureMatchesKept(unanchored.calibration), 0.9);
+  const std::vector<std::vector<uint32_t>> no_rows(inputs.size());
+  const auto kept = [&](Sample sample) {
+    return SureMatchesKept(Tune(*index_, inputs, no_rows, sample).value().calibration);
+  };
+  EXPECT_GT(kept(Sample::kPicked), 0.97);
+  EXPECT_LT(kept(Sample::kFair), 0.9);
 }
 
 TEST_F(TunedByDecisions, TooFewAreRefused) {
