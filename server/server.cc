@@ -83,7 +83,7 @@ class Server::Impl {
     options.sources = options_.sources;
     options.declared = options_.declared;
     options.store.threads = threads();
-    options.replica = options_.replica;
+    options.store.replica = options_.replica;
     if (!ports_.listens()) {
       options.access = options_.read_only ? Store::Access::kRead : Store::Access::kWrite;
     }

@@ -47,7 +47,6 @@ absl::StatusOr<std::unique_ptr<IndexCatalog>> IndexCatalog::Open(CatalogOptions 
   const File handover = options.access == Store::Access::kRead
                             ? LockHandover(options.data_dir).value_or(nullptr)
                             : nullptr;
-  options.store.replica = options.replica;
   AKIN_ASSIGN_OR_RETURN(auto store, Store::Open(options.data_dir, options.access, options.store));
   std::unique_ptr<IndexCatalog> catalog(new IndexCatalog(std::move(options), std::move(store)));
   if (catalog->options_.access != Store::Access::kServe) return catalog;

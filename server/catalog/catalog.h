@@ -32,8 +32,6 @@ struct CatalogOptions {
   // With kServe, it works in the background, and callers can only name sources.
   Store::Access access = Store::Access::kServe;
   StoreOptions store;
-  // Sets StoreOptions::replica.
-  bool replica = false;
   // From the server's configuration. Each has a `table`, with its password if it needs one.
   std::map<std::string, v1::Source> sources;
   // Indexes that the configuration declares. Each names one of `sources`, and has no header.

@@ -65,6 +65,7 @@ class CatalogTest : public testing::Test {
     start.mutable_source()->set_name("depots");
     start.mutable_upkeep()->set_sync_seconds(1);  // So that it has a worker.
     start.mutable_definition()->set_key("id");
+    start.mutable_definition()->set_entities(true);
     start.mutable_definition()->add_columns()->set_name("name");
     return Send<v1::CreateIndexResponse>(request);
   }

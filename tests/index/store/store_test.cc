@@ -278,6 +278,33 @@ TEST_F(StoreTest, AReaderLeavesFormat1AsItIsAndTheFirstChangeUpgradesIt) {
   EXPECT_EQ(ContentsOf(store_->Get("copy").value()), table);
 }
 
+// Never write this one again either. It has an entry of each sort.
+TEST_F(StoreTest, OpensAndRestoresFormat2) {
+  ASSERT_THAT(store_->Drop("firms"), IsOk());
+  InstallFixture("format-2.db");
+  EXPECT_THAT(store_->Verify("firms"), IsOk());
+  ASSERT_THAT(store_->Restore("copy", AKIN_FIXTURES "/format-2.db", false), IsOk());
+  for (const char* name : {"firms", "copy"}) {
+    const auto [number, index, resolution] = store_->Get(name).value();
+    EXPECT_EQ(number, 4);
+    EXPECT_TRUE(
+        (index->definition().merge_rules.at(0) == MergeRule{"name", MergeRule::Pick::kLongest}));
+    EXPECT_EQ(IdsOf({number, index, resolution}),
+              (Ids{{"1", 1}, {"2", 1}, {"3", 2}, {"4", 2}, {"5", 4}}));
+    EXPECT_EQ(resolution.SuccessorOf(3), 2);
+    EXPECT_TRUE((LogOf({number, index, resolution}, 1).at(0) ==
+                 EntityEvent{2, EntityEvent::Type::kMerged, "4", 2, 3}));
+    EXPECT_EQ(resolution.Decisions().at(0).who, "test");
+    const Answer answer =
+        resolution.Lookup(*index, Rows{{"The Bird People", "Ely"}}, {}, {}).value()[0];
+    EXPECT_EQ(answer.at(0).row.Cells()[0], "1");
+    EXPECT_THAT(resolution.Questions(*index, 9, {}).value().questions.at(0).input,
+                ElementsAre("Tern Fr", "York"));
+  }
+  ASSERT_THAT(store_->Apply("firms", {.upserts = {{"6", "Puffin Mills", "Hull"}}}), IsOk());
+  EXPECT_EQ(Get().resolution.EntityOf("6"), 5);
+}
+
 // `akin index backup` of release 0.1 wrote this one, after an upsert and a removal.
 TEST_F(StoreTest, RestoresABackupOfFormat1) {
   const Manifest manifest = store_->Restore("old", AKIN_FIXTURES "/format-1.backup", false).value();
