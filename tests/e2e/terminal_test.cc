@@ -107,7 +107,8 @@ TEST_F(AtATerminal, AClosedPipeEndsTheRunInSilence) {
 
 TEST_F(AtATerminal, AWorkbookThatDoesNotFitIsNotHalfWritten) {
   std::string rows = "name\n";
-  for (int i = 0; i < 200; ++i) rows += "Tern Freight\n";
+  // Too many for the limit, even when they are compressed.
+  for (int i = 0; i < 10'000; ++i) rows += "Tern Freight\n";
   folder_.Write("orders.csv", rows);
   Start("group orders.csv --on name -o out.xlsx", "ulimit -f 32");
   EXPECT_EQ(WEXITSTATUS(Finish()), 1);
