@@ -76,22 +76,35 @@ struct Bridge {
 
 // A question about two sets of rows shows a typical row of each: one with the most links to the
 // rest of its set. The rows with links across are the likeliest to be misplaced, and an answer
-// about those would mislead about all the others. This gives `key`, unless it is far less typical.
-std::string TypicalRow(const std::string& key, const ResolutionState& state) {
-  const EntityId entity = state.EntityOf(key);
-  const std::vector<std::string> keys = state.KeysOf(entity);
-  const auto typicality = [&](const std::string& row) {
-    float sum = 0;
-    for (const StoredLink& link : state.RowAt(row).links)
-      sum += std::ranges::binary_search(keys, link.other_key, KeyPrecedes) ? link.probability : 0;
-    return sum;
-  };
-  std::pair best(typicality(key) + kClearlyMoreTypical, &key);
-  for (const std::string& row : keys) {
-    if (const float sum = typicality(row); sum > best.first) best = {sum, &row};
+// about those would mislead about all the others.
+class TypicalRows {
+ public:
+  explicit TypicalRows(const ResolutionState& state) : state_(state) {}
+
+  // Gives `key`, unless another row of its entity is clearly more typical.
+  std::string InPlaceOf(const std::string& key) {
+    const EntityId entity = state_.EntityOf(key);
+    const auto [known, is_new] = best_.try_emplace(entity);
+    auto& [most, most_typical] = known->second;
+    for (const std::string& row : is_new ? state_.KeysOf(entity) : std::vector<std::string>()) {
+      if (const float typicality = TypicalityOf(row); typicality > most)
+        known->second = {typicality, row};
+    }
+    return most > TypicalityOf(key) + kClearlyMoreTypical ? most_typical : key;
   }
-  return *best.second;
-}
+
+ private:
+  float TypicalityOf(const std::string& key) const {
+    const StoredRow row = state_.RowAt(key);
+    float sum = 0;
+    for (const StoredLink& link : row.links)
+      sum += state_.EntityOf(link.other_key) == row.entity ? link.probability : 0;
+    return sum;
+  }
+
+  const ResolutionState& state_;
+  absl::flat_hash_map<EntityId, std::pair<float, std::string>> best_;
+};
 
 // The questions about one entity.
 class EntityExaminer {
@@ -125,7 +138,7 @@ class EntityExaminer {
     for (const HeldLink& held : links_) {
       if (held.other) inner[held.holder].emplace_back(*held.other, &held);
     }
-    // As in TypicalRow(), within each row's part so far. Then, for each part, its best.
+    // As in TypicalRows, within each row's part so far. Then, for each part, its best.
     std::vector<float> typicality(keys_.size());
     std::vector<uint32_t> most_typical(keys_.size());
     std::iota(most_typical.begin(), most_typical.end(), 0);
@@ -166,7 +179,9 @@ class EntityExaminer {
   }
 
   // One question for each younger entity nearby. It has the rows of the likeliest link for now.
-  void AskAboutNeighbours(RankedQuestions& questions) const {
+  // `sizes` remembers those of the entities, since a large one is near many.
+  void AskAboutNeighbours(absl::flat_hash_map<EntityId, size_t>& sizes,
+                          RankedQuestions& questions) const {
     std::map<EntityId, Bridge> bridges;
     for (const HeldLink& held : links_) {
       const EntityId other = state_.EntityOf(held.link.other_key);
@@ -175,7 +190,9 @@ class EntityExaminer {
     }
     for (const auto& [other, bridge] : bridges) {
       if (!bridge.allowed || bridge.strongest->link.probability < kLeastDoubt) continue;
-      const uint64_t pairs = keys_.size() * state_.KeysOf(other).size();
+      size_t& size = sizes[other];
+      if (size == 0) size = state_.KeysOf(other).size();
+      const uint64_t pairs = keys_.size() * size;
       questions.push_back({-bridge.mean() * static_cast<double>(pairs),
                            Ask(Question::Type::kNearMiss, keys_[bridge.strongest->holder],
                                bridge.strongest->link.other_key, bridge, pairs)});
@@ -253,11 +270,12 @@ absl::StatusOr<ReviewQueue> OpenQuestions(const Index& index, const ResolutionSt
                                           size_t limit, const Work& work) {
   const std::vector<EntityId> entities = EntitiesInDoubt(state);
   std::vector<RankedQuestions> found(work.ThreadCount());
+  std::vector<absl::flat_hash_map<EntityId, size_t>> sizes(found.size());
   const auto examine = [&](size_t worker, size_t begin, size_t end) {
     for (size_t i = begin; i < end; ++i) {
       EntityExaminer examiner(entities[i], index, state);
       examiner.AskAboutLinks(found[worker]);
-      examiner.AskAboutNeighbours(found[worker]);
+      examiner.AskAboutNeighbours(sizes[worker], found[worker]);
     }
   };
   AKIN_RETURN_IF_ERROR(ParallelFor(entities.size(), 256, work, examine));
@@ -270,15 +288,15 @@ absl::StatusOr<ReviewQueue> OpenQuestions(const Index& index, const ResolutionSt
   std::ranges::partial_sort(all, all.begin() + std::ssize(queue.questions), {},
                             &RankedQuestion::Rank);
   const std::vector<ColumnExpression> columns = ComparedColumns(index.definition());
+  TypicalRows typical(state);
+  for (size_t i = 0; i < queue.questions.size(); ++i) {
+    Question& question = queue.questions[i] = std::move(all[i].question);
+    if (question.type != Question::Type::kNearMiss) continue;
+    question.key = typical.InPlaceOf(question.key);
+    question.other_key = typical.InPlaceOf(question.other_key);
+  }
   const auto describe = [&](size_t /*worker*/, size_t begin, size_t end) {
-    for (size_t i = begin; i < end; ++i) {
-      Question& question = queue.questions[i] = std::move(all[i].question);
-      if (question.type == Question::Type::kNearMiss) {
-        question.key = TypicalRow(question.key, state);
-        question.other_key = TypicalRow(question.other_key, state);
-      }
-      AddRowsAndReasons(index, columns, question);
-    }
+    for (size_t i = begin; i < end; ++i) AddRowsAndReasons(index, columns, queue.questions[i]);
   };
   AKIN_RETURN_IF_ERROR(ParallelFor(queue.questions.size(), 32, work, describe));
   return queue;
