@@ -40,7 +40,8 @@ class Reservation {
   // After a failure, the holder should give up all that it has.
   absl::Status Grow(uint64_t bytes) {
     bytes_ += bytes;
-    if ((quota_->used_ += bytes) <= quota_->limit_) return absl::OkStatus();
+    const uint64_t used = quota_->used_ += bytes;
+    if (used <= quota_->limit_) return absl::OkStatus();
     return Error(absl::StatusCode::kResourceExhausted,
                  "the console is full: it holds {} MiB of files and results at most. Remove some, "
                  "or use the akin command.",

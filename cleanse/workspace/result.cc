@@ -20,9 +20,9 @@ namespace {
 // Nothing unless all of `cell` is a finite number.
 std::optional<double> NumberIn(std::string_view cell) {
   double number = 0;
-  const char* const end = cell.data() + cell.size();
-  const auto [stop, error] = std::from_chars(cell.data(), end, number);
-  if (error != std::errc() || stop != end || !std::isfinite(number)) return std::nullopt;
+  const auto [stop, error] = std::from_chars(cell.data(), cell.data() + cell.size(), number);
+  if (error != std::errc() || stop != cell.data() + cell.size() || !std::isfinite(number))
+    return std::nullopt;
   return number;
 }
 

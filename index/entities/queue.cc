@@ -158,8 +158,8 @@ class EntityExaminer {
 
       Bridge bridge;
       const auto add_to = [&](uint32_t row, float probability) {
-        if ((typicality[row] += probability) > typicality[most_typical[many]])
-          most_typical[many] = row;
+        typicality[row] += probability;
+        if (typicality[row] > typicality[most_typical[many]]) most_typical[many] = row;
       };
       add_to(most_typical[few], 0);
       parts_.All(few, [&](RecordId row) {

@@ -40,11 +40,14 @@ class Region {
 
   // Adds the rows that a likely link leads to. They may now join, or be joined by, those inside.
   void Widen() {
-    for (size_t i = 0, inside = members_.size(); i < inside; ++i) {
-      for (size_t j = 0; j < members_[i].links.size(); ++j) {
-        if (members_[i].links[j].probability >= kLeastAverage) Add(members_[i].links[j].other_key);
+    std::vector<std::string> linked;
+    for (const Member& member : members_) {
+      for (const StoredLink& link : member.links) {
+        if (link.probability >= kLeastAverage && !seen_.contains(link.other_key))
+          linked.push_back(link.other_key);
       }
     }
+    for (const std::string& key : linked) Add(key);
   }
 
   // Groups the rows by their stored links.

@@ -122,6 +122,7 @@ absl::StatusOr<ReviewTrial> TryReview(const Task& task, size_t questions) {
   AKIN_ASSIGN_OR_RETURN(const ReviewQueue queue,
                         live.resolution.Questions(*live.index, questions, {}));
   std::vector<std::pair<size_t, size_t>> pairs;
+  pairs.reserve(questions);
   for (const Question& question : queue.questions)
     pairs.emplace_back(row_of_key[question.key], row_of_key[question.other_key]);
   AKIN_ASSIGN_OR_RETURN(trial.by_queue, ErrorsMended(task, live, pairs));
