@@ -1,6 +1,6 @@
-// Times single lookups against a server on loopback, and prints a line of JSON for each protocol:
-// akin_load GRPC_PORT HTTP_PORT INDEX INPUT CLIENTS. The protocols take short turns, so that both
-// meet the same machine. No input is sent twice, since the server would remember its words.
+// Times single lookups and suggestions against a server on loopback, and prints a line of JSON for
+// each protocol: akin_load GRPC_PORT HTTP_PORT INDEX INPUT CLIENTS. They take short turns, so that
+// all meet the same machine. No input is sent twice, since the server would remember its words.
 
 #include <arpa/inet.h>
 #include <sys/socket.h>
@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "absl/strings/numbers.h"
+#include "absl/strings/str_join.h"
 #include "base/status.h"
 #include "client/client.h"
 #include "nlohmann/json.hpp"
@@ -32,7 +33,8 @@ using Cells = std::vector<std::string>;
 constexpr size_t kMostInputs = 40'000;
 constexpr size_t kTurns = 40;
 
-// Just enough of HTTP to post JSON, and to parse the reply, on a connection that stays open.
+// Just enough of HTTP to send a request, and to parse its JSON reply, on a connection that stays
+// open.
 class HttpClient {
  public:
   ~HttpClient() { close(socket_); }
@@ -45,10 +47,11 @@ class HttpClient {
     return SystemError("connect to", "the HTTP port");
   }
 
-  absl::Status Post(const std::string& path, const std::string& body) const {
+  absl::Status Send(std::string_view method, const std::string& path,
+                    const std::string& body = "") const {
     const std::string request =
-        fmt::format("POST {} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n{}", path,
-                    body.size(), body);
+        fmt::format("{} {} HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n{}", method,
+                    path, body.size(), body);
     if (write(socket_, request.data(), request.size()) < 0) return SystemError("send", "a request");
     std::string reply;
     while (!reply.ends_with("}\n")) {
@@ -58,7 +61,7 @@ class HttpClient {
       reply.append(part.data(), size);
     }
     const auto json = nlohmann::json::parse(reply.substr(reply.find("\r\n\r\n")), nullptr, false);
-    return json.contains("answers") ? absl::OkStatus() : absl::UnknownError(reply);
+    return json.contains("version") ? absl::OkStatus() : absl::UnknownError(reply);
   }
 
  private:
@@ -74,7 +77,7 @@ struct Protocol {
     const auto send = [&](size_t client) {
       for (size_t i = client; i < inputs.size() && statuses[client].ok(); i += clients) {
         const Clock::time_point sent = Clock::now();
-        statuses[client] = look_up(client, inputs[i]);
+        statuses[client] = call(client, inputs[i]);
         latencies[before + i] = Milliseconds(Clock::now() - sent).count();
       }
     };
@@ -99,7 +102,7 @@ struct Protocol {
   }
 
   std::string name;
-  std::function<absl::Status(size_t client, const Cells& input)> look_up;
+  std::function<absl::Status(size_t client, const Cells& input)> call;
   std::vector<double> latencies;
   Milliseconds elapsed{0};
 };
@@ -122,6 +125,14 @@ absl::StatusOr<std::vector<Cells>> ReadInputs(const v1::Definition& definition,
   return inputs;
 }
 
+// The input as far as someone has typed it: anything from its first character to all of it.
+std::string PartlyTyped(const Cells& input) {
+  std::string text = absl::StrJoin(input, " ");
+  size_t length = 1 + std::hash<std::string>()(text) % std::max<size_t>(text.size(), 1);
+  while (length < text.size() && (text[length] & 0xC0) == 0x80) ++length;
+  return text.substr(0, length);
+}
+
 absl::Status Run(const std::string& grpc_port, uint16_t http_port, const std::string& name,
                  const std::string& table, size_t clients) {
   AKIN_ASSIGN_OR_RETURN(const Client grpc, Client::Connect("127.0.0.1:" + grpc_port));
@@ -141,9 +152,24 @@ absl::Status Run(const std::string& grpc_port, uint16_t http_port, const std::st
     for (size_t i = 0; i < input.size(); ++i) {
       body["rows"][0][index.definition().columns(i).name()] = input[i];
     }
-    return connections[client].Post("/v1/indexes/" + name + "/lookup", body.dump());
+    return connections[client].Send("POST", "/v1/indexes/" + name + "/lookup", body.dump());
   };
-  std::vector<Protocol> protocols = {{"grpc", over_grpc}, {"http", over_http}};
+  const auto suggest_over_grpc = [&](size_t /*client*/, const Cells& input) {
+    v1::SuggestRequest request;
+    request.set_index(name);
+    request.set_text(PartlyTyped(input));
+    return grpc.Suggest(request).status();
+  };
+  const auto suggest_over_http = [&](size_t client, const Cells& input) {
+    std::string path = "/v1/indexes/" + name + "/suggest?q=";
+    for (const unsigned char byte : PartlyTyped(input)) path += fmt::format("%{:02X}", byte);
+    return connections[client].Send("GET", path);
+  };
+  AKIN_RETURN_IF_ERROR(suggest_over_grpc(0, inputs.back()));  // The first builds an index.
+  std::vector<Protocol> protocols = {{"grpc", over_grpc},
+                                     {"http", over_http},
+                                     {"grpc suggest", suggest_over_grpc},
+                                     {"http suggest", suggest_over_http}};
   const size_t share = inputs.size() / kTurns;
   for (size_t turn = 0; turn < kTurns; ++turn) {
     AKIN_RETURN_IF_ERROR(protocols[turn % protocols.size()].TakeTurn(

@@ -74,7 +74,7 @@ def load_test(task):
                 load = [PROGRAMS / "akin_load", *ports, "bench", task.input, clients]
                 figures = subprocess.run(load, check=True, stdout=subprocess.PIPE).stdout
                 for line in figures.splitlines():
-                    task.show("single lookups", json.loads(line))
+                    task.show("single calls", json.loads(line))
         finally:
             server.terminate()
 
