@@ -141,18 +141,18 @@ absl::StatusOr<RowEffects> EffectsOf(const Index& index, const Rows& removed, co
   for (size_t i = 0; i < removed.size(); ++i) {
     const std::string_view key = removed[i].Cell(key_position);
     AKIN_RETURN_IF_ERROR(reader.Read(removed[i], i + 1));
-    const std::optional<RecordId> former =
-        reader.blank() ? std::nullopt : layers.Find(reader.key());
+    const RecordId former =
+        reader.blank() ? kInNoRecord : layers.Find(reader.key()).value_or(kInNoRecord);
     const std::optional<FoundRow> now = layers.FindRow(key_position, key);
-    if (now && now->record == former && (former || reader.blank())) {
+    if (now && (now->record ? *now->record == former : reader.blank())) {
       effects.changed.erase(key);
       continue;
     }
     if (!now) effects.removed.push_back(key);
     effects.unlinked.push_back(key);
-    if (!former) continue;
-    effects.copies.push_back(layers.RowOf(*former).Cell(key_position));
-    if (!state.RowAt(key).links.empty()) effects.records.push_back(*former);
+    if (former == kInNoRecord) continue;
+    effects.copies.push_back(layers.RowOf(former).Cell(key_position));
+    if (!state.RowAt(key).links.empty()) effects.records.push_back(former);
   }
 
   absl::flat_hash_map<RecordId, size_t> new_rows;
