@@ -90,7 +90,15 @@ class DecisionBook {
     }
     DecisionList& list = ListOf(decision);
     for (size_t i = 0; decision.is_about_input() && i < list.size(); ++i) {
-      if (AreRivals(decision, list[i].decision)) return Contradiction(line, {&list[i], 1});
+      const Decision& old = list[i].decision;
+      const bool both_mean = decision.type == Decision::Type::kSame && old.type == decision.type;
+      if (!both_mean || !index_.FindRow(old.other_key)) continue;
+      const EntityId entity = state_.EntityOf(old.other_key);
+      if (entity == 0 || entity != state_.EntityOf(decision.other_key))
+        return Contradiction(line, {&list[i], 1});
+      // To keep both would be to mean two things, if the entity is ever split.
+      ++tally_.unchanged;
+      return absl::OkStatus();
     }
     ++tally_.stored;
     lines_[++last_number_] = line;
@@ -160,14 +168,6 @@ class DecisionBook {
     const auto found = std::ranges::find_if(
         *list, [&](const StoredDecision& stored) { return stored.decision.other_key == *wanted; });
     return found == list->end() ? nullptr : &*found;
-  }
-
-  // Whether they make one input mean two things.
-  bool AreRivals(const Decision& decision, const Decision& old) const {
-    const EntityId entity = state_.EntityOf(old.other_key);
-    return decision.type == Decision::Type::kSame && old.type == Decision::Type::kSame &&
-           index_.FindRow(old.other_key) &&
-           (entity == 0 || entity != state_.EntityOf(decision.other_key));
   }
 
   absl::Status Contradiction(size_t line, std::span<const StoredDecision> others) {

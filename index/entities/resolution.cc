@@ -19,6 +19,10 @@ namespace {
 
 using enum ResolutionState::Table;
 
+// Counters. What a follower saw between these two versions may have been lost in a restore.
+constexpr std::string_view kLogGapStart = "log gap start";
+constexpr std::string_view kLogGapEnd = "log gap end";
+
 // The original of a backup may have gone on to give ids that other systems now hold. It gave fewer
 // than one a microsecond, so the microseconds since 2026 are above them all. That makes 15 digits
 // until 2057.
@@ -153,6 +157,11 @@ Resolution Resolution::Restored(const Resolution& replaced, uint64_t version) co
     ResolutionState history = old;
     RecordMoves(MovesBetween(old, *state_), version, history);
     for (const auto table : {kLog, kSuccessors}) next.Replace(table, history[table]);
+  } else if (const size_t parts = next[kLog].size(); parts > 0) {
+    const std::vector<EntityEvent> last = next.LogPart(parts - 1);
+    if (next.Counter(kLogGapEnd) == 0 && !last.empty())
+      next.SetCounter(kLogGapStart, last.front().version);
+    next.SetCounter(kLogGapEnd, version);
   }
   const EntityId last = std::max(next.Counter(kLastEntityCounter), old.Counter(kLastEntityCounter));
   if (next[kLog].size() > 0 || !next[kMeta].Find(kLinkModelName).empty() || last > 0)
@@ -214,6 +223,11 @@ std::vector<EntityEvent> Resolution::HistoryOf(EntityId entity) const {
 
 absl::Status Resolution::ForEachEvent(
     uint64_t since, absl::FunctionRef<absl::Status(const EntityEvent&)> visit) const {
+  if (since > state_->Counter(kLogGapStart) && since < state_->Counter(kLogGapEnd)) {
+    return Error(absl::StatusCode::kFailedPrecondition,
+                 "since: the index was restored without its log of version {}. Start from 0.",
+                 since);
+  }
   const uint64_t parts = (*state_)[kLog].size();
   uint64_t first = 0;
   for (uint64_t end = parts; first < end;) {

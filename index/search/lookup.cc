@@ -112,6 +112,11 @@ Answer AnswerWithRow(Searcher& searcher, Row row, const LookupOptions& options) 
   Match match = Describe(searcher, scored, candidates, options);
   SetRow(match, row, options);
   std::vector<std::string>& reasons = match.explanation->reasons;
+  if (options.identify && options.identify(row).is_ruled_out) {
+    match.confidence = 0;
+    match.verdict = Verdict::kReview;
+    reasons.insert(reasons.begin(), "a person ruled it out");
+  }
   if (!passes) reasons.insert(reasons.begin(), "an exact column differs");
   return {std::move(match)};
 }

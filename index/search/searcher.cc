@@ -16,6 +16,16 @@ constexpr size_t kMostPostings = 200'000;
 // Of a record's rows. It bounds the work for a row that is there countless times.
 constexpr size_t kMostRowsIdentified = kMaxMatches;
 
+constexpr size_t kTimesWider = 4;
+
+// Whether the rows of one or two entities took all the places that were `wanted`, so that a wider
+// search is needed to meet their rivals.
+bool MayHideRivals(size_t wanted, size_t found, size_t distinct) {
+  constexpr size_t kFewestDistinct = 3;
+  constexpr size_t kWidest = 700;
+  return found == wanted && distinct < kFewestDistinct && wanted < kWidest;
+}
+
 // The first search is for a row that explains most of the input, and for its close rivals.
 SearchLimits FirstLimits(float unique_rarity) {
   return {.candidates = kRanked,
@@ -179,6 +189,14 @@ bool Searcher::MayBeCrowdedOut() {
 void Searcher::Search() {
   constexpr size_t kFewRanked = 3;
   const float unique = unique_rarity();
+  const auto find_and_rank = [&](SearchLimits limits) {
+    for (;; limits.candidates *= kTimesWider, limits.visits *= kTimesWider) {
+      const std::span<const Candidate> found = finder_.Find(limits);
+      Rank(found);
+      if (!options_->identify || !MayHideRivals(limits.candidates, found.size(), scored_.size()))
+        return;
+    }
+  };
   // So few candidates could all be one entity, and hide its rival.
   if (is_large() && !options_->identify) {
     finder_.Expand(IsRichInKnownWords() ? Expansion::kNone : Expansion::kNear);
@@ -186,12 +204,12 @@ void Searcher::Search() {
     if (IsSure()) return;
   }
   finder_.Expand(Expansion::kNear);
-  Rank(finder_.Find(FirstLimits(unique)));
+  find_and_rank(FirstLimits(unique));
   if (MayBeCrowdedOut()) {
     constexpr size_t kTimesMoreVisits = 16;
     SearchLimits limits = FirstLimits(unique);
     limits.visits *= kTimesMoreVisits;
-    Rank(finder_.Find(limits));
+    find_and_rank(limits);
   }
   if (IsSettled()) return;
   if (is_large() && IsRichInKnownWords()) {
@@ -202,11 +220,11 @@ void Searcher::Search() {
     limits.merged_postings *= 5;
     limits.candidates = std::max(kFewRanked, scored_.size());
     limits.resume = true;
-    Rank(finder_.Find(limits));
+    find_and_rank(limits);
     return;
   }
   const size_t clauses = finder_.Expand(Expansion::kFar);
-  Rank(finder_.Find(SecondLimits(clauses, unique)));
+  find_and_rank(SecondLimits(clauses, unique));
 }
 
 // The best of all records. With `options`, of those that pass its thresholds.
@@ -334,7 +352,11 @@ const std::vector<ScoredCandidate>& Searcher::Judge(const LookupOptions& options
     copy.similarity = copy.confidence = 1;
     copy.column_similarities.assign(columns_.size(), 1);
   } else if (options.exhaustive) {
-    Rank(Scan(kRanked, nullptr));
+    for (size_t wanted = kRanked;; wanted *= kTimesWider) {
+      const std::span<const Candidate> found = Scan(wanted, nullptr);
+      Rank(found);
+      if (!options.identify || !MayHideRivals(wanted, found.size(), scored_.size())) break;
+    }
   } else {
     Search();
   }

@@ -61,6 +61,14 @@ TEST(Ids, ARebuildKeepsThoseWhoseGroupsStand) {
   EXPECT_THAT(EventsSince(live.resolution, 2), IsEmpty());
 }
 
+TEST(Ids, AFollowerIsToldWhenARestoreHasLostItsPartOfTheLog) {
+  const Resolution restored = PeopleIndex().resolution.Restored({}, 5);
+  const auto ignore = [](const EntityEvent& /*event*/) { return absl::OkStatus(); };
+  EXPECT_THAT(restored.ForEachEvent(3, ignore),
+              Fails(absl::StatusCode::kFailedPrecondition, "Start from 0"));
+  for (const uint64_t since : {0, 1, 5}) EXPECT_THAT(restored.ForEachEvent(since, ignore), IsOk());
+}
+
 TEST(Ids, ARestoreLogsTheWayBackAndGivesNoIdThatTheOriginalGave) {
   const LiveIndex backup = PeopleIndex();
   LiveIndex live = backup;

@@ -23,6 +23,37 @@ TEST(ResolvedLookup, ACustomerStoredThreeTimesIsStillASureMatch) {
   }
 }
 
+TEST(ResolvedLookup, ALargeEntityDoesNotHideItsRival) {
+  Lines rows = Plus(kPeople, {"99|Jonathan Smithers|someone.else@example.net|Boston"});
+  std::vector<Decision> decisions = {Different("10", "99")};
+  for (int key = 10; key < 50; ++key) {
+    rows.push_back(absl::StrCat(key, "|Jonathan Smithers|js", key, "@example.org|Boston"));
+    if (key > 10) decisions.push_back(Same("10", absl::StrCat(key)));
+  }
+  LiveIndex live = PeopleIndex(rows);
+  ASSERT_THAT(Decide(live, decisions), IsOk());
+  for (const bool exhaustive : {false, true}) {
+    EXPECT_EQ(LookUp(live, "Jonathan Smithers||Boston", {.exhaustive = exhaustive}).at(0).verdict,
+              Verdict::kReview);
+  }
+}
+
+TEST(ResolvedLookup, ARowThatIsRuledOutIsNoMatchThoughItsCopyIs) {
+  const std::string input = "Tobias Quill|tq@example.net|York";
+  LiveIndex live = PeopleIndex(Plus(kPeople, {"9|" + input}), /*entities=*/false);
+  ASSERT_THAT(Decide(live, {AboutInput(Decision::Type::kDifferent, input, "7")}), IsOk());
+  EXPECT_EQ(LookUp(live, input, {.against = {{"id", "7"}}}).at(0).confidence, 0);
+  EXPECT_EQ(LookUp(live, input).at(0).row.Cell(0), "9");
+}
+
+TEST(ResolvedLookup, AnInputIsDecidedToMeanOnlyOneRowOfAnEntity) {
+  LiveIndex live = PeopleIndex();
+  ASSERT_THAT(Decide(live, {AboutInput(Decision::Type::kSame, "Ossie||", "4"),
+                            AboutInput(Decision::Type::kSame, "Ossie||", "5")}),
+              IsOk());
+  EXPECT_EQ(live.resolution.decision_count(), 1);
+}
+
 TEST(ResolvedLookup, CopiesThatWereDecidedToDifferStillCompete) {
   LiveIndex live = PeopleIndex(Plus(kPeople, {"9" + kPeople[6].substr(1)}));
   ASSERT_THAT(Decide(live, {Different("7", "9")}), IsOk());
