@@ -18,6 +18,8 @@
 namespace akin::cleanse {
 namespace {
 
+constexpr std::string_view kAskForMap = "Give the --on that the lookup had.";
+
 absl::StatusOr<v1::Decision::Type> ParseDecision(std::string_view cell) {
   static const std::vector<std::string> kWords = Spellings(*v1::Decision::Type_descriptor());
   if (cell.empty() || NameKey(cell).empty()) return v1::Decision::TYPE_UNSPECIFIED;
@@ -42,8 +44,8 @@ absl::StatusOr<v1::Row> ParseInput(std::string_view cell) {
 
 // The --on that a lookup must have had to write `header`, as far as that shows: it names each
 // _Similarity_ column for the input's column.
-std::vector<std::string> ImpliedMap(const std::vector<std::string>& header,
-                                    const v1::Definition& index) {
+absl::StatusOr<std::vector<std::string>> ImpliedMap(const std::vector<std::string>& header,
+                                                    const v1::Definition& index) {
   constexpr std::string_view kPrefix = "_Similarity_";
   std::vector<std::string> labels;
   for (const std::string& name : header) {
@@ -53,12 +55,15 @@ std::vector<std::string> ImpliedMap(const std::vector<std::string>& header,
   for (const v1::Column& column : index.columns()) {
     if (!column.exact()) fuzzy.push_back(column.name());
   }
-  if (labels.size() < fuzzy.size()) return {};
+  std::vector<std::string> map;
+  if (labels.size() < fuzzy.size()) return map;
   // Any before the last few came with the input.
   labels.erase(labels.begin(), labels.end() - std::ssize(fuzzy));
-  std::vector<std::string> map;
   for (size_t i = 0; i < fuzzy.size(); ++i) {
-    if (!FindName(fuzzy, labels[i])) map.push_back(labels[i] + "=" + fuzzy[i]);
+    const std::optional<size_t> namesake = FindName(fuzzy, labels[i]);
+    if (!namesake) map.push_back(labels[i] + "=" + fuzzy[i]);
+    if (namesake.value_or(i) != i)
+      return Invalid("{} may have been compared with {}. {}", labels[i], fuzzy[i], kAskForMap);
   }
   return map;
 }
@@ -113,11 +118,17 @@ absl::StatusOr<DecisionReader> DecisionReader::For(const TableReader& table,
     reader.input_ = FindName(header, kInputColumn);
     return reader;
   }
-  auto inputs = ColumnMap(on.empty() ? ImpliedMap(header, index) : on).FindInputs(index, table);
-  if (!inputs.ok()) {
-    return Invalid("{} Give the --on that the lookup had.", std::string(inputs.status().message()));
+  std::vector<std::string> map = on;
+  if (on.empty()) {
+    AKIN_ASSIGN_OR_RETURN(map, ImpliedMap(header, index));
   }
+  auto inputs = ColumnMap(map).FindInputs(index, table);
+  if (!inputs.ok()) return Invalid("{} {}", std::string(inputs.status().message()), kAskForMap);
   reader.inputs_ = *std::move(inputs);
+  for (int i = 0; on.empty() && i < index.columns_size(); ++i) {
+    const std::optional<size_t> found = FindName(header, "ref_" + index.columns(i).name());
+    if (found && index.columns(i).exact()) reader.exact_.emplace_back(i, *found);
+  }
   return reader;
 }
 
@@ -135,6 +146,12 @@ absl::StatusOr<v1::Decision> DecisionReader::Read(Cells row) const {
   if (who_ && type != v1::Decision::TYPE_FORGET) decision.mutable_who()->assign(row[*who_]);
   if (!key_) {
     AddInputValues(inputs_, row, *decision.mutable_input());
+    for (const auto& [input, found] : exact_) {
+      if (row[found].empty() || NameKey(row[found]) == NameKey(inputs_[input].cells.ValueOf(row)))
+        continue;
+      return Invalid("the exact column {} differs from that of the row found. {}",
+                     inputs_[input].name, kAskForMap);
+    }
   } else if (!row[*key_].empty()) {
     decision.mutable_key()->assign(row[*key_]);
   } else if (input_ && !row[*input_].empty()) {

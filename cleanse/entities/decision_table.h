@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "absl/status/statusor.h"
@@ -49,6 +50,9 @@ class DecisionReader {
   std::optional<size_t> key_;
   std::vector<InputColumn> inputs_;
   std::string other_key_name_;
+  // Where --on was guessed: for each exact column, its place in `inputs_` and that of its ref_
+  // column. A lookup leaves those equal.
+  std::vector<std::pair<size_t, size_t>> exact_;
 };
 
 // Fails if one of `tables`, which are about to be replaced, holds an answer that `index` lacks.

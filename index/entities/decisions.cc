@@ -38,7 +38,7 @@ class DecisionBook {
       : index_(index), state_(state), last_number_(state.Counter(kLastDecisionCounter)) {}
 
   // `line` counts from 1.
-  absl::Status Check(const Decision& decision, size_t line) const {
+  absl::Status Check(const Decision& decision, size_t line) {
     const Definition& definition = index_.definition();
     const bool forgets = decision.type == Decision::Type::kForget;
     if (decision.is_about_input() && !forgets &&
@@ -46,7 +46,13 @@ class DecisionBook {
       return Invalid("input row {}: its input has {} values, but the index compares {} columns.",
                      line, decision.input.size(), definition.columns.size());
     }
-    if (forgets) return absl::OkStatus();
+    // One that is stored may outlive its rows.
+    if (forgets || Find(decision) != nullptr) return absl::OkStatus();
+    const auto is_blank = [](const std::string& cell) {
+      return cell.find_first_not_of(" \t\x1E\x1F") == std::string::npos;
+    };
+    if (decision.is_about_input() && std::ranges::all_of(decision.input, is_blank))
+      return Invalid("input row {}: its input is blank, and a blank input matches nothing.", line);
     if (!decision.is_about_input() && !definition.entities) {
       return Error(absl::StatusCode::kFailedPrecondition,
                    "input row {}: it is about two rows, but the index has no entities. Rebuild it "

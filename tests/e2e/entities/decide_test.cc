@@ -114,5 +114,18 @@ TEST_F(DecideCommand, IsToldWhichColumnsALookupJoined) {
   EXPECT_EQ(Here(lookup + verdict_), "ref_id,_Verdict\n004,match\n");
 }
 
+TEST_F(DecideCommand, AsksForTheColumnsWhereItWouldGuessWrong) {
+  folder_.Write("firms.csv", "id,name,town,zip\n1,Tern Freight,Leeds,01\n");
+  Here("index create firms --reference firms.csv --key id --on name,town,zip --exact zip");
+  folder_.Write("in.csv", "name,town,zip,shipped\nTern Freigt,Leeds,99,01\n");
+  LookUpAndAnswer("lookup in.csv --index firms --on shipped=zip", "same");
+  EXPECT_THAT(Refused("decide firms matched.csv"), HasSubstr("the --on that the lookup had"));
+  Here("decide firms matched.csv --on shipped=zip");
+
+  folder_.Write("in.csv", "name,town,zip\nLeeds,Tern Freigt,01\n");
+  LookUpAndAnswer("lookup in.csv --index firms --on town=name,name=town", "same");
+  EXPECT_THAT(Refused("decide firms matched.csv"), HasSubstr("the --on that the lookup had"));
+}
+
 }  // namespace
 }  // namespace akin

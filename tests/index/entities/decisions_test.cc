@@ -39,6 +39,7 @@ TEST(Decisions, OneHoldsAgainWhenItsRowComesBack) {
   LiveIndex live = PeopleIndex();
   ASSERT_THAT(Decide(live, {Same("6", "7")}), IsOk());
   ASSERT_THAT(live.Change({}, Lines{"7"}), IsOk());
+  EXPECT_THAT(Decide(live, live.resolution.Decisions()), IsOk());
   ASSERT_THAT(live.Change(RowsOf({kPeople[6]})), IsOk());
   EXPECT_THAT(EntitiesOf(live.resolution), Contains("3: 6 7"));
 }
@@ -67,6 +68,9 @@ TEST(Decisions, BadOnesAreRefusedWithTheirRow) {
   EXPECT_THAT(Decide(live, {{}, Same("1", "99")}),
               IsInvalid(R"(input row 2: no row of the index has the id "99")"));
   EXPECT_THAT(Decide(live, {Different("1", "1")}), IsInvalid("both keys"));
+  EXPECT_THAT(
+      Decide(live, {{.type = Decision::Type::kSame, .input = {"", " ", ""}, .other_key = "1"}}),
+      IsInvalid("blank"));
   LiveIndex plain = PeopleIndex(kPeople, /*entities=*/false);
   EXPECT_THAT(Decide(plain, {Same("1", "2")}), Contradicts("no entities"));
 }
