@@ -1,4 +1,4 @@
-import { useEffect, useState } from "react";
+import { useEffect, useLayoutEffect, useState } from "react";
 
 /** `value`, once it has stayed the same for a moment. */
 export function useSettled<T>(value: T, milliseconds = 150): T {
@@ -15,7 +15,8 @@ export function useSettled<T>(value: T, milliseconds = 150): T {
  * set to Hangul. They rest while one types in a field, and a key that is held down counts once.
  */
 export function useKeys(actions: Record<string, (() => void) | undefined>): void {
-  useEffect(() => {
+  // Before the screen is painted, or a quick key could act on what it showed before.
+  useLayoutEffect(() => {
     const onKey = (event: KeyboardEvent): void => {
       const action = actions[event.code];
       const isTyping = (event.target as Element).closest("input, select, dialog") !== null;
