@@ -1,5 +1,7 @@
 #include "base/rows.h"
 
+#include <algorithm>
+
 #include "base/null.h"
 
 namespace akin {
@@ -13,10 +15,11 @@ std::string_view TakeCell(std::string_view& packed) {
     const auto byte = static_cast<unsigned char>(packed.front());
     packed.remove_prefix(1);
     tag |= size_t{byte & ~kMore} << shift;
-    if (byte < kMore) break;
+    if (byte < kMore) [[likely]]
+      break;
   }
   if (tag == 0) return kNull;
-  const std::string_view cell = packed.substr(0, tag - 1);
+  const std::string_view cell(packed.data(), std::min(tag - 1, packed.size()));
   packed.remove_prefix(cell.size());
   return cell;
 }
@@ -25,7 +28,16 @@ std::string_view TakeCell(std::string_view& packed) {
 
 void Row::Unpack(std::vector<std::string_view>& cells) const {
   cells.clear();
-  for (std::string_view rest = packed_; !rest.empty();) cells.push_back(TakeCell(rest));
+  for (std::string_view rest = packed_; !rest.empty();) {
+    const std::string_view cell = TakeCell(rest);
+    cells.emplace_back(cell.data(), cell.size());  // Copying the view whole stalls the processor.
+  }
+}
+
+size_t Row::CountCells() const {
+  size_t count = 0;
+  for (std::string_view rest = packed_; !rest.empty(); ++count) TakeCell(rest);
+  return count;
 }
 
 std::string_view Row::Cell(size_t position) const {

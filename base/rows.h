@@ -31,6 +31,8 @@ class Row {
     return cells;
   }
 
+  size_t CountCells() const;
+
   // Empty if the row has no such cell.
   std::string_view Cell(size_t position) const;
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstdint>
 
 #include "base/status.h"
@@ -25,7 +26,13 @@ absl::Status Receive(auto& stream, const RowBuffer& rows, const GroupSinks& sink
     if (sinks.kinds && !response.kinds().empty() && delivered == 0) {
       AKIN_RETURN_IF_ERROR(sinks.kinds(response.kinds()));
     }
-    for (const v1::Member& member : response.members()) {
+    for (int i = 0; i < response.members_size(); ++i) {
+      const auto canonical_after = [&](int ahead) {
+        return response.members(std::min(i + ahead, response.members_size() - 1)).key_out();
+      };
+      if (const uint32_t key = canonical_after(8); is_row(key)) rows.PrefetchPlace(key - 1);
+      if (const uint32_t key = canonical_after(4); is_row(key)) rows.PrefetchText(key - 1);
+      const v1::Member& member = response.members(i);
       if (!is_row(member.key_in()) || !is_row(member.key_out())) return Mismatch();
       if (!is_new()) continue;
       rows.Get(member.key_in() - 1, row);

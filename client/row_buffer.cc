@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "base/null.h"
+#include "base/processor.h"
 
 namespace akin {
 
@@ -12,6 +13,14 @@ void RowBuffer::Add(std::span<const std::string_view> row) {
     nulls_.push_back(IsNull(cell));
   }
   ++size_;
+}
+
+void RowBuffer::PrefetchPlace(size_t row) const {
+  PrefetchLine(&offsets_[row * ((offsets_.size() - 1) / size_)]);
+}
+
+void RowBuffer::PrefetchText(size_t row) const {
+  PrefetchLine(text_.data() + offsets_[row * ((offsets_.size() - 1) / size_)]);
 }
 
 void RowBuffer::Get(size_t row, std::vector<std::string_view>& cells) const {

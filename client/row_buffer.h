@@ -26,6 +26,9 @@ class RowBuffer {
 
   // Replaces the contents of `cells` with views that are valid until the next Add().
   void Get(size_t row, std::vector<std::string_view>& cells) const;
+  // These start on what Get() will read: the first some time before the second.
+  void PrefetchPlace(size_t row) const;
+  void PrefetchText(size_t row) const;
 
  private:
   std::string text_;

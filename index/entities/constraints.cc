@@ -14,7 +14,9 @@ namespace {
 // decision changes no average: two entities that are decided to be one stay whole.
 class DecisionGuard final : public JoinGuard {
  public:
-  explicit DecisionGuard(size_t nodes) : groups_(nodes) {}
+  DecisionGuard(size_t nodes, bool has_same) : groups_(nodes), has_same_(has_same) {}
+
+  bool SpansComponents() const override { return has_same_; }
 
   RecordId GroupOf(RecordId node) { return groups_.HeadOf(node); }
 
@@ -46,6 +48,7 @@ class DecisionGuard final : public JoinGuard {
 
  private:
   Partition groups_;
+  bool has_same_;
   // For the head of a group: the nodes that it must never have.
   absl::flat_hash_map<RecordId, std::vector<RecordId>> apart_;
 };
@@ -92,7 +95,7 @@ void GroupUnderDecisions(const Graph& graph, const ResolutionState& state,
     rows[i].group = nodes++;
   }
 
-  DecisionGuard guard(nodes);
+  DecisionGuard guard(nodes, !decided.same.empty());
   for (const auto& [a, b] : decided.same) guard.Join(rows[a].group, rows[b].group);
   for (const auto& [a, b] : decided.different) guard.KeepApart(rows[a].group, rows[b].group);
   for (const Edge& edge : graph.edges) {

@@ -35,6 +35,7 @@ void ForEachReal(auto& model, auto visit) {
       visit(column.tolerates_conflict);
     }
   }
+  for (auto& round : model.statistics) visit(round.tolerates_slips);
 }
 
 }  // namespace

@@ -9,9 +9,9 @@
 #include "absl/container/node_hash_map.h"
 #include "base/status.h"
 #include "index/entities/neighbour_search.h"
-#include "index/grouping/comparer.h"
 #include "index/grouping/group.h"
 #include "index/grouping/linkage.h"
+#include "index/neighbours/comparer.h"
 #include "index/tokens/layers.h"
 
 namespace akin {

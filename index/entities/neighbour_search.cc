@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "base/status.h"
-#include "index/grouping/comparer.h"
+#include "index/neighbours/comparer.h"
 #include "index/search/query_terms.h"
 #include "index/search/retriever.h"
 #include "matcher/model/rarity.h"

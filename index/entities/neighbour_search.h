@@ -8,7 +8,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/parallel.h"
-#include "index/grouping/neighbours.h"
+#include "index/neighbours/neighbours.h"
 #include "index/tokens/layers.h"
 #include "matcher/align/fuzzy_column.h"
 

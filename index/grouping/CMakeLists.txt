@@ -1,1 +1,1 @@
-akin_folder(USES index/merge index/search)
+akin_folder(USES index/merge index/neighbours)

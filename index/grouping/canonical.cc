@@ -28,28 +28,39 @@ std::vector<uint32_t> RanksOfRows(const TokenIndex& index, Canonical rule, size_
   return ranks;
 }
 
-// The length of a record's words. One that no other record has may be a typo, and counts for less.
-float Fullness(const TokenIndex& index, RecordId record) {
-  float fullness = 1;
-  PackedRecord::ForEachTerm(index.Packed(record), [&](TermId id) {
+// The length of each record's words. One that no other row has may be a typo, and counts for less.
+std::vector<float> FullnessOfRecords(const TokenIndex& index) {
+  // A byte for each term, so that the cache holds them.
+  struct Brief {
+    uint8_t length : 7;
+    bool is_unique : 1;
+  };
+  std::vector<Brief> briefs(index.vocabulary().size());
+  for (TermId id = 0; id < briefs.size(); ++id) {
     const Vocabulary::Term& term = index.vocabulary()[id];
-    if (term.script == Script::kDelimiter) return;
-    const bool confirmed = term.rarity < index.unique_rarity() || index.RowsOf(record).size() > 1;
-    fullness += static_cast<float>(term.length) * (confirmed ? 1 : 0.75F);
-  });
+    if (term.script != Script::kDelimiter)
+      briefs[id] = {term.length, term.rarity >= index.unique_rarity()};
+  }
+  std::vector<float> fullness(index.record_count(), 1);
+  for (RecordId record = 0; record < fullness.size(); ++record) {
+    const float worth_if_unique = index.RowsOf(record).size() > 1 ? 1 : 0.75F;
+    PackedRecord::ForEachTerm(index.Packed(record), [&](TermId id) {
+      fullness[record] +=
+          static_cast<float>(briefs[id].length) * (briefs[id].is_unique ? worth_if_unique : 1);
+    });
+  }
   return fullness;
 }
 
 }  // namespace
 
 CanonicalOrder::CanonicalOrder(const TokenIndex& index, Canonical rule, size_t column)
-    : index_(index) {
+    : index_(index), fullness_(FullnessOfRecords(index)) {
   const std::vector<uint32_t> of_rows = RanksOfRows(index, rule, column);
   for (RecordId record = 0; record < index.record_count(); ++record) {
     const std::span<const uint32_t> rows = index.RowsOf(record);
     rows_.push_back(std::ranges::max(rows, {}, [&](uint32_t row) { return of_rows[row]; }));
     ranks_.push_back(rule == Canonical::kFrequent ? rows.size() : of_rows[rows_.back()]);
-    fullness_.push_back(Fullness(index, record));
   }
 }
 

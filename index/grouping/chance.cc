@@ -34,17 +34,26 @@ void ValueCounts::ForEachBucket(const TokenIndex& from, RecordId record, Visit v
   });
 }
 
-ValueCounts::ValueCounts(const TokenIndex& index, size_t columns)
+ValueCounts::ValueCounts(const TokenIndex& index, size_t columns, std::vector<uint32_t>* of_values)
     : index_(index),
       counts_(ArrayOf<uint16_t>(std::bit_ceil(4 * index.record_count() * columns + 1))) {
-  // Found first, so that the cache misses of counting them overlap.
+  constexpr size_t kAhead = 32;
   std::vector<uint32_t> buckets(index.record_count() * columns);
   for (RecordId record = 0; record < index.record_count(); ++record) {
     ForEachBucket(index, record, [&](size_t column, size_t bucket) {
       buckets[record * columns + column] = bucket;
     });
   }
-  for (const uint32_t bucket : buckets) counts_[bucket] += counts_[bucket] < UINT16_MAX ? 1 : 0;
+  const auto count_at = [&](size_t i) -> uint16_t& {
+    PrefetchLine(&counts_[buckets[std::min(i + kAhead, buckets.size() - 1)]]);
+    return counts_[buckets[i]];
+  };
+  for (size_t i = 0; i < buckets.size(); ++i) {
+    if (uint16_t& count = count_at(i); count < UINT16_MAX) ++count;
+  }
+  if (of_values == nullptr) return;
+  for (size_t i = 0; i < buckets.size(); ++i) buckets[i] = count_at(i);
+  *of_values = std::move(buckets);
 }
 
 void ValueCounts::ForEachValue(const TokenIndex& from, RecordId record,
@@ -117,20 +126,20 @@ void ChanceAgreement::CompareRandomPairs(const TokenIndex& index,
 void ChanceAgreement::CountValues(const TokenIndex& index) {
   constexpr size_t kSeveral = 5;
   const size_t columns = log_shares_.size();
-  const ValueCounts values(index, columns);
-  std::vector<uint16_t> counts(index.record_count() * columns);
-  for (RecordId record = 0; record < index.record_count(); ++record) {
-    values.ForEachValue(index, record, [&](size_t column, size_t count) {
-      counts[record * columns + column] = count;
-    });
+  std::vector<uint32_t> counts;
+  const ValueCounts values(index, columns, &counts);
+  std::vector<uint8_t> quantised(std::min<size_t>(index.record_count() * columns, UINT16_MAX) + 1);
+  for (size_t count = 0; count < quantised.size(); ++count) quantised[count] = Quantise(count);
+  std::vector<size_t> recurring(columns);
+  log_counts_.resize(counts.size());
+  for (size_t i = 0, column = 0; i < counts.size();
+       ++i, column = column + 1 < columns ? column + 1 : 0) {
+    recurring[column] += counts[i] > kSeveral ? 1 : 0;
+    log_counts_[i] = quantised[counts[i]];
   }
-  recurring_shares_.resize(columns);
-  log_counts_.reserve(counts.size());
-  for (const size_t count : counts) {
-    if (count > kSeveral)
-      recurring_shares_[log_counts_.size() % columns] +=
-          1 / static_cast<float>(index.record_count());
-    log_counts_.push_back(Quantise(count));
+  for (const size_t records : recurring) {
+    recurring_shares_.push_back(static_cast<float>(records) /
+                                static_cast<float>(std::max<size_t>(index.record_count(), 1)));
   }
 }
 

@@ -10,7 +10,8 @@
 #include <vector>
 
 #include "absl/functional/function_ref.h"
-#include "index/grouping/comparer.h"
+#include "base/processor.h"
+#include "index/neighbours/comparer.h"
 #include "index/tokens/token_index.h"
 
 namespace akin {
@@ -38,7 +39,8 @@ Level LevelOf(size_t column, const Comparer& comparer, const Alignment& alignmen
 // buckets, and the few that share one seem a little commoner than they are. Immutable.
 class ValueCounts {
  public:
-  ValueCounts(const TokenIndex& index, size_t columns);
+  // `of_values`, if given, gets the count of each column of each record.
+  ValueCounts(const TokenIndex& index, size_t columns, std::vector<uint32_t>* of_values = nullptr);
 
   // Calls `visit(column, count)` for each column of a record of `from`, which may be another index.
   void ForEachValue(const TokenIndex& from, RecordId record,
@@ -85,7 +87,7 @@ class ChanceAgreement {
   float RecurringShare(size_t column) const { return recurring_shares_[column]; }
 
   void Prefetch(RecordId record) const {
-    __builtin_prefetch(log_counts_.data() + record * log_shares_.size());
+    PrefetchLine(log_counts_.data() + record * log_shares_.size());
   }
 
  private:

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "base/status.h"
-#include "index/grouping/comparer.h"
 #include "index/grouping/subjects.h"
+#include "index/neighbours/comparer.h"
 #include "index/search/answer.h"
 #include "index/tokens/profile.h"
 #include "matcher/model/conflicts.h"
@@ -17,7 +17,6 @@ namespace {
 // Adds an edge for each of `pairs`, which are in order and new to the graph.
 absl::Status AddEdges(const TokenIndex& index, std::span<const Pair> pairs, const Limits& limits,
                       const Work& work, Graph& graph) {
-  constexpr size_t kAhead = 4;
   const size_t columns = graph.columns.size();
   const size_t count = graph.edges.size() + pairs.size();
   if (count > UINT32_MAX / 4)
@@ -43,10 +42,8 @@ absl::Status AddEdges(const TokenIndex& index, std::span<const Pair> pairs, cons
   const auto compare = [&](size_t /*worker*/, size_t begin, size_t end) {
     Comparer comparer(index, graph.columns);
     for (size_t i = begin; i < end; ++i) {
-      index.PrefetchPlace(pairs[std::min(i + 2 * kAhead, end - 1)].b);
-      index.PrefetchTermsAndRows(pairs[std::min(i + 1, end - 1)].b);
-      index.PrefetchTermsAndRows(pairs[std::min(i + 1, end - 1)].a);
-      index.PrefetchWords(pairs[std::min(i + kAhead, end - 1)].b);
+      index.PrefetchAhead([&](size_t ahead) { return pairs[std::min(i + ahead, end - 1)].a; });
+      index.PrefetchAhead([&](size_t ahead) { return pairs[std::min(i + ahead, end - 1)].b; });
       graph.edges[places[i]] =
           CompareRecords(pairs[i], comparer, limits,
                          std::span(graph.levels).subspan(places[i] * columns, columns));
@@ -119,6 +116,7 @@ Edge CompareRecords(Pair pair, Comparer& comparer, const Limits& limits, std::sp
           .only_filler_shared = evidence["only_filler_shared"],
           .conflict = conflict ? conflict->column : Edge::kNoConflict,
           .is_decisive = conflict && conflict->is_decisive,
+          .may_be_slip = conflict && conflict->may_be_slip,
           .allowed = limits.Allow(alignment),
           .passes_columns = limits.PassesColumns(alignment),
           .numbers_agree = limits.NumbersAgree(alignment)};
@@ -154,12 +152,15 @@ std::vector<Pair> Graph::SecondNeighbours() const {
   constexpr float kLeastPrior = -1;
   constexpr size_t kMostNear = 8;
   std::vector<Pair> pairs;
-  std::vector<RecordId> near;
-  for (RecordId record = 0; record < incident.size(); ++record) {
-    near.clear();
-    for (const uint32_t i : incident[record]) {
-      if (edges[i].prior >= kLeastPrior) near.push_back(edges[i].Other(record));
+  const auto likely = Lists<RecordId>::Collect(incident.size(), [&](auto add) {
+    for (const Edge& edge : edges) {
+      if (edge.prior < kLeastPrior) continue;
+      add(edge.pair.a, edge.pair.b);
+      add(edge.pair.b, edge.pair.a);
     }
+  });
+  for (RecordId record = 0; record < likely.size(); ++record) {
+    const std::span<const RecordId> near = likely[record];
     for (size_t i = 0; i < near.size() && near.size() <= kMostNear; ++i) {
       for (size_t j = 0; j < i; ++j) pairs.push_back(Pair::Of(near[i], near[j]));
     }

@@ -11,7 +11,7 @@
 #include "absl/status/statusor.h"
 #include "base/parallel.h"
 #include "index/grouping/chance.h"
-#include "index/grouping/neighbours.h"
+#include "index/neighbours/neighbours.h"
 #include "index/search/index.h"
 #include "index/tokens/flat.h"
 #include "index/tokens/token_index.h"
@@ -62,7 +62,9 @@ struct Edge {
   float only_filler_shared = 0;
   // The column in which the kinds find two things, if any.
   uint8_t conflict = kNoConflict;
+  // See Conflict.
   bool is_decisive : 1 = false;
+  bool may_be_slip : 1 = false;
   // That conflict keeps the records apart, since it is decisive and the table's duplicates seldom
   // have one like it.
   bool is_apart : 1 = false;
@@ -93,6 +95,8 @@ struct TableStatistics {
   float duplicate_rate = 0;
   // Of a random pair.
   float prior_odds = 0;
+  // The conflicts that may be slips are slips.
+  bool tolerates_slips = false;
 };
 
 struct Graph {

@@ -5,15 +5,16 @@
 #include <numeric>
 
 #include "absl/strings/str_join.h"
+#include "base/processor.h"
 #include "base/status.h"
 #include "index/grouping/canonical.h"
-#include "index/grouping/comparer.h"
 #include "index/grouping/graph.h"
 #include "index/grouping/learner.h"
 #include "index/grouping/linkage.h"
-#include "index/grouping/neighbours.h"
 #include "index/grouping/number_guard.h"
 #include "index/grouping/stars.h"
+#include "index/neighbours/comparer.h"
+#include "index/neighbours/neighbours.h"
 #include "index/tokens/profile.h"
 
 namespace akin {
@@ -75,12 +76,22 @@ void NameByCanonical(const CanonicalOrder& order, Labels& labels) {
   Labels best(labels.size());
   std::iota(best.begin(), best.end(), 0);
   for (RecordId record = 0; record < labels.size(); ++record) {
-    if (order.Prefers(record, best[labels[record]])) best[labels[record]] = record;
+    RecordId& so_far = best[labels[record]];
+    if (labels[record] != record && order.Prefers(record, so_far)) so_far = record;
   }
   for (RecordId& label : labels) label = best[label];
 }
 
 struct Report {
+  // Starts on what Describe() will read and write, but for the words.
+  void Prefetch(RecordId record, const Grouping& grouping) const {
+    const uint32_t row = index.RowsOf(record).front();
+    PrefetchLine(&grouping.members[row]);
+    if (labels[record] != record)
+      PrefetchLine(&grouping.column_similarities[row * graph.columns.size()]);
+    for (const uint32_t i : graph.incident[record]) PrefetchLine(&graph.edges[i]);
+  }
+
   // A record that fails the user's limits against its canonical record stands alone.
   void Describe(RecordId record, Comparer& comparer, Grouping& grouping) const {
     const double confidence = ConfidenceOf(record, graph, labels);
@@ -187,7 +198,23 @@ absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, 
                       order, limits, options.threshold ? 0 : options.min_confidence.value_or(0)};
   const auto describe = [&](size_t /*worker*/, size_t begin, size_t end) {
     Comparer comparer(index, columns);
-    for (size_t record = begin; record < end; ++record) report.Describe(record, comparer, grouping);
+    constexpr size_t kAhead = 8;
+    // These need comparing, which is quicker in a run.
+    std::vector<RecordId> joined;
+    for (RecordId record = begin; record < end; ++record) {
+      report.Prefetch(std::min<size_t>(record + kAhead, end - 1), grouping);
+      labels[record] == record ? report.Describe(record, comparer, grouping)
+                               : joined.push_back(record);
+    }
+    for (size_t i = 0; i < joined.size(); ++i) {
+      const auto after = [&](size_t ahead) {
+        return joined[std::min(i + ahead, joined.size() - 1)];
+      };
+      index.PrefetchAhead(after);
+      index.PrefetchAhead([&](size_t ahead) { return labels[after(ahead)]; });
+      report.Prefetch(after(1), grouping);
+      report.Describe(joined[i], comparer, grouping);
+    }
   };
   AKIN_RETURN_IF_ERROR(ParallelFor(index.record_count(), 2048, work, describe));
   if (options.pairs) AKIN_RETURN_IF_ERROR(ListPairs(report, columns, work, grouping));

@@ -14,6 +14,7 @@
 #include "absl/status/statusor.h"
 #include "base/parallel.h"
 #include "base/rows.h"
+#include "index/neighbours/neighbours.h"
 #include "index/search/index.h"
 
 namespace akin {
@@ -41,7 +42,7 @@ struct GroupOptions {
   // Compares every pair of rows instead of searching the index.
   bool exhaustive = false;
   // Tests lower it, to group a small table as a large one is.
-  size_t small_table = kSmallTable;
+  size_t small_table = kSmallTableToGroup;
   // Whether to fill in Grouping::pairs.
   bool pairs = false;
   // Those to fill in Grouping::trial_groups for.

@@ -4,11 +4,13 @@
 #include <cmath>
 #include <numeric>
 
+#include "base/processor.h"
 #include "base/status.h"
 
 namespace akin {
 namespace {
 
+constexpr size_t kMostEdgesSampled = 200'000;
 constexpr float kLikelyEnough = 0.05F;
 // Too little to join two groups.
 constexpr float kMostIfDoubtful = 0.35F;
@@ -53,11 +55,11 @@ EmParameters::EmParameters(const Graph& graph, size_t round)
       records_[id].duplicates += Likelihood(edge);
     }
   }
-  likely_ = Lists<uint32_t>::Collect(records_.size(), [&](auto add) {
-    for (uint32_t i = 0; i < graph.edges.size(); ++i) {
-      if (Likelihood(graph.edges[i]) == 0) continue;
-      add(graph.edges[i].pair.a, i);
-      add(graph.edges[i].pair.b, i);
+  likely_ = Lists<Duplicate>::Collect(records_.size(), [&](auto add) {
+    for (const Edge& edge : graph.edges) {
+      if (Likelihood(edge) == 0) continue;
+      add(edge.pair.a, Duplicate{edge.pair.b, edge.probability});
+      add(edge.pair.b, Duplicate{edge.pair.a, edge.probability});
     }
   });
   subject_ = std::ranges::find_if(graph.columns, &FuzzyColumn::subject) - graph.columns.begin();
@@ -85,6 +87,7 @@ void EmParameters::LearnTable() {
   for (size_t column = 0; column < table_.columns.size() && table_.columns.size() > 2; ++column) {
     if (has_conflict[column]) LearnTolerance(column);
   }
+  if (subject_ < has_conflict.size() && has_conflict[subject_]) LearnSlips();
 }
 
 void EmParameters::LearnColumns() {
@@ -164,7 +167,7 @@ void EmParameters::LearnTolerance(size_t column) {
   const size_t columns = table_.columns.size();
   Rates with{0, std::vector<double>(columns), std::vector<double>(columns)};
   Rates without = with;
-  const size_t stride = graph_.edges.size() / 200'000 + 1;
+  const size_t stride = graph_.edges.size() / kMostEdgesSampled + 1;
   for (size_t i = 0; i < graph_.edges.size(); i += stride) {
     if (MatchOdds(i, column) < 0) continue;
     Rates& rates = graph_.edges[i].conflict == column ? with : without;
@@ -194,44 +197,69 @@ void EmParameters::LearnTolerance(size_t column) {
       with.pairs / (with.pairs + without.pairs) <= kMostTimesOtherErrors * usual;
 }
 
+// Jay and Jan Miller at one address are twins, or a slip. Few relatives have names so alike, so
+// where these pairs far outnumber the other relatives, they are slips. That needs a table with many
+// more typos that are not themselves names.
+void EmParameters::LearnSlips() {
+  constexpr size_t kFewest = 20;
+  constexpr size_t kLeastTimesRelatives = 3;
+  constexpr size_t kLeastPlainForEach = 10;
+  size_t alike = 0;
+  size_t relatives = 0;
+  size_t plain = 0;
+  const size_t stride = graph_.edges.size() / kMostEdgesSampled + 1;
+  for (size_t i = 0; i < graph_.edges.size(); i += stride) {
+    const Edge& edge = graph_.edges[i];
+    const Level level = graph_.LevelsOf(i)[subject_];
+    if (level == Level::kEqual || level == Level::kDifferent || MatchOdds(i, subject_) < 0)
+      continue;
+    if (edge.conflict == Edge::kNoConflict) {
+      plain += level == Level::kClose ? 1 : 0;
+    } else if (edge.conflict == subject_ && edge.is_decisive) {
+      ++(edge.may_be_slip ? alike : relatives);
+    }
+  }
+  table_.tolerates_slips = alike >= std::max(kFewest, kLeastTimesRelatives * relatives) &&
+                           plain >= kLeastPlainForEach * alike;
+}
+
 // The expected number of records that are duplicates of both.
 float EmParameters::CommonNeighbours(Pair pair) const {
   if (likely_[pair.a].size() > likely_[pair.b].size()) std::swap(pair.a, pair.b);
-  std::span<const uint32_t> theirs = likely_[pair.b];
-  const auto other_of_b = [&](uint32_t i) { return graph_.edges[i].Other(pair.b); };
+  std::span<const Duplicate> theirs = likely_[pair.b];
   float common = 0;
-  for (const uint32_t i : likely_[pair.a]) {
-    const RecordId third = graph_.edges[i].Other(pair.a);
-    theirs = {std::ranges::lower_bound(theirs, third, {}, other_of_b), theirs.end()};
+  for (const auto [third, probability] : likely_[pair.a]) {
+    theirs = {std::ranges::lower_bound(theirs, third, {}, &Duplicate::record), theirs.end()};
     if (theirs.empty()) break;
-    if (other_of_b(theirs.front()) == third) {
-      common += graph_.edges[i].probability * graph_.edges[theirs.front()].probability;
-    }
+    if (theirs.front().record == third) common += probability * theirs.front().probability;
   }
   return common;
 }
 
 void EmParameters::Prefetch(size_t edge) const {
   const RecordId b = graph_.edges[edge].pair.b;
-  __builtin_prefetch(&records_[b]);
-  __builtin_prefetch(&likely_.starts[b]);
+  PrefetchLine(&records_[b]);
+  PrefetchLine(&likely_.starts[b]);
   graph_.chance.Prefetch(b);
 }
 
 Signals EmParameters::SignalsOf(size_t edge) const {
   constexpr float kDecisive = 12;
+  // About what the prior loses by taking a slip for another name.
+  constexpr float kCostOfConflict = 7;
   const Edge& pair = graph_.edges[edge];
   const Record& a = records_[pair.pair.a];
   const Record& b = records_[pair.pair.b];
   Signals signals;
   signals["base"] = 1;
-  signals["prior"] = pair.prior;
+  const float prior = pair.prior + (IsSlip(pair) ? kCostOfConflict : 0);
+  signals["prior"] = prior;
 
   signals["subject_input_covered"] = pair.subject_covered;
   signals["recurring_subject"] = graph_.ledger * pair.subject_covered;
   signals["renamed"] = pair.renamed;
   signals["only_filler_shared"] = pair.only_filler_shared;
-  if (pair.conflict != Edge::kNoConflict)
+  if (pair.conflict != Edge::kNoConflict && !IsSlip(pair))
     signals[IsInConflict(pair) ? Signal("conflict") : Signal("tolerated_conflict")] = 1;
   signals["duplicate_rate"] = table_.duplicate_rate;
   signals["match_odds"] = std::clamp(MatchOdds(edge), -kDecisive, kDecisive);
@@ -246,8 +274,8 @@ Signals EmParameters::SignalsOf(size_t edge) const {
   signals["agreement"] = std::clamp(signals["agreement"], -kDecisive, kDecisive);
 
   const auto [second, best] = std::minmax(a.best_prior, b.best_prior);
-  signals["behind_best"] = std::log(1 + best - pair.prior);
-  signals["behind_second"] = std::log(1 + second - pair.prior);
+  signals["behind_best"] = std::log(1 + std::max(0.0F, best - prior));
+  signals["behind_second"] = std::log(1 + std::max(0.0F, second - prior));
   const float fewer = std::max(0.0F, FewerDuplicates(pair) - Likelihood(pair));
 
   signals["fewer_duplicates"] = std::log(1 + fewer);

@@ -30,7 +30,8 @@ class EmParameters {
 
   // Whether the edge has a conflict of a sort that this table's duplicates do not have.
   bool IsInConflict(const Edge& edge) const {
-    return edge.conflict != Edge::kNoConflict && !table_.columns[edge.conflict].tolerates_conflict;
+    return edge.conflict != Edge::kNoConflict && !IsSlip(edge) &&
+           !table_.columns[edge.conflict].tolerates_conflict;
   }
 
   // The expected duplicates of the record that has fewer.
@@ -44,9 +45,16 @@ class EmParameters {
     float duplicates = 0;
   };
 
+  struct Duplicate {
+    RecordId record = 0;
+    float probability = 0;
+  };
+
   void LearnTable();
   void LearnColumns();
   void LearnTolerance(size_t column);
+  void LearnSlips();
+  bool IsSlip(const Edge& edge) const { return edge.may_be_slip && table_.tolerates_slips; }
   // By all columns but `except`.
   float MatchOdds(size_t edge, size_t except = SIZE_MAX) const;
   float CommonNeighbours(Pair pair) const;
@@ -54,8 +62,8 @@ class EmParameters {
   const Graph& graph_;
   TableStatistics table_;
   std::vector<Record> records_;
-  // For each record, its edges that are likely enough to matter.
-  Lists<uint32_t> likely_;
+  // For each record, those that are likely enough to matter, in order.
+  Lists<Duplicate> likely_;
   size_t subject_ = 0;
 };
 

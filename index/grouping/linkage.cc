@@ -6,6 +6,7 @@
 #include <tuple>
 
 #include "absl/container/flat_hash_map.h"
+#include "base/processor.h"
 
 namespace akin {
 namespace {
@@ -22,34 +23,50 @@ struct ClusterLink {
   float apart = 0;
 };
 
+// Links some of a graph's records at a time, and keeps its memory.
 class Linker {
  public:
-  Linker(const Graph& graph, JoinGuard& guard)
-      : guard_(guard), groups_(graph.incident.size()), links_(graph.incident.size()) {}
+  Linker(size_t records, JoinGuard& guard)
+      : guard_(guard), groups_(records), places_(records, kNoPlace) {}
 
   void Add(const Edge& edge) {
+    const auto [a, b] = edge.pair;
+    for (const RecordId record : {a, b}) {
+      if (places_[record] != kNoPlace) continue;
+      places_[record] = records_.size();
+      records_.push_back(record);
+    }
+    if (links_.size() < records_.size()) links_.resize(records_.size());
     const ClusterLink link{edge.allowed ? edge.probability : 0, 1, edge.is_apart ? 1.0F : 0};
-    links_[edge.pair.a][edge.pair.b] = links_[edge.pair.b][edge.pair.a] = link;
-    Propose(edge.pair.a, edge.pair.b, link);
+    LinksOf(a)[b] = LinksOf(b)[a] = link;
+    Propose(a, b, link);
   }
 
+  // Joins what was added since the last call. No later edge may touch those records.
   void Link() {
     while (!proposals_.empty()) {
       auto [promised, a, b] = proposals_.top();
       proposals_.pop();
-      const auto link = links_[a].find(b);
-      if (link == links_[a].end()) continue;
+      const auto link = LinksOf(a).find(b);
+      if (link == LinksOf(a).end()) continue;
       if (Average(a, b, link->second) < promised) {
         Propose(a, b, link->second);
       } else if (guard_.Allows(a, b)) {
-        links_[a].size() >= links_[b].size() ? Join(a, b) : Join(b, a);
+        LinksOf(a).size() >= LinksOf(b).size() ? Join(a, b) : Join(b, a);
       }
     }
+    for (const RecordId record : records_) LinksOf(record).clear();
+    records_.clear();
   }
 
   Labels Heads() { return groups_.Heads(); }
 
  private:
+  using Links = absl::flat_hash_map<RecordId, ClusterLink>;
+  static constexpr uint32_t kNoPlace = UINT32_MAX;
+
+  Links& LinksOf(RecordId head) { return links_[places_[head]]; }
+
   // A pair that was not compared is probably no duplicate, but in a large group most pairs are not
   // compared simply because each record has only so many neighbours.
   float Average(RecordId a, RecordId b, ClusterLink link) const {
@@ -75,19 +92,23 @@ class Linker {
   void Join(RecordId head, RecordId other) {
     guard_.Join(head, other);
     groups_.Join(head, other);
-    for (const auto& [third, link] : std::exchange(links_[other], {})) {
-      links_[third].erase(other);
+    for (const auto& [third, link] : LinksOf(other)) {
+      LinksOf(third).erase(other);
       if (third == head) continue;
-      ClusterLink& joint = links_[head][third];
+      ClusterLink& joint = LinksOf(head)[third];
       joint = {joint.sum + link.sum, joint.count + link.count, joint.apart + link.apart};
-      links_[third][head] = joint;
+      LinksOf(third)[head] = joint;
       Propose(head, third, joint);
     }
+    LinksOf(other).clear();
   }
 
   JoinGuard& guard_;
   Partition groups_;
-  std::vector<absl::flat_hash_map<RecordId, ClusterLink>> links_;
+  // The records in hand, and for each record its place among those.
+  std::vector<RecordId> records_;
+  std::vector<uint32_t> places_;
+  std::vector<Links> links_;
   std::priority_queue<std::tuple<float, RecordId, RecordId>> proposals_;
 };
 
@@ -105,12 +126,25 @@ Partition LikelyComponents(const Graph& graph) {
 }
 
 Labels LinkByAverage(const Graph& graph, JoinGuard& guard) {
-  Partition components = LikelyComponents(graph);
-  Linker linker(graph, guard);
-  for (const Edge& edge : graph.edges) {
-    if (components.HeadOf(edge.pair.a) == components.HeadOf(edge.pair.b)) linker.Add(edge);
+  constexpr size_t kAhead = 8;
+  const Labels components = LikelyComponents(graph).Heads();
+  // One component at a time, since the cache holds that.
+  const bool all_at_once = guard.SpansComponents();
+  const auto turns = Lists<uint32_t>::Collect(components.size(), [&](auto add) {
+    for (uint32_t i = 0; i < graph.edges.size(); ++i) {
+      const auto [a, b] = graph.edges[i].pair;
+      if (components[a] == components[b]) add(all_at_once ? 0 : components[a], i);
+    }
+  });
+  const std::span<const uint32_t> edges = turns.items.all();
+  Linker linker(components.size(), guard);
+  for (size_t turn = 0; turn < turns.size(); ++turn) {
+    for (size_t i = turns.starts[turn]; i < turns.starts[turn + 1]; ++i) {
+      PrefetchLine(&graph.edges[edges[std::min(i + kAhead, edges.size() - 1)]]);
+      linker.Add(graph.edges[edges[i]]);
+    }
+    linker.Link();
   }
-  linker.Link();
   return linker.Heads();
 }
 

@@ -20,6 +20,8 @@ class JoinGuard {
   virtual bool Allows(RecordId head, RecordId other) = 0;
   // Says that they have joined, under `head`.
   virtual void Join(RecordId head, RecordId other) = 0;
+  // Whether a join can change what it allows in another of LikelyComponents().
+  virtual bool SpansComponents() const { return false; }
 };
 
 // The records that likely pairs connect. No group reaches beyond one of these.

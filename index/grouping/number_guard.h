@@ -9,9 +9,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/inlined_vector.h"
 #include "absl/functional/function_ref.h"
-#include "index/grouping/comparer.h"
 #include "index/grouping/graph.h"
 #include "index/grouping/linkage.h"
+#include "index/neighbours/comparer.h"
 #include "index/tokens/token_index.h"
 
 namespace akin {

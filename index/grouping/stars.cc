@@ -6,9 +6,9 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "base/status.h"
-#include "index/grouping/comparer.h"
 #include "index/grouping/number_guard.h"
 #include "index/grouping/partition.h"
+#include "index/neighbours/comparer.h"
 
 namespace akin {
 namespace {

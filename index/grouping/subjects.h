@@ -8,7 +8,7 @@
 #include "absl/status/status.h"
 #include "base/parallel.h"
 #include "index/grouping/chance.h"
-#include "index/grouping/neighbours.h"
+#include "index/neighbours/neighbours.h"
 #include "index/search/index.h"
 
 namespace akin {

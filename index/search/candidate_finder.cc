@@ -59,7 +59,10 @@ std::span<const Candidate> CandidateFinder::Find(SearchLimits limits) {
   limits.except = layers_.hidden();
   const std::span<const Candidate> built =
       built_.retriever.Find(*built_.query, built_.range, limits);
-  for (const Candidate& found : built) layers_.built().PrefetchTermsAndRows(found.record);
+  for (const Candidate& found : built) {
+    layers_.built().PrefetchTerms(found.record);
+    layers_.built().PrefetchRowNumbers(found.record);
+  }
   if (!recent_) return built;
 
   limits.except = {};

@@ -63,7 +63,8 @@ void Expander::FindSameStart(const Spelling& word) {
 // There are only ten digits, so trying every slip is cheaper than storing them.
 void Expander::FindNumberTypos(Text number) {
   const auto edit = [&](size_t at, size_t removed, Text added) {
-    FindExactly(variant_.assign(number).replace(at, removed, added));
+    variant_.clear();
+    FindExactly(variant_.append(number, 0, at).append(added).append(number, at + removed));
   };
   for (size_t at = 0; at <= number.size(); ++at) {
     for (char16_t digit = u'0'; digit <= u'9'; ++digit) {

@@ -27,7 +27,7 @@ class TokenIndex;
 class Index {
  public:
   // Changes whenever an image of one release must not be opened by the next.
-  static constexpr uint32_t kImageVersion = 3;
+  static constexpr uint32_t kImageVersion = 4;
 
   // Each row has a cell for each name in the header. INVALID_ARGUMENT names a row that does not, or
   // whose compared value is too long or is not UTF-8. The kinds of the columns are detected, unless

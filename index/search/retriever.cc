@@ -3,18 +3,22 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <climits>
 #include <cmath>
+#include <cstring>
 #include <functional>
 #include <limits>
 #include <numeric>
+#include <ranges>
 
-#include "base/vectorised.h"
+#include "base/processor.h"
 
 namespace akin {
 namespace {
 
 constexpr uint32_t kNoEntry = UINT32_MAX;
 constexpr size_t kBlock = 128;
+constexpr size_t kListsFetchedAhead = 3;
 constexpr size_t kRecordsInCacheLine = 64 / sizeof(RecordId);
 constexpr float kInfinity = std::numeric_limits<float>::infinity();
 
@@ -31,12 +35,12 @@ float BoundOf(uint64_t bounded) {
   return std::bit_cast<float>(static_cast<uint32_t>(bounded >> 32));
 }
 
-// Adds what each record could still earn, and says whether any reaches `bar`. This is the hottest
+// Adds what each record could still earn, and marks those that reach `bar`. This is the hottest
 // loop of a search.
-AKIN_VECTORISED bool Bound(std::span<const Signature> signatures,
-                           std::span<const Retriever::ClauseBound> clauses, float bar,
-                           float* __restrict bounds) {
-  constexpr size_t kLanes = 8;
+AKIN_VECTORISED void Bound(std::span<const Signature> signatures,
+                           std::span<const Retriever::SignatureTest> tests, float bar,
+                           float* __restrict bounds, uint8_t* __restrict reached) {
+  constexpr size_t kLanes = 16;
   std::array<uint32_t, kBlock> low;
   std::array<uint32_t, kBlock> high;
   for (size_t i = 0; i < signatures.size(); ++i) {
@@ -44,20 +48,22 @@ AKIN_VECTORISED bool Bound(std::span<const Signature> signatures,
     high[i] = static_cast<uint32_t>(signatures[i] >> 32);
   }
   const size_t count = (signatures.size() + kLanes - 1) / kLanes * kLanes;
-  for (size_t i = signatures.size(); i < count; ++i) bounds[i] = low[i] = high[i] = 0;
-  for (const Retriever::ClauseBound clause : clauses) {
-    if (clause.terms == 0) continue;
-    const auto low_terms = static_cast<uint32_t>(clause.terms);
-    const auto high_terms = static_cast<uint32_t>(clause.terms >> 32);
-    const auto bits = std::bit_cast<uint32_t>(clause.gain);
+  for (size_t i = signatures.size(); i < count; ++i) {
+    low[i] = high[i] = 0;
+    bounds[i] = -kInfinity;
+  }
+  for (const Retriever::SignatureTest test : tests) {
+    const auto if_so = std::bit_cast<uint32_t>(test.if_so);
+    const auto otherwise = std::bit_cast<uint32_t>(test.otherwise);
     for (size_t i = 0; i < count; ++i) {
-      const uint32_t met = (low[i] & low_terms) | (high[i] & high_terms);
-      bounds[i] += std::bit_cast<float>(bits & (met != 0 ? ~0U : 0));
+      const uint32_t unexpected =
+          ((low[i] & static_cast<uint32_t>(test.bits)) ^ static_cast<uint32_t>(test.expected)) |
+          ((high[i] & static_cast<uint32_t>(test.bits >> 32)) ^
+           static_cast<uint32_t>(test.expected >> 32));
+      bounds[i] += std::bit_cast<float>(unexpected == 0 ? if_so : otherwise);
     }
   }
-  int reached = 0;
-  for (size_t i = 0; i < count; ++i) reached |= bounds[i] >= bar ? 1 : 0;
-  return reached != 0;
+  for (size_t i = 0; i < count; ++i) reached[i] = bounds[i] >= bar ? 1 : 0;
 }
 
 }  // namespace
@@ -71,7 +77,7 @@ void Retriever::Prepare(const QueryTerms& query, RecordRange range) {
   buckets_.assign(std::bit_ceil(16 * query.entries.size() + 1), kNoEntry);
   next_entries_.resize(query.entries.size());
   retired_.assign(query.entries.size(), 0);
-  clause_bounds_.assign(query.count, {});
+  unread_.assign(query.count, 0);
   earned_.resize(query.count);
   for (const QueryTerms::Entry& entry : query.entries) index_.PrefetchPostings(entry.term);
   for (uint32_t i = 0; i < query.entries.size(); ++i) {
@@ -80,17 +86,34 @@ void Retriever::Prepare(const QueryTerms& query, RecordRange range) {
     while (other != kNoEntry && query.entries[other].term != entry.term)
       other = next_entries_[other];
     if (other == kNoEntry) lists_.push_back({entry.term, index_.PostingsOf(entry.term, range)});
-    ClauseBound& clause = clause_bounds_[entry.clause];
-    clause.terms |= SignatureOf(entry.term);
-    clause.gain = std::max(clause.gain, entry.gain);
-  }
-  for (const List& list : lists_) {
-    __builtin_prefetch(list.postings.records.data());
-    __builtin_prefetch(list.postings.signatures.data());
+    unread_[entry.clause] = std::max(unread_[entry.clause], entry.gain);
   }
   std::ranges::sort(lists_, {}, [](const List& list) {
     return uint64_t{list.postings.records.size()} << 32 | list.term;
   });
+  // Most searches end within the first few.
+  for (const List& list : lists_ | std::views::take(kListsFetchedAhead)) {
+    PrefetchLine(list.postings.records.data());
+    PrefetchLine(list.postings.signatures.data());
+  }
+}
+
+// With one bit for a term, one test does for all the terms of a clause.
+void Retriever::PrepareTests() {
+  tests_.clear();
+  uint32_t clause = kNoEntry;
+  for (size_t i = 0; i < query_->entries.size(); ++i) {
+    if (retired_[i] != 0) continue;
+    const QueryTerms::Entry& entry = query_->entries[i];
+    const Signature bits = index_.SignatureOf(entry.term);
+    if (index_.bits_per_term() > 1) {
+      tests_.push_back({.bits = bits, .expected = bits, .if_so = entry.gain});
+    } else if (std::exchange(clause, entry.clause) != entry.clause) {
+      tests_.push_back({.bits = bits, .otherwise = unread_[clause]});
+    } else {
+      tests_.back().bits |= bits;
+    }
+  }
 }
 
 // Takes `term` out of the clauses. Gives what it adds to a record's bound.
@@ -101,13 +124,11 @@ float Retriever::Retire(TermId term) {
     if (entries[i].term != term) continue;
     retired_[i] = 1;
     gain += entries[i].gain;
-    ClauseBound& clause = clause_bounds_[entries[i].clause] = {};
+    float& unread = unread_[entries[i].clause] = 0;
     size_t other = i;
     while (other > 0 && entries[other - 1].clause == entries[i].clause) --other;
     for (; other < entries.size() && entries[other].clause == entries[i].clause; ++other) {
-      if (retired_[other] != 0) continue;
-      clause.terms |= SignatureOf(entries[other].term);
-      clause.gain = std::max(clause.gain, entries[other].gain);
+      if (retired_[other] == 0) unread = std::max(unread, entries[other].gain);
     }
   }
   return gain;
@@ -117,27 +138,27 @@ float Retriever::Retire(TermId term) {
 // `gains` has one for each record, or one for all.
 void Retriever::Read(TokenIndex::Postings postings, std::span<const float> gains) {
   std::array<float, kBlock> bounds;
-  std::array<uint8_t, kBlock> passing;
+  std::array<uint8_t, kBlock> reached;
   BoundedCandidate best = 0;
   for (size_t begin = 0; begin < postings.records.size(); begin += kBlock) {
     const size_t count = std::min(kBlock, postings.records.size() - begin);
-    const float bar = std::max(bar_, queue_bar_);
+    const float bar = std::max({bar_, rough_bar_, queue_bar_});
     for (size_t i = 0; i < count; i += kRecordsInCacheLine)
-      __builtin_prefetch(&postings.records[begin + i]);
+      PrefetchLine(&postings.records[begin + i]);
     if (gains.size() == 1) {
       std::fill_n(bounds.begin(), count, gains.front());
     } else {
       std::ranges::copy(gains.subspan(begin, count), bounds.begin());
     }
-    if (!Bound(postings.signatures.subspan(begin, count), clause_bounds_, bar, bounds.data()))
-      continue;
-    size_t passed = 0;
-    for (size_t i = 0; i < count; ++i) {
-      passing[passed] = i;
-      passed += bounds[i] >= bar ? 1 : 0;
-    }
-    for (const uint8_t i : std::span(passing).first(passed)) {
-      best = std::max(best, queue_.emplace_back(WithBound(postings.records[begin + i], bounds[i])));
+    Bound(postings.signatures.subspan(begin, count), tests_, bar, bounds.data(), reached.data());
+    for (size_t first = 0; first < count; first += sizeof(uint64_t)) {
+      uint64_t marks = 0;
+      std::memcpy(&marks, &reached[first], sizeof marks);
+      for (; marks != 0; marks &= marks - 1) {
+        const size_t i = first + std::countr_zero(marks) / CHAR_BIT;
+        best =
+            std::max(best, queue_.emplace_back(WithBound(postings.records[begin + i], bounds[i])));
+      }
     }
   }
   // One visit now may raise the bar, and spare the rest.
@@ -146,9 +167,8 @@ void Retriever::Read(TokenIndex::Postings postings, std::span<const float> gains
 }
 
 void Retriever::TrimQueue() {
-  std::erase_if(queue_, [bar = WithBound(UINT32_MAX, bar_)](BoundedCandidate bounded) {
-    return bounded < bar;
-  });
+  std::erase_if(queue_, [bar = WithBound(UINT32_MAX, std::max(bar_, rough_bar_))](
+                            BoundedCandidate bounded) { return bounded < bar; });
   if (queue_.size() <= limits_.visits) return;
   std::ranges::nth_element(
       queue_, queue_.begin() + std::ssize(std::span(queue_).first(limits_.visits)), std::greater());
@@ -183,19 +203,20 @@ float Retriever::Score(RecordId record) {
     }
   });
   const float unmatched = static_cast<float>(words - matched) / static_cast<float>(words + 1);
-  return std::accumulate(earned_.begin(), earned_.end(), 0.0F) *
-         (1 - kCostOfOtherWords * unmatched);
+  all_earned_ = std::accumulate(earned_.begin(), earned_.end(), 0.0F);
+  return all_earned_ * (1 - kCostOfOtherWords * unmatched);
 }
 
 bool Retriever::WasMisled() {
   if (queue_bar_ == 0 || best_.empty()) return false;
   Signature signature = 0;
   PackedRecord::ForEachTerm(index_.Packed(best_.front().record),
-                            [&](TermId term) { signature |= SignatureOf(term); });
+                            [&](TermId term) { signature |= index_.SignatureOf(term); });
   Score(best_.front().record);
   const auto is_claimed = [&, previous = UINT32_MAX](const QueryTerms::Entry& entry) mutable {
     const bool is_first = std::exchange(previous, entry.clause) != entry.clause;
-    return is_first && earned_[entry.clause] == 0 && (signature & SignatureOf(entry.term)) != 0;
+    return is_first && earned_[entry.clause] == 0 &&
+           (index_.SignatureOf(entry.term) & ~signature) == 0;
   };
   return std::ranges::any_of(query_->entries, is_claimed);
 }
@@ -203,37 +224,48 @@ bool Retriever::WasMisled() {
 void Retriever::Admit(Candidate candidate) {
   if (candidate.score < bar_) return;
   best_.insert(std::ranges::upper_bound(best_, candidate, kBetter), candidate);
+  if (best_.front().record == candidate.record) {  // It will most likely be compared.
+    index_.PrefetchTerms(candidate.record);
+    index_.PrefetchMembers(candidate.record);
+  }
   const float top = best_.front().score;
   const float left = std::max(0.0F, query_->weight - top);
   bar_ = std::max(bar_, top - limits_.margin - limits_.slack * left);
   while (best_.size() > limits_.candidates || best_.back().score < bar_) best_.pop_back();
-  if (best_.size() == limits_.candidates) bar_ = best_.back().score;
+  if (best_.size() < limits_.candidates) return;
+  bar_ = best_.back().score;
+  constexpr float kLittleMore = 1.001F;
+  if (limits_.rough_rivals)
+    rough_bar_ = std::max(rough_bar_, std::min(top, kLittleMore * best_.back().earned));
 }
 
 void Retriever::Visit(BoundedCandidate bounded) {
   const RecordId record = RecordOf(bounded);
-  if (BoundOf(bounded) < bar_) return;
-  index_.PrefetchPlace(record);
+  if (BoundOf(bounded) < std::max(bar_, rough_bar_)) return;
   if (!MarkSeen(record)) return;
-  if (!std::ranges::binary_search(limits_.except, record)) Admit({record, Score(record)});
+  if (std::ranges::binary_search(limits_.except, record)) return;
+  const float score = Score(record);
+  Admit({record, score, all_earned_});
 }
 
-// The highest bounds go first, in batches, so that the cache misses of a batch overlap.
+// Those with the highest bounds, together, so that their cache misses overlap.
+void Retriever::VisitBatch(size_t size) {
+  const size_t kept = queue_.size() - std::min(size, queue_.size());
+  const std::span<BoundedCandidate> batch = std::span(queue_).subspan(kept);
+  std::partial_sort(queue_.rbegin(), queue_.rbegin() + std::ssize(batch), queue_.rend(),
+                    std::greater());
+  for (const BoundedCandidate bounded : batch) index_.PrefetchPlace(RecordOf(bounded));
+  for (const BoundedCandidate bounded : batch) index_.PrefetchWords(RecordOf(bounded));
+  for (const BoundedCandidate bounded : batch | std::views::reverse) Visit(bounded);
+  queue_.resize(kept);
+}
+
 void Retriever::VisitQueue() {
-  constexpr size_t kFirstBatch = 24;
-  TrimQueue();
-  for (size_t batch = kFirstBatch; !queue_.empty(); batch *= 3) {
-    const size_t kept = queue_.size() - std::min(batch, queue_.size());
-    const std::span<BoundedCandidate> batch_of_candidates = std::span(queue_).subspan(kept);
-    if (kept > 0) std::ranges::nth_element(queue_, queue_.end() - std::ssize(batch_of_candidates));
-    for (const BoundedCandidate bounded : batch_of_candidates) {
-      index_.PrefetchPlace(RecordOf(bounded));
-      __builtin_prefetch(&seen_[RecordOf(bounded) / 64]);
-    }
-    for (const BoundedCandidate bounded : batch_of_candidates)
-      index_.PrefetchWords(RecordOf(bounded));
-    for (const BoundedCandidate bounded : batch_of_candidates) Visit(bounded);
-    queue_.resize(kept);
+  std::erase_if(queue_, [&](BoundedCandidate bounded) {
+    return BoundOf(bounded) < std::max(bar_, rough_bar_);
+  });
+  for (size_t size = limits_.candidates + 1; !queue_.empty(); size *= 3) {
+    VisitBatch(size);
     TrimQueue();
   }
 }
@@ -246,16 +278,12 @@ bool Retriever::MarkSeen(RecordId record) {
   return true;
 }
 
-float Retriever::Unread() const {
-  float unread = 0;
-  for (const ClauseBound& clause : clause_bounds_) unread += clause.gain;
-  return unread;
-}
+float Retriever::Unread() const { return std::accumulate(unread_.begin(), unread_.end(), 0.0F); }
 
 // What a record in no list so far must be able to earn, for reading on to be worth it.
 float Retriever::ReadingBar(size_t postings_read) const {
   constexpr float kPlausibleShare = 0.55F;
-  if (postings_read <= limits_.postings_for_rivals) return bar_;
+  if (postings_read <= limits_.postings_for_rivals) return std::max(bar_, rough_bar_);
   if (postings_read > limits_.postings) return kInfinity;
   return std::max({bar_, kPlausibleShare * attainable_, best_.empty() ? 0 : best_.front().score});
 }
@@ -281,6 +309,8 @@ size_t Retriever::MergeShortLists(RecordRange range, size_t& read) {
       return gain * PostingScales::kUnit * static_cast<float>(scales[i]);
     });
   }
+  if (merged == 0) return 0;
+  PrepareTests();
   Read(accumulator_.postings(), accumulator_.gains());
   return merged;
 }
@@ -293,7 +323,7 @@ std::span<const Candidate> Retriever::Find(const QueryTerms& query, RecordRange 
   limits_ = limits;
   attainable_ = std::min(Unread(), query.weight);
   bar_ = limits.floor * attainable_;
-  queue_bar_ = 0;
+  rough_bar_ = queue_bar_ = 0;
   queue_.clear();
   if (limits.resume) {
     for (const Candidate& found : best_) queue_.push_back(WithBound(found.record, kInfinity));
@@ -310,6 +340,7 @@ std::span<const Candidate> Retriever::Find(const QueryTerms& query, RecordRange 
     const float unread = Unread();
     if (unread < ReadingBar(read)) break;
     const float gain = Retire(list.term);
+    PrepareTests();
     const auto& [records, signatures] = list.postings;
     for (size_t begin = 0; begin < records.size(); begin += kStretch) {
       const size_t count = std::min(kStretch, records.size() - begin);

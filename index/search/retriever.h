@@ -18,6 +18,8 @@ namespace akin {
 struct Candidate {
   RecordId record = 0;
   float score = 0;
+  // Before the cost of its other words.
+  float earned = 0;
 };
 
 struct SearchLimits {
@@ -36,6 +38,9 @@ struct SearchLimits {
   // The shortest lists, up to this many postings, are merged before any is judged. That costs more
   // for each posting, and is not misled by the false members of signatures.
   size_t merged_postings = 0;
+  // Once there are enough candidates, one that earns no more than the last is passed over, though
+  // it may have fewer other words. Only the best is then exact.
+  bool rough_rivals = false;
   // Starts from the records that the last search gave.
   bool resume = false;
   // Records to pass over, in order.
@@ -64,10 +69,12 @@ class Retriever {
   // What `record` earns from the query of the last Find(), less for its own other words.
   float Score(RecordId record);
 
-  // What the unread lists of one clause can still add to a record whose signature meets `terms`.
-  struct ClauseBound {
-    Signature terms = 0;
-    float gain = 0;
+  // What a record can still earn from unread lists, by which of `bits` its signature has.
+  struct SignatureTest {
+    Signature bits = 0;
+    Signature expected = 0;
+    float if_so = 0;
+    float otherwise = 0;
   };
 
  private:
@@ -81,6 +88,7 @@ class Retriever {
   size_t BucketOf(TermId term) const { return (term * 0x85EBCA6BU >> 12) & (buckets_.size() - 1); }
   size_t MergeShortLists(RecordRange range, size_t& read);
   float Retire(TermId term);
+  void PrepareTests();
   void Read(TokenIndex::Postings postings, std::span<const float> gains);
   float ReadingBar(size_t postings_read) const;
   float Unread() const;
@@ -89,6 +97,7 @@ class Retriever {
   void VisitQueue();
   bool MarkSeen(RecordId record);
   void Admit(Candidate candidate);
+  void VisitBatch(size_t size);
 
   const TokenIndex& index_;
   const PostingScales* scales_;
@@ -96,6 +105,8 @@ class Retriever {
   SearchLimits limits_;
   float attainable_ = 0;
   float bar_ = 0;
+  // What a record must be able to earn, by SearchLimits::rough_rivals.
+  float rough_bar_ = 0;
   std::vector<Candidate> best_;
 
   std::vector<List> lists_;
@@ -104,8 +115,12 @@ class Retriever {
   std::vector<uint32_t> buckets_;
   std::vector<uint32_t> next_entries_;
   std::vector<uint8_t> retired_;
-  std::vector<ClauseBound> clause_bounds_;
+  // The most that each clause can still give.
+  std::vector<float> unread_;
+  std::vector<SignatureTest> tests_;
+  // Of the last Score(): for each clause, and in all.
   std::vector<float> earned_;
+  float all_earned_ = 0;
   std::vector<TermId> suspects_;
   Accumulator accumulator_;
 

@@ -43,6 +43,7 @@ SearchLimits QuickLimits(float unique_rarity) {
   SearchLimits limits = FirstLimits(unique_rarity);
   limits.candidates = 3;
   limits.visits = 24;
+  limits.rough_rivals = true;
   return limits;
 }
 
@@ -186,6 +187,18 @@ bool Searcher::MayBeCrowdedOut() {
          (winner["input_covered"] > 0.9F || finder_.WasMisled());
 }
 
+// Whether the winner has all that the input has but a number, which other rows do have. It is then
+// the next house, and a far search would only find others like it.
+bool Searcher::LacksOnlyKnownNumbers() const {
+  if (scored_.empty() || scored_[ranker_.winner()].signals["conflict"] == 0) return false;
+  const std::vector<Word>& words = reader_.tokenized().words;
+  const auto covers = std::span(covers_).subspan(ranker_.winner() * words.size(), words.size());
+  for (size_t i = 0; i < words.size(); ++i) {
+    if (covers[i].unmatched() && !(words[i].is_number() && words[i].known)) return false;
+  }
+  return true;
+}
+
 void Searcher::Search() {
   constexpr size_t kFewRanked = 3;
   const float unique = unique_rarity();
@@ -198,20 +211,23 @@ void Searcher::Search() {
     }
   };
   // So few candidates could all be one entity, and hide its rival.
-  if (is_large() && !options_->identify) {
+  const bool is_quick = is_large() && !options_->identify;
+  if (is_quick) {
     finder_.Expand(IsRichInKnownWords() ? Expansion::kNone : Expansion::kNear);
     Rank(finder_.Find(QuickLimits(unique)));
     if (IsSure()) return;
   }
   finder_.Expand(Expansion::kNear);
-  find_and_rank(FirstLimits(unique));
+  // Where the quick search met nothing at all, the first is unlikely to.
+  const bool skips_first = is_quick && scored_.empty() && IsRichInKnownWords();
+  if (!skips_first) find_and_rank(FirstLimits(unique));
   if (MayBeCrowdedOut()) {
     constexpr size_t kTimesMoreVisits = 16;
     SearchLimits limits = FirstLimits(unique);
     limits.visits *= kTimesMoreVisits;
     find_and_rank(limits);
   }
-  if (IsSettled()) return;
+  if (IsSettled() || (is_large() && LacksOnlyKnownNumbers())) return;
   if (is_large() && IsRichInKnownWords()) {
     SearchLimits limits = FirstLimits(unique);
     limits.floor = 0;
@@ -277,6 +293,8 @@ void Searcher::Enter(RecordId record) {
   } else {
     const Alignment& alignment = AlignWith(record);
     if (alignment.forbidden || alignment.links.empty()) return;
+    if (const auto [layer, id] = layers().Locate(record); scored_.empty())
+      layer.PrefetchRowPlace(id);
     if (scored_.emplace_back(Describe(record, alignment)).things == 0) return scored_.pop_back();
     covers = alignment.a;
   }

@@ -98,6 +98,7 @@ class Searcher {
   void FavourCopies();
   bool MayBeCrowdedOut();
   bool IsSure() const;
+  bool LacksOnlyKnownNumbers() const;
   bool IsSettled() const;
   bool IsRichInKnownWords() const;
   ScoredCandidate Identify(RecordId record) const;

@@ -89,13 +89,15 @@ absl::StatusOr<TokenFile> OpenTokenFile(const std::filesystem::path& path,
   const absl::Status useless = absl::DataLossError(path.native() + " is damaged or out of date.");
   if (size < sizeof(Header)) return useless;
 
-  // The checksum reads every page, and one call maps them faster than faults would.
   void* address =
       copy ? mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0)
-           : mmap(nullptr, size, PROT_READ, MAP_SHARED | MAP_POPULATE, fileno(file.get()), 0);
+           : mmap(nullptr, size, PROT_READ, MAP_SHARED, fileno(file.get()), 0);
   if (address == MAP_FAILED) return DiskError("map", path.native());
   std::shared_ptr<void> mapping(address, [size](void* start) { munmap(start, size); });
-  if (copy) madvise(address, size, MADV_HUGEPAGE);  // See RoomFor().
+  // Both are hints. See ReserveHuge() for the first, which must come before any page is mapped. The
+  // checksum reads every page, and one call maps them faster than faults would.
+  madvise(address, size, MADV_HUGEPAGE);
+  if (!copy) madvise(address, size, MADV_POPULATE_READ);
   if (copy && std::fread(address, size, 1, file.get()) != 1) return useless;
 
   Header header;

@@ -6,7 +6,7 @@
 #include <functional>
 
 #include "absl/container/inlined_vector.h"
-#include "base/vectorised.h"
+#include "base/processor.h"
 
 namespace akin::suggest {
 namespace {

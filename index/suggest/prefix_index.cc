@@ -7,6 +7,7 @@
 #include <tuple>
 #include <utility>
 
+#include "base/processor.h"
 #include "matcher/kinds/value_reader.h"
 #include "matcher/text/normalizer.h"
 
@@ -97,7 +98,7 @@ class PrefixIndexBuilder {
   void ReadRecord(RecordId record) {
     constexpr RecordId kAhead = 8;
     if (record + kAhead < tokens_.record_count()) {
-      __builtin_prefetch(tokens_.row(tokens_.RowsOf(record + kAhead).front()).packed().data());
+      PrefetchLine(tokens_.row(tokens_.RowsOf(record + kAhead).front()).packed().data());
     }
     tokens_.row(tokens_.RowsOf(record).front()).Unpack(cells_);
     Size size;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "base/processor.h"
 #include "index/suggest/term_trie.h"
 #include "index/suggest/word_forms.h"
 #include "index/tokens/definition.h"
@@ -73,10 +74,10 @@ class PrefixIndex {
   // Of its fuzzy columns, in order.
   std::span<const Form> FormsAt(Rank rank) const { return forms_[rank]; }
   // A record is two cache misses away. These start the first and the second.
-  void PrefetchPlace(Rank rank) const { __builtin_prefetch(&forms_.starts[rank]); }
+  void PrefetchPlace(Rank rank) const { PrefetchLine(&forms_.starts[rank]); }
   void PrefetchForms(Rank rank) const {
-    __builtin_prefetch(forms_[rank].data());
-    __builtin_prefetch(&records_[rank]);
+    PrefetchLine(forms_[rank].data());
+    PrefetchLine(&records_[rank]);
   }
 
   const TermTrie& trie() const { return trie_; }

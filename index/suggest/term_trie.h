@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "base/processor.h"
 #include "index/suggest/keystrokes.h"
 
 namespace akin::suggest {
@@ -47,7 +48,7 @@ class TermTrie {
   Keys NextKeys(Prefix prefix) const {
     const Node& node = nodes_[prefix.node];
     if (node.terms.size() == 1) return FirstTermOf(node).substr(prefix.length, 1);
-    __builtin_prefetch(&nodes_[node.first_child]);
+    PrefetchLine(&nodes_[node.first_child]);
     return {&keys_[node.first_child], nodes_[prefix.node + 1].first_child - node.first_child};
   }
   Prefix ExtendByNext(Prefix prefix, size_t next) const {

@@ -1,1 +1,1 @@
-akin_folder(USES matcher/model)
+akin_folder(USES matcher/model PRIVATE Boost::headers)

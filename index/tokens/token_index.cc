@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/processor.h"
 #include "matcher/model/rarity.h"
 
 namespace akin {
@@ -15,6 +16,12 @@ constexpr std::array<std::byte, kAlignment> kPadding{};
 size_t PaddingAfter(size_t bytes) { return -bytes % kAlignment; }
 
 }  // namespace
+
+void TokenIndex::ChooseBitsPerTerm() {
+  constexpr size_t kMostCellsForSeveral = 24;
+  constexpr int kSeveral = 3;
+  bits_per_term_ = records_.items.size() <= kMostCellsForSeveral * record_count() ? kSeveral : 1;
+}
 
 void TokenIndex::Finish() {
   unique_rarity_ = RarityOf(1, record_count());
@@ -46,6 +53,7 @@ absl::StatusOr<std::shared_ptr<const TokenIndex>> TokenIndex::Open(
   if (fits) index->ForEachArray([&](auto& array) { array.View(take(sizes[next++])); });
   if (!fits || !image.empty()) return absl::DataLossError("the token index has the wrong size.");
   if (!index->IsWellFormed(definition)) return absl::DataLossError("the token index is malformed.");
+  index->ChooseBitsPerTerm();
   index->Finish();
   return index;
 }
@@ -104,7 +112,7 @@ void TokenIndex::Unpack(RecordId record, TokenizedRow& tokenized,
                                  .column = column,
                                  .part = part});
       if (terms != nullptr) terms->push_back(term);
-      __builtin_prefetch(tokenized.words.back().spelling.data);  // For any near comparison.
+      PrefetchLine(tokenized.words.back().spelling.data);  // For any near comparison.
     }
     tokenized.fields.push_back(
         {begin, static_cast<uint32_t>(tokenized.words.size()), hash, column});

@@ -12,6 +12,7 @@
 
 #include "absl/status/statusor.h"
 #include "base/parallel.h"
+#include "base/processor.h"
 #include "base/rows.h"
 #include "index/tokens/attachments.h"
 #include "index/tokens/definition.h"
@@ -35,10 +36,8 @@ struct RecordRange {
   RecordId end = 0;
 };
 
-// A set of terms in 64 bits: one bit for each. It can have false members, but loses none.
+// A set of terms in 64 bits: a Bloom filter. It can have false members, but loses none.
 using Signature = uint64_t;
-
-inline Signature SignatureOf(TermId term) { return Signature{1} << (term * 0x9E3779B1U >> 26); }
 
 // A record's words, in 32-bit cells. For each field there is a head, then a cell for each word.
 // Each cell has a byte in a second array: the column of a head, or the Part of a word.
@@ -116,19 +115,37 @@ class TokenIndex {
   }
   // Without its search terms. `terms`, if given, gets the term of each word.
   void Unpack(RecordId record, TokenizedRow& tokenized, std::vector<TermId>* terms = nullptr) const;
-  // A record is two cache misses away. These start the first and the second.
-  void PrefetchPlace(RecordId record) const { __builtin_prefetch(&records_.starts[record]); }
+  // All of a record is four cache misses away, each of which needs the one before. These start
+  // them.
+  void PrefetchPlace(RecordId record) const { PrefetchLine(&records_.starts[record]); }
   void PrefetchWords(RecordId record) const {
-    __builtin_prefetch(records_[record].data());
-    __builtin_prefetch(records_[record].data() + 15);
+    PrefetchLine(records_[record].data());
+    PrefetchLine(records_[record].data() + 15);
+  }
+  void PrefetchTerms(RecordId record) const {
+    PrefetchLine(labels_.all().data() + records_.starts[record]);
+    PackedRecord::ForEachTerm(Packed(record),
+                              [&](TermId term) { PrefetchLine(&vocabulary_[term]); });
+  }
+  void PrefetchSpellings(RecordId record) const {
+    PackedRecord::ForEachTerm(
+        Packed(record), [&](TermId term) { PrefetchLine(vocabulary_.SpellingOf(term).data); });
   }
 
-  // Starts on what comparing a record, and answering with it, will read.
-  void PrefetchTermsAndRows(RecordId record) const {
-    __builtin_prefetch(&members_.starts[record]);
-    __builtin_prefetch(labels_.all().data() + records_.starts[record]);
-    PackedRecord::ForEachTerm(Packed(record),
-                              [&](TermId term) { __builtin_prefetch(&vocabulary_[term]); });
+  // For a loop that unpacks records. `record_after(n)` is the one that it comes to in n turns.
+  template <typename RecordAfter>
+  void PrefetchAhead(RecordAfter record_after) const {
+    PrefetchPlace(record_after(4));
+    PrefetchWords(record_after(3));
+    PrefetchTerms(record_after(2));
+    PrefetchSpellings(record_after(1));
+  }
+
+  // The same for the first row of a record, after which the row's bytes are a fourth miss away.
+  void PrefetchMembers(RecordId record) const { PrefetchLine(&members_.starts[record]); }
+  void PrefetchRowNumbers(RecordId record) const { PrefetchLine(members_[record].data()); }
+  void PrefetchRowPlace(RecordId record) const {
+    PrefetchLine(&row_offsets_[members_[record].front()]);
   }
 
   const Vocabulary& vocabulary() const { return vocabulary_; }
@@ -136,8 +153,18 @@ class TokenIndex {
   const Attachments& attachments() const { return attachments_; }
   // Of a word that one record has.
   float unique_rarity() const { return unique_rarity_; }
+  // Where records have few terms, each sets several bits, and false members are then much rarer.
+  int bits_per_term() const { return bits_per_term_; }
+  Signature SignatureOf(TermId term) const {
+    const uint64_t hash = (term + 1) * 0x9E3779B97F4A7C15;
+    uint64_t places = (hash ^ hash >> 32) * 0x9E3779B97F4A7C15;
+    Signature signature = 0;
+    for (int i = 0; i < bits_per_term_; ++i, places <<= 6)
+      signature |= Signature{1} << (places >> 58);
+    return signature;
+  }
   Postings PostingsOf(TermId term, RecordRange range) const;
-  void PrefetchPostings(TermId term) const { __builtin_prefetch(&postings_.starts[term]); }
+  void PrefetchPostings(TermId term) const { PrefetchLine(&postings_.starts[term]); }
 
   // Gives the words of an input their rarity, and its fields the short hashes that records have.
   // `terms` gets each word's term, or kNoTerm.
@@ -166,7 +193,8 @@ class TokenIndex {
   bool HasWellFormedRecords(size_t columns) const;
   bool HasWellFormedPostings() const;
 
-  // Sets what follows from the arrays.
+  // These set what follows from the arrays. The first needs only the records.
+  void ChooseBitsPerTerm();
   void Finish();
 
   // The rows that it was built from, or the file that it was opened from.
@@ -184,6 +212,7 @@ class TokenIndex {
   SoundIndex by_sound_{vocabulary_};
   Attachments attachments_;
   float unique_rarity_ = 0;
+  int bits_per_term_ = 1;
   std::vector<uint64_t> array_sizes_;
   std::vector<std::span<const std::byte>> image_;
 };

@@ -36,10 +36,8 @@ bool IsRisingBelow(std::span<const uint32_t> numbers, size_t end) {
 
 bool TokenIndex::HasWellFormedRows(size_t width) const {
   if (!AreOffsetsInto(row_offsets_.all(), row_bytes_.size())) return false;
-  std::vector<std::string_view> cells;
   for (size_t i = 0; i < row_count(); ++i) {
-    row(i).Unpack(cells);
-    if (cells.size() != width) return false;
+    if (row(i).CountCells() != width) return false;
   }
   return true;
 }

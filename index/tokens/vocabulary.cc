@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "absl/container/inlined_vector.h"
+#include "base/processor.h"
 
 namespace akin {
 namespace {
@@ -133,13 +134,13 @@ void Vocabulary::AppendOneEditVariants(Text text, std::vector<TermId>& out) cons
   const auto bucket = [&](uint64_t key) { return BucketOf(key, by_variant_.size()); };
   ForEachDeletionKey(text, [&](uint64_t key) {
     keys.push_back(key);
-    __builtin_prefetch(&by_variant_.starts[bucket(key)]);
+    PrefetchLine(&by_variant_.starts[bucket(key)]);
   });
-  for (const uint64_t key : keys) __builtin_prefetch(by_variant_[bucket(key)].data());
+  for (const uint64_t key : keys) PrefetchLine(by_variant_[bucket(key)].data());
   for (const uint64_t key : keys) {
     for (const Slot& slot : by_variant_[bucket(key)]) {
       if (slot.key != static_cast<uint32_t>(key)) continue;
-      __builtin_prefetch(&terms_[slot.term]);
+      PrefetchLine(&terms_[slot.term]);
       out.push_back(slot.term);
     }
   }

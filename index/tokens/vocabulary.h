@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/processor.h"
 #include "index/tokens/flat.h"
 #include "matcher/text/word.h"
 
@@ -58,7 +59,7 @@ class Vocabulary {
     return kNoTerm;
   }
 
-  void Prefetch(uint64_t hash) const { __builtin_prefetch(&slots_[hash & (slots_.size() - 1)]); }
+  void Prefetch(uint64_t hash) const { PrefetchLine(&slots_[hash & (slots_.size() - 1)]); }
 
   // The terms that start with `prefix`, as a range of ids.
   std::pair<TermId, TermId> StartingWith(std::u16string_view prefix) const;

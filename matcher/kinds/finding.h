@@ -46,6 +46,8 @@ struct Finding {
   // How far apart two amounts, years or places are, from 0 to about 1.
   float gap = 0;
   uint8_t column = 0;
+  // The words say two things, but are so alike that a typist may have made one of the other.
+  bool may_be_slip = false;
 };
 
 struct Findings {

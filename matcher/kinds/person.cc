@@ -4,6 +4,7 @@
 #include <array>
 #include <optional>
 
+#include "base/edit_distance.h"
 #include "matcher/kinds/kind.h"
 #include "matcher/names/known_names.h"
 #include "matcher/names/name_reader.h"
@@ -39,6 +40,17 @@ bool DifferInSex(const Word& a, const Word& b) {
   return (is_european(a) || is_european(b)) && (is_woman_and_man(a, b) || is_woman_and_man(b, a));
 }
 
+// Jay and Jan, or an initial and a name that is misspelt. Not in Hangul, where brothers and sisters
+// share a syllable by custom.
+bool MayBeSlip(const Word& a, const Word& b) {
+  if (a.spelling.script != Script::kAlphabet || b.spelling.script != Script::kAlphabet)
+    return false;
+  const bool are_real = (a.spelling.length == 1 || IsGivenName(a.hash)) &&
+                        (b.spelling.length == 1 || IsGivenName(b.hash));
+  if (a.spelling.length == 1 || b.spelling.length == 1) return !are_real;
+  return EditDistance(a.text(), b.text()) <= (are_real ? 1 : 2);
+}
+
 // The order of given and family name may be swapped on one side.
 void JudgeGivenNames(const ValuePair& values, Findings& findings) {
   const auto& [a, b, scored] = values;
@@ -69,6 +81,8 @@ void JudgeGivenNames(const ValuePair& values, Findings& findings) {
       Part::kGiven, *given, given == Agreement::kDifferent ? Severity::kDecisive : Severity::kNone);
   if (given == Agreement::kNear)
     finding.gap = 1 - std::min(a.cover(finding.a.begin).trust, b.cover(finding.b.begin).trust);
+  if (given == Agreement::kDifferent && !finding.a.empty() && !finding.b.empty())
+    finding.may_be_slip = MayBeSlip(a.word(finding.a.begin), b.word(finding.b.begin));
   findings.Add(finding);
 }
 

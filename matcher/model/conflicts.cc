@@ -126,9 +126,10 @@ std::optional<Conflict> FindConflict(const Findings& findings,
     const Severity severity = SeverityOf(finding, columns);
     if (severity == Severity::kNone || IsOutweighed(finding, severity, findings)) continue;
     // A row with no birth date is like both the father and the son, and must not join them.
-    if (severity == Severity::kDecisive || finding.part == Part::kDate)
-      return Conflict{finding.column, true};
-    conflict = {finding.column, false};
+    const bool is_decisive = severity == Severity::kDecisive || finding.part == Part::kDate;
+    const bool may_be_slip = !conflict && finding.may_be_slip;
+    if (!conflict || !conflict->is_decisive) conflict = {finding.column, is_decisive};
+    conflict->may_be_slip = may_be_slip;
   }
   return conflict;
 }

@@ -20,6 +20,8 @@ struct Conflict {
   uint8_t column = 0;
   // Otherwise a third row may confirm what these two alone cannot, such as a changed surname.
   bool is_decisive = false;
+  // See Finding. It holds for all that is in conflict.
+  bool may_be_slip = false;
 };
 
 // The weightiest finding that makes the subjects two things, if any.

@@ -42,12 +42,19 @@ float MeanBelow(const Tree& tree, size_t node) {
 }  // namespace
 
 float Stage::Score(const Signals& signals) const {
+  // Each step down a tree waits for the last, so several trees are descended together.
+  constexpr size_t kTogether = 10;
   float score = weights.Dot(signals);
-  for (const Tree& tree : trees) {
-    size_t node = 0;
-    for (size_t depth = 0; depth < Tree::kDepth; ++depth) node = tree.Child(node, signals);
-    score += tree.leaves[node - Tree::kSplits];
-  }
+  const auto descend = [&]<size_t kCount>(std::span<const Tree, kCount> some) {
+    std::array<size_t, kCount> nodes{};
+    for (size_t depth = 0; depth < Tree::kDepth; ++depth) {
+      for (size_t i = 0; i < kCount; ++i) nodes[i] = some[i].Child(nodes[i], signals);
+    }
+    for (size_t i = 0; i < kCount; ++i) score += some[i].leaves[nodes[i] - Tree::kSplits];
+  };
+  std::span<const Tree> rest = trees;
+  for (; rest.size() >= kTogether; rest = rest.subspan(kTogether)) descend(rest.first<kTogether>());
+  for (; !rest.empty(); rest = rest.subspan(1)) descend(rest.first<1>());
   return score;
 }
 

@@ -25,7 +25,7 @@ struct Tree {
   static constexpr size_t kSplits = kLeaves - 1;
 
   size_t Child(size_t node, const Signals& values) const {
-    return 2 * node + (values.values[signals[node]] < thresholds[node] ? 1 : 2);
+    return 2 * node + 2 - static_cast<size_t>(values.values[signals[node]] < thresholds[node]);
   }
 
   std::array<uint8_t, kSplits> signals{};

@@ -55,37 +55,44 @@ int TakeKeys(std::span<const std::string_view> keys, std::string_view& typed, Al
 }  // namespace
 
 std::u16string ComposeHangul(std::u16string_view text, std::vector<uint32_t>* starts) {
-  std::u16string composed;
-  composed.reserve(text.size());
+  std::u16string composed(text.size(), u'\0');
+  if (starts != nullptr) starts->resize(text.size() + 1);
+  size_t size = 0;
+  for (size_t i = 0; i < text.size(); ++i, ++size) {
+    if (starts != nullptr) (*starts)[size] = i;
+    composed[size] = text[i];
+    if (!IsInitial(text[i]) || i + 1 == text.size() || !IsVowel(text[i + 1])) continue;
+    const char16_t third = i + 2 < text.size() ? text[i + 2] : kNoFinal;
+    const int has_final = IsFinal(third) ? 1 : 0;
+    composed[size] = SyllableOf(text[i] - kFirstInitial, text[i + 1] - kFirstVowel,
+                                has_final * (third - kNoFinal));
+    i += 1 + has_final;
+  }
+  composed.resize(size);
   if (starts != nullptr) {
-    starts->clear();
-    starts->reserve(text.size() + 1);
+    starts->resize(size + 1);
+    starts->back() = text.size();
   }
-  for (size_t i = 0; i < text.size(); ++i) {
-    if (starts != nullptr) starts->push_back(i);
-    if (!IsInitial(text[i]) || i + 1 == text.size() || !IsVowel(text[i + 1])) {
-      composed += text[i];
-      continue;
-    }
-    const int final = i + 2 < text.size() && IsFinal(text[i + 2]) ? text[i + 2] - kNoFinal : 0;
-    composed += SyllableOf(text[i] - kFirstInitial, text[i + 1] - kFirstVowel, final);
-    i += final == 0 ? 1 : 2;
-  }
-  if (starts != nullptr) starts->push_back(text.size());
   return composed;
 }
 
 void AppendDecomposed(std::u16string_view text, std::u16string& out) {
+  constexpr size_t kMostJamo = 3;
+  size_t size = out.size();
+  out.resize(size + kMostJamo * text.size());
+  char16_t* const jamo = out.data();
   for (const char16_t c : text) {
     if (!IsSyllable(c)) {
-      out += c;
+      jamo[size++] = c;
       continue;
     }
-    const int index = c - u'가';
-    out += static_cast<char16_t>(kFirstInitial + index / (kVowels * kFinals));
-    out += static_cast<char16_t>(kFirstVowel + index / kFinals % kVowels);
-    if (index % kFinals != 0) out += static_cast<char16_t>(kNoFinal + index % kFinals);
+    const unsigned index = c - u'가';
+    jamo[size] = kFirstInitial + index / (kVowels * kFinals);
+    jamo[size + 1] = kFirstVowel + index / kFinals % kVowels;
+    jamo[size + 2] = kNoFinal + index % kFinals;
+    size += index % kFinals == 0 ? 2 : 3;
   }
+  out.resize(size);
 }
 
 std::string RomanizeHangul(std::u16string_view jamo) {

@@ -7,6 +7,7 @@
 #include <unicode/utf8.h>
 
 #include <memory>
+#include <tuple>
 #include <utility>
 
 namespace akin {
@@ -116,16 +117,6 @@ Script ScriptOf(char32_t c) {
   }
 }
 
-// Puts the last symbol, a mark, in canonical order among the marks before it.
-void OrderMark(uint8_t combining_class, NormalText& text) {
-  constexpr size_t kLongestRun = 30;  // As in Unicode's stream-safe format.
-  const size_t first = text.size() > kLongestRun ? text.size() - kLongestRun : 1;
-  for (size_t i = text.size() - 1;
-       i >= first && u_getCombiningClass(text.symbols[i - 1]) > combining_class; --i) {
-    std::swap(text.symbols[i - 1], text.symbols[i]);
-  }
-}
-
 }  // namespace
 
 Normalizer::Normalizer(TextOptions options) : options_(std::move(options)) {
@@ -134,7 +125,9 @@ Normalizer::Normalizer(TextOptions options) : options_(std::move(options)) {
     const std::u32string folded = Fold(c, options_.distinguish);
     if (!folded.empty()) delimiters_ += folded.front();
   }
-  for (char32_t c = 0; c < ascii_.size(); ++c) ascii_[c] = Translate(c);
+  for (char32_t c = 0; c < ascii_.size(); ++c) {
+    if (const Symbols symbols = Translate(c); !symbols.empty()) ascii_[c] = symbols.front();
+  }
 }
 
 bool Normalizer::IsDelimiter(char32_t folded) const {
@@ -160,50 +153,77 @@ Normalizer::Symbols Normalizer::Translate(char32_t character) const {
   return symbols;
 }
 
-const Normalizer::Symbols& Normalizer::SymbolsOf(char32_t character) {
-  if (character < ascii_.size()) return ascii_[character];
-  const auto [entry, is_new] = others_.try_emplace(character);
-  if (is_new) entry->second = Translate(character);
-  return entry->second;
+const Normalizer::Symbols& Normalizer::Learn(char32_t character) {
+  const size_t page = character / std::tuple_size_v<Page>;
+  if (page >= pages_.size()) pages_.resize(page + 1);
+  if (pages_[page] == nullptr) pages_[page] = std::make_unique<Page>();
+  (*pages_[page])[character % std::tuple_size_v<Page>] = others_.size();
+  return others_.emplace_back(Translate(character));
 }
 
-// Most text is ASCII, where a byte gives one symbol at most. Gives the length of what it read.
-size_t Normalizer::NormalizeAscii(std::string_view text, NormalText& out) const {
-  const size_t length =
-      std::ranges::find_if(text, [](char c) { return (c & 0x80) != 0; }) - text.begin();
-  out.Resize(length);
-  char16_t* symbols = out.symbols.data();
-  Script* scripts = out.scripts.data();
-  uint32_t* sources = out.sources.data();
-  size_t size = 0;
-  char16_t previous = u' ';
-  for (uint32_t i = 0; i < length; ++i) {
-    const Symbols& found = ascii_[static_cast<unsigned char>(text[i])];
-    if (found.empty() || (found.front().unit == u' ' && previous == u' ')) continue;
-    symbols[size] = previous = found.front().unit;
-    scripts[size] = found.front().script;
-    sources[size++] = i;
-  }
-  out.Resize(size);
-  return length;
+inline const Normalizer::Symbols& Normalizer::SymbolsOf(char32_t character) {
+  const size_t page = character / std::tuple_size_v<Page>;
+  const bool has_page = page < pages_.size() && pages_[page] != nullptr;
+  const uint32_t place = has_page ? (*pages_[page])[character % std::tuple_size_v<Page>] : 0;
+  return place != 0 ? others_[place] : Learn(character);
+}
+
+inline void Normalizer::MakeRoom(size_t symbols) {
+  if (symbols <= symbols_.size()) return;
+  symbols_.resize(2 * symbols);
+  scripts_.resize(2 * symbols);
+  sources_.resize(2 * symbols);
+}
+
+// Puts a mark in canonical order among the marks before it.
+void Normalizer::OrderMark(size_t at, uint8_t combining_class) {
+  constexpr size_t kLongestRun = 30;  // As in Unicode's stream-safe format.
+  const size_t first = at >= kLongestRun ? at + 1 - kLongestRun : 1;
+  for (; at >= first && u_getCombiningClass(symbols_[at - 1]) > combining_class; --at)
+    std::swap(symbols_[at - 1], symbols_[at]);
 }
 
 bool Normalizer::Normalize(std::string_view text, NormalText& out) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
-  for (size_t next = NormalizeAscii(text, out); next < text.size();) {
-    const auto source = static_cast<uint32_t>(next);
+  out = {};
+  size_t size = 0;
+  char16_t previous = u' ';
+  // Writing a script could change any pointer, for all that the compiler knows, so these are
+  // copies.
+  char16_t* symbols = nullptr;
+  Script* scripts = nullptr;
+  uint32_t* sources = nullptr;
+  const auto make_room = [&](size_t more) {
+    MakeRoom(size + more);
+    std::tie(symbols, scripts, sources) =
+        std::tuple(symbols_.data(), scripts_.data(), sources_.data());
+  };
+  const auto append = [&](Symbol symbol, size_t source) {
+    symbols[size] = symbol.unit;
+    scripts[size] = symbol.script;
+    sources[size] = source;
+    size += symbol.unit == u' ' && previous == u' ' ? 0 : 1;
+    previous = symbol.unit;
+  };
+  make_room(text.size());
+  for (size_t next = 0; next < text.size();) {
+    const size_t source = next;
+    if (bytes[next] < ascii_.size()) {
+      if (const std::optional<Symbol>& symbol = ascii_[bytes[next++]]) append(*symbol, source);
+      continue;
+    }
     UChar32 character = 0;
     U8_NEXT(bytes, next, text.size(), character);
     if (character < 0) return false;
-    for (const Symbol& symbol : SymbolsOf(character)) {
-      if (symbol.unit == u' ' && (out.symbols.empty() || out.symbols.back() == u' ')) continue;
-      out.symbols.push_back(symbol.unit);
-      out.scripts.push_back(symbol.script);
-      out.sources.push_back(source);
-      if (symbol.combining_class != 0) OrderMark(symbol.combining_class, out);
+    const Symbols& found = SymbolsOf(character);
+    if (found.size() > next - source) make_room(found.size() + text.size() - next);
+    for (const Symbol symbol : found) {
+      append(symbol, source);
+      if (symbol.combining_class != 0) OrderMark(size - 1, symbol.combining_class);
     }
   }
-  if (out.symbols.ends_with(u' ')) out.Resize(out.size() - 1);
+  if (size > 0 && previous == u' ') --size;
+  out = {{symbols, size}, {scripts, size}, {sources, size}};
   return true;
 }
 

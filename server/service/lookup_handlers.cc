@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <future>
 #include <utility>
 
+#include "base/processor.h"
 #include "index/search/index.h"
 #include "server/service/answerer.h"
 #include "server/service/handlers.h"
@@ -53,8 +55,13 @@ class AnswerWriter {
 
  private:
   absl::Status WriteNow(const std::vector<Answer>& answers) {
-    for (const Answer& answer : answers) {
-      AKIN_RETURN_IF_ERROR(replies_.Add(&v1::StreamLookupResponse::add_answers, answer));
+    constexpr size_t kAhead = 4;
+    for (size_t i = 0; i < answers.size(); ++i) {
+      for (const Match& later : answers[std::min(i + kAhead, answers.size() - 1)]) {
+        PrefetchLine(later.row.packed().data());
+        PrefetchLine(later.row.packed().data() + later.row.packed().size());
+      }
+      AKIN_RETURN_IF_ERROR(replies_.Add(&v1::StreamLookupResponse::add_answers, answers[i]));
     }
     return replies_.Flush();
   }

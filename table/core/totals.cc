@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -19,7 +20,8 @@ constexpr size_t kLongestLabel = 16;
 constexpr int64_t kCellsThatShowText = 100;
 
 bool IsTotalLabel(std::string_view cell) {
-  if (cell.size() > kLongestLabel) return false;
+  if (cell.empty() || cell.size() > kLongestLabel || absl::ascii_isdigit(cell.front()))
+    return false;
   std::string word;
   for (const char c : cell) {
     if (c != ' ' && c != ':' && c != '-') word += absl::ascii_tolower(c);
@@ -28,6 +30,9 @@ bool IsTotalLabel(std::string_view cell) {
 }
 
 std::optional<double> AmountIn(std::string_view cell) {
+  uint32_t whole = 0;  // Most numbers in a table are ids and postcodes.
+  const auto [end, error] = std::from_chars(cell.data(), cell.data() + cell.size(), whole);
+  if (error == std::errc() && end == cell.data() + cell.size()) return whole;
   const std::optional<double> amount = ParseAmount(cell, DecimalMark::kPoint);
   return amount ? amount : ParseAmount(cell, DecimalMark::kComma);
 }

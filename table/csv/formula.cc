@@ -1,10 +1,12 @@
 #include "table/csv/formula.h"
 
+#include "absl/strings/ascii.h"
 #include "base/number.h"
 
 namespace akin {
 
 bool NeedsFormulaEscape(std::string_view cell) {
+  if (cell.empty() || absl::ascii_isalnum(cell.front())) return false;
   const size_t start = cell.find_first_not_of("' \t\r\n");
   if (start == std::string_view::npos) return false;
   cell.remove_prefix(start);

@@ -80,13 +80,40 @@ class CsvWriter final : public TableWriter {
   absl::Status Commit() override { return file_.Commit(); }
 
  private:
+  // Most rows need no quote and no escape. Appends such a row, or nothing.
+  bool AppendPlain(std::span<const std::string_view> row, std::string& text) const {
+    if (separator_.size() > 1) return false;
+    const char separator = separator_[0];
+    size_t size = row.size();
+    for (const std::string_view cell : row) {
+      if (escapes_formulas_ && NeedsFormulaEscape(cell)) return false;
+      size += cell.size();
+    }
+    const size_t start = text.size();
+    text.resize(start + size);
+    char* next = &text[start];
+    for (const std::string_view cell : row) {
+      next = std::ranges::copy(cell, next).out;
+      *next++ = separator;
+    }
+    uint32_t special = 0;
+    for (const char c : std::string_view(text).substr(start))
+      special += static_cast<uint32_t>((c == separator) | (c == '"') | (c == '\n') | (c == '\r'));
+    text.resize(special == row.size() ? text.size() - 1 : start);
+    return special == row.size();
+  }
+
   void Append(std::span<const std::string_view> row, std::string& text) const {
     const bool blank = std::ranges::all_of(row, IsBlank);  // Readers would skip it.
+    text += margin_;
+    if (!blank && AppendPlain(row, text)) {
+      text += line_end_;
+      return;
+    }
     // Among quoted values, no reader takes a quote for a ditto mark.
     const bool quote_all = !blank && std::ranges::any_of(row, [&](std::string_view cell) {
       return CouldLieBetweenDittoMarks(cell, separator_[0]);
     });
-    text += margin_;
     for (size_t i = 0; i < row.size(); ++i) {
       if (i > 0) text += separator_;
       Append(row[i], /*quoted=*/quote_all ? !row[i].empty() : blank && i == 0, text);

@@ -64,7 +64,7 @@ TEST(Accuracy, OfLookups) {
 // The same.
 TEST(Accuracy, OfGroups) {
   for (const Shape shape : {Shape::kMembers, Shape::kKoreanPeople, Shape::kShops, Shape::kKorean}) {
-    for (const size_t small_table : {kSmallTable, size_t{0}}) {
+    for (const size_t small_table : {kSmallTableToGroup, size_t{0}}) {
       const Accuracy accuracy =
           AccuracyOn({.shape = shape, .rows = 600, .relatives = 0.3, .seed = 102},
                      {.small_table = small_table});

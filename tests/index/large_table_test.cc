@@ -1,4 +1,4 @@
-// The cheaper searches that tables of over kSmallTable records get, tried on small ones.
+// The cheaper searches that large tables get, tried on small ones.
 
 #include <gmock/gmock.h>
 
@@ -78,6 +78,30 @@ TEST(LargeTable, RareWordsOneSlipApartAreGroupedUnderAThreshold) {
   for (int row = 1; row <= 150; ++row) pairs.push_back({row, row + 150});
   EXPECT_EQ(Groups(rows, {.threshold = 0.7}), pairs);
   EXPECT_EQ(Groups(rows, {.threshold = 0.7, .small_table = 0}), pairs);
+}
+
+TEST(LargeTable, SynonymsWithNoLettersInCommonAreGrouped) {
+  const auto with_synonyms = [](Definition& definition) {
+    definition.synonyms = {{"Zaire", "Congo"}};
+  };
+  EXPECT_THAT(Groups(Plus(RareWords(100), {"Zaire", "Congo"}), {.threshold = 0.9, .small_table = 0},
+                     with_synonyms),
+              testing::Contains(std::vector{101, 102}));
+}
+
+TEST(LargeTable, LongTextsThatDifferByAWordAreGrouped) {
+  const Lines words = RareWords(3000);
+  std::mt19937 random(2);
+  Lines rows(60);
+  for (std::string& row : rows) {
+    for (int i = 0; i < 500; ++i) row += words[random() % words.size()] + " ";
+  }
+  for (size_t i = 0; i < 5; ++i) rows.push_back(rows[i] + "again");
+  for (const std::optional<double> threshold : {std::optional<double>(), std::optional(0.9)}) {
+    const Sets sets = Groups(rows, {.threshold = threshold, .small_table = 0});
+    EXPECT_EQ(sets.size(), 60);
+    for (int row = 1; row <= 5; ++row) EXPECT_EQ(sets[row - 1], (std::vector{row, row + 60}));
+  }
 }
 
 TEST(LargeTable, ExactColumnsStillFilter) {

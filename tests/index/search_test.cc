@@ -77,6 +77,7 @@ RC_GTEST_PROP(Retriever, AgreesWithScoringEveryRecord,
               (bool is_long, uint8_t merged, uint8_t wanted)) {
   const TokenIndex& index = is_long ? Descriptions() : Customers().index->tokens();
   RC_ASSERT((PostingScales::Of(index) != nullptr) == is_long);
+  RC_ASSERT((index.bits_per_term() == 1) == is_long);
   const RecordId size = is_long ? 60 : 600;
   const auto any_record = rc::gen::inRange<RecordId>(0, index.record_count() - size);
   const RecordId begin = *any_record;
@@ -91,12 +92,12 @@ RC_GTEST_PROP(Retriever, AgreesWithScoringEveryRecord,
     });
   }
   constexpr size_t kUnbounded = 1'000'000;
-  const SearchLimits limits{.candidates = 1U + wanted % 20,
-                            .margin = std::numeric_limits<float>::infinity(),
-                            .postings = kUnbounded,
-                            .visits = kUnbounded,
-                            .postings_for_rivals = kUnbounded,
-                            .merged_postings = merged};
+  SearchLimits limits{.candidates = 1U + wanted % 20,
+                      .margin = std::numeric_limits<float>::infinity(),
+                      .postings = kUnbounded,
+                      .visits = kUnbounded,
+                      .postings_for_rivals = kUnbounded,
+                      .merged_postings = merged};
   Retriever retriever(index);
   std::vector<float> found;
   for (const Candidate& candidate : retriever.Find(query, range, limits))
@@ -109,6 +110,11 @@ RC_GTEST_PROP(Retriever, AgreesWithScoringEveryRecord,
   std::ranges::sort(all, std::greater());
   all.resize(std::min(all.size(), limits.candidates));
   RC_ASSERT(found == all);
+
+  limits.rough_rivals = true;
+  const std::span<const Candidate> rough = retriever.Find(query, range, limits);
+  RC_ASSERT(rough.size() == all.size());
+  RC_ASSERT(rough.front().score == all.front());
 }
 
 TEST(TokenIndex, FindsEachRecordByItsKey) {

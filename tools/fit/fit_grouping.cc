@@ -5,10 +5,10 @@
 #include <cmath>
 
 #include "base/status.h"
-#include "index/grouping/comparer.h"
 #include "index/grouping/learner.h"
 #include "index/grouping/linkage.h"
 #include "index/grouping/number_guard.h"
+#include "index/neighbours/comparer.h"
 #include "index/tune/measures.h"
 #include "tools/fit/fit_stage.h"
 

@@ -1,7 +1,7 @@
 // Compares two records of one table.
 
-#ifndef AKIN_INDEX_GROUPING_COMPARER_H_
-#define AKIN_INDEX_GROUPING_COMPARER_H_
+#ifndef AKIN_INDEX_NEIGHBOURS_COMPARER_H_
+#define AKIN_INDEX_NEIGHBOURS_COMPARER_H_
 
 #include <array>
 #include <span>
@@ -72,4 +72,4 @@ class Comparer {
 
 }  // namespace akin
 
-#endif  // AKIN_INDEX_GROUPING_COMPARER_H_
+#endif  // AKIN_INDEX_NEIGHBOURS_COMPARER_H_

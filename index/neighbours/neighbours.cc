@@ -1,13 +1,14 @@
-#include "index/grouping/neighbours.h"
+#include "index/neighbours/neighbours.h"
 
 #include <algorithm>
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <functional>
 #include <optional>
 
 #include "base/status.h"
-#include "index/grouping/blocks.h"
-#include "index/grouping/comparer.h"
-#include "index/grouping/sketch.h"
+#include "index/neighbours/blocks.h"
+#include "index/neighbours/comparer.h"
+#include "index/neighbours/sketch.h"
 #include "index/search/retriever.h"
 
 namespace akin {
@@ -20,7 +21,6 @@ class NeighbourFinder {
   NeighbourFinder(const TokenIndex& index, std::span<const FuzzyColumn> columns,
                   NeighbourSearch search)
       : index_(index),
-
         search_(search),
         comparer_(index, columns),
         reader_(index, columns),
@@ -62,9 +62,7 @@ class NeighbourFinder {
   }
 
   const TokenIndex& index_;
-
   NeighbourSearch search_;
-
   Comparer comparer_;
   RecordReader reader_;
   Retriever retriever_;
@@ -84,7 +82,9 @@ SearchLimits NeighbourLimits(const QueryTerms& query) {
 }
 
 void SortDistinct(std::vector<Pair>& pairs) {
-  std::ranges::sort(pairs, {}, [](Pair pair) { return uint64_t{pair.a} << 32 | pair.b; });
+  const auto number = [](Pair pair) { return uint64_t{pair.a} << 32 | pair.b; };
+  boost::sort::pdqsort_branchless(pairs.begin(), pairs.end(),
+                                  [&](Pair x, Pair y) { return number(x) < number(y); });
   pairs.erase(std::ranges::unique(pairs).begin(), pairs.end());
   pairs.shrink_to_fit();
 }

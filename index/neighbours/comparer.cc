@@ -1,4 +1,4 @@
-#include "index/grouping/comparer.h"
+#include "index/neighbours/comparer.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,7 +1,7 @@
 // Finds the pairs of records that are worth comparing.
 
-#ifndef AKIN_INDEX_GROUPING_NEIGHBOURS_H_
-#define AKIN_INDEX_GROUPING_NEIGHBOURS_H_
+#ifndef AKIN_INDEX_NEIGHBOURS_NEIGHBOURS_H_
+#define AKIN_INDEX_NEIGHBOURS_NEIGHBOURS_H_
 
 #include <compare>
 #include <cstddef>
@@ -10,7 +10,6 @@
 
 #include "absl/status/statusor.h"
 #include "base/parallel.h"
-#include "index/search/answer.h"
 #include "index/search/retriever.h"
 #include "index/tokens/token_index.h"
 #include "matcher/align/aligner.h"
@@ -19,6 +18,9 @@ namespace akin {
 
 // So few records are quicker to compare than to search.
 inline constexpr size_t kFewRecordsToPair = 48;
+
+// Up to this many records, a table can afford a search for the neighbours of each.
+inline constexpr size_t kSmallTableToGroup = 10'000;
 
 // a < b.
 struct Pair {
@@ -37,7 +39,7 @@ struct NeighbourSearch {
   // Rows are to be grouped by their text, so pairs with only common words in common matter too.
   bool by_text = false;
   // Among more records than this, neighbours are found by blocks.
-  size_t small_table = kSmallTable;
+  size_t small_table = kSmallTableToGroup;
 };
 
 // For the neighbours of one record of a small table.
@@ -51,4 +53,4 @@ absl::StatusOr<std::vector<Pair>> FindNeighbours(const TokenIndex& index,
 
 }  // namespace akin
 
-#endif  // AKIN_INDEX_GROUPING_NEIGHBOURS_H_
+#endif  // AKIN_INDEX_NEIGHBOURS_NEIGHBOURS_H_

@@ -1,0 +1,1 @@
+akin_folder(USES index/search PRIVATE Boost::headers)
