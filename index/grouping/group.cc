@@ -173,7 +173,7 @@ absl::StatusOr<Grouping> Group(const Index& table, const GroupOptions& options, 
   const Limits limits = LimitsOf(definition, options);
 
   const NeighbourSearch search{options.exhaustive, options.threshold.has_value(),
-                               options.small_table};
+                               options.small_table, limits.threshold};
 
   AKIN_ASSIGN_OR_RETURN(Graph graph, Graph::Of(table, search, limits, work));
   const std::vector<FuzzyColumn> columns = FuzzyColumnsOf(definition);

@@ -56,12 +56,22 @@ absl::Status MeetInBlocks(std::span<const Sketch> sketches, size_t terms, const 
   });
 }
 
+// Whether two records come near to being grouped.
+bool IsPromising(RecordId a, RecordId b, NeighbourSearch search, Comparer& comparer) {
+  constexpr double kNearThreshold = 0.05;
+  constexpr float kLeastLogOdds = -3;
+  const double similarity = comparer.Align(a, b).similarity;
+  return search.by_text
+             ? similarity >= search.threshold - kNearThreshold
+             : Model::Fitted().pair.Score(comparer.Evidence(comparer.Judge())) >= kLeastLogOdds;
+}
+
 // How unlike each other duplicates can be depends on the table. So some records are compared with
 // all their neighbours, and this is a score that nearly all of the promising ones reach.
 absl::StatusOr<int> LeastUsefulScore(const TokenIndex& index, std::span<const FuzzyColumn> columns,
-                                     RecordRange range, const Nearest& nearest, const Work& work) {
+                                     RecordRange range, NeighbourSearch search,
+                                     const Nearest& nearest, const Work& work) {
   constexpr size_t kMostSampled = 3'000;
-  constexpr float kLeastPromising = -3;  // In log-odds.
   constexpr size_t kFoundForEachLost = 250;
   constexpr int kAlwaysUseful = Sketch::kWhole * 55 / 100;
   std::vector<std::vector<int>> of_workers(work.ThreadCount());
@@ -70,8 +80,7 @@ absl::StatusOr<int> LeastUsefulScore(const TokenIndex& index, std::span<const Fu
     // Records are numbered by their hashes, so the first are a random sample.
     for (uint32_t record = begin; record < end; ++record) {
       nearest.ForEachOf(record, [&](uint32_t other, int score) {
-        comparer.Align(range.begin + record, range.begin + other);
-        if (Model::Fitted().pair.Score(comparer.Evidence(comparer.Judge())) >= kLeastPromising)
+        if (IsPromising(range.begin + record, range.begin + other, search, comparer))
           of_workers[worker].push_back(score);
       });
     }
@@ -87,18 +96,17 @@ absl::StatusOr<int> LeastUsefulScore(const TokenIndex& index, std::span<const Fu
 }  // namespace
 
 absl::Status PairByBlocks(const TokenIndex& index, std::span<const FuzzyColumn> columns,
-                          RecordRange range, bool by_text, const Work& work,
+                          RecordRange range, NeighbourSearch search, const Work& work,
                           std::vector<Pair>& pairs) {
   const Effort effort = Effort::For(range.size());
   Nearest nearest(range.size(), effort.neighbours);
   {
-    AKIN_ASSIGN_OR_RETURN(const auto sketches, SketchAll(index, columns, range, by_text, work));
+    AKIN_ASSIGN_OR_RETURN(const auto sketches,
+                          SketchAll(index, columns, range, search.by_text, work));
     AKIN_RETURN_IF_ERROR(MeetInBlocks(sketches, index.vocabulary().size(), effort, work, nearest));
   }
-  int least = 0;
-  if (!by_text) {
-    AKIN_ASSIGN_OR_RETURN(least, LeastUsefulScore(index, columns, range, nearest, work));
-  }
+  AKIN_ASSIGN_OR_RETURN(const int least,
+                        LeastUsefulScore(index, columns, range, search, nearest, work));
   for (uint32_t record = 0; record < range.size(); ++record) {
     nearest.ForEachOf(record, [&](uint32_t other, int score) {
       if (score >= least) pairs.push_back(Pair::Of(range.begin + record, range.begin + other));

@@ -16,9 +16,9 @@ namespace akin {
 
 // The records that share a term are a block, and meet there by their fingerprints. Large blocks are
 // split, so the work for a record does not grow with the table, as that of a search does. Appends
-// pairs of `range`, some of them twice. `by_text` is that of NeighbourSearch.
+// pairs of `range`, some of them twice.
 absl::Status PairByBlocks(const TokenIndex& index, std::span<const FuzzyColumn> columns,
-                          RecordRange range, bool by_text, const Work& work,
+                          RecordRange range, NeighbourSearch search, const Work& work,
                           std::vector<Pair>& pairs);
 
 }  // namespace akin

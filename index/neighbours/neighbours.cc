@@ -108,7 +108,7 @@ absl::StatusOr<std::vector<Pair>> FindNeighbours(const TokenIndex& index,
   for (RecordRange range; !search.exhaustive && range.end < index.record_count();) {
     range = index.Passing(index.KeyOf(range.end).exact);
     if (range.size() <= std::max(search.small_table, kFewRecordsToPair)) continue;
-    AKIN_RETURN_IF_ERROR(PairByBlocks(index, columns, range, search.by_text, work, pairs));
+    AKIN_RETURN_IF_ERROR(PairByBlocks(index, columns, range, search, work, pairs));
   }
   SortDistinct(pairs);
   return pairs;

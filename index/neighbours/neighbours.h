@@ -40,6 +40,8 @@ struct NeighbourSearch {
   bool by_text = false;
   // Among more records than this, neighbours are found by blocks.
   size_t small_table = kSmallTableToGroup;
+  // With `by_text`, the similarity from which rows are grouped.
+  double threshold = 0;
 };
 
 // For the neighbours of one record of a small table.

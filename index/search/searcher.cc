@@ -73,6 +73,19 @@ SearchLimits RunnerUpLimits(size_t wanted) {
           .merged_postings = 40 * candidates};
 }
 
+// A row that passes a high threshold has most of the input's words, so it earns much.
+constexpr double kHighThreshold = 0.7;
+SearchLimits CloseRowLimits(size_t wanted) {
+  const size_t candidates = kRanked + 2 * wanted;
+  return {.candidates = candidates,
+          .floor = 0.25F,
+          .margin = std::numeric_limits<float>::infinity(),
+          .postings = kMostPostings,
+          .visits = 16 * candidates,
+          .postings_for_rivals = 1'000 * candidates,
+          .merged_postings = 100 * candidates};
+}
+
 SearchLimits ThoroughLimits(size_t wanted) {
   const size_t candidates = 4 * kRanked + 2 * wanted;
   return {.candidates = candidates,
@@ -417,7 +430,8 @@ const std::vector<ScoredCandidate>& Searcher::JudgeMore(size_t wanted,
     if (scored_.size() >= std::max<size_t>(wanted, 2)) return scored_;
   }
   finder_.Expand(Expansion::kFar);
-  JudgeFurther(finder_.Find(thorough));
+  const bool wants_close = is_large() && options.threshold.value_or(0) >= kHighThreshold;
+  JudgeFurther(finder_.Find(wants_close ? CloseRowLimits(wanted) : thorough));
   return scored_;
 }
 

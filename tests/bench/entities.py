@@ -4,65 +4,19 @@
 import argparse
 import csv
 import itertools
-import os
-import re
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
-from run import AKIN, BUILD, PROGRAMS, Task, rows_of, timed
+from harness import BUILD, PROGRAMS, Task, rows_of, serving, timed
 
 sys.path.insert(0, str(BUILD / "python/site"))
 import akin
 
 BATCHES = 3
 SINGLE_ROWS = 300
-
-
-class Server:
-    def __init__(self, process: "subprocess.Popen[str]", address: str) -> None:
-        self.pid, self.address = process.pid, address
-
-    def cpu_seconds(self) -> float:
-        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-
-    def peak_mib(self) -> int:
-        status = Path(f"/proc/{self.pid}/status").read_text()
-        return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) >> 10
-
-    def cost(self, work: Callable[[], object]) -> dict[str, float]:
-        cpu, start = self.cpu_seconds(), time.monotonic()
-        work()
-        return {
-            "cpu_s": round(self.cpu_seconds() - cpu, 2),
-            "wall_s": round(time.monotonic() - start, 2),
-            "peak_mib": self.peak_mib(),
-        }
-
-    def run(self, *arguments: object) -> dict[str, float]:
-        return self.cost(lambda: timed(AKIN, *arguments, "--server", self.address))
-
-
-@contextmanager
-def serving(data_dir: Path) -> Iterator[Server]:
-    """A server of our own, on a free loopback port."""
-    log = data_dir.with_suffix(".log")
-    command = [str(AKIN), "serve", "--data-dir", str(data_dir), "--listen", "127.0.0.1:0"]
-    with log.open("w") as errors, subprocess.Popen(command, stderr=errors, text=True) as process:
-        try:
-            while '"ready"' not in log.read_text():
-                if process.poll() is not None:
-                    sys.exit(f"the server ended: {log.read_text()[-1000:]}")
-                time.sleep(0.01)
-            yield Server(process, re.findall(r"127\.0\.0\.1:\d+", log.read_text())[0])
-        finally:
-            process.terminate()
 
 
 def write(path: Path, rows: list[dict[str, str]]) -> Path:

@@ -2,7 +2,6 @@
 """Times akin as whole processes, with the accuracy that it reached. See docs/speed.md."""
 
 import argparse
-import csv
 import json
 import os
 import shutil
@@ -13,70 +12,19 @@ import tempfile
 import time
 from pathlib import Path
 
-HERE = Path(__file__).resolve().parent
-BUILD = HERE.parents[1] / "build"
-AKIN = BUILD / "akin"
-PROGRAMS = BUILD / "tests/bench"
-
-
-def timed(*command):
-    """Runs a command to its end, and gives what it cost."""
-    start = time.monotonic()
-    with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(map(str, command), stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            log.seek(0)
-            sys.exit(f"{command[0]} failed: {log.read().decode()[-1000:]}")
-    return {
-        "cpu_s": round(usage.ru_utime + usage.ru_stime, 2),
-        "wall_s": round(time.monotonic() - start, 2),
-        "peak_mib": usage.ru_maxrss >> 10,
-    }
-
-
-def rows_of(path):
-    with open(path, newline="", encoding="utf-8-sig") as file:
-        yield from csv.DictReader(file)
-
-
-class Task:
-    def __init__(self, folder, scratch):
-        spec = json.loads((folder / "task.json").read_text(encoding="utf-8"))
-        self.folder, self.kind, self.columns = folder, spec["kind"], spec["columns"]
-        self.input, self.reference = folder / "input.csv", folder / "reference.csv"
-        self.on = "--on", ",".join(self.columns)
-        self.output, self.store = scratch / "out.csv", scratch / f"{folder.name}-store"
-
-    def accuracy(self):
-        command = [AKIN, "evaluate", self.kind, self.output, "--truth", self.folder / "truth.csv"]
-        table = subprocess.run(command, check=True, capture_output=True, text=True).stdout
-        wanted = "top1" if self.kind == "lookup" else "f1"
-        return {wanted: float(dict(map(str.split, table.splitlines()))[wanted])}
-
-    def show(self, name, figures):
-        cells = "  ".join(f"{key} {value}" for key, value in figures.items())
-        print(f"{self.folder.name:18}{name:24}{cells}", flush=True)
+from harness import AKIN, HERE, PROGRAMS, Task, rows_of, serving, timed
 
 
 def load_test(task):
-    """Against a server of our own, on a free loopback port."""
     start = time.monotonic()
-    command = [AKIN, "serve", "--data-dir", task.store, "--listen", "127.0.0.1:0"]
-    command += ["--http", "127.0.0.1:0"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as server:
-        try:
-            places = json.loads(server.stderr.readline())
-            ports = [places[name].rpartition(":")[2] for name in ("address", "http")]
-            next(line for line in server.stderr if '"ready"' in line)
-            task.show("server start", {"wall_s": round(time.monotonic() - start, 2)})
-            for clients in ("1", "4"):
-                load = [PROGRAMS / "akin_load", *ports, "bench", task.input, clients]
-                figures = subprocess.run(load, check=True, stdout=subprocess.PIPE).stdout
-                for line in figures.splitlines():
-                    task.show("single calls", json.loads(line))
-        finally:
-            server.terminate()
+    with serving(task.store) as server:
+        task.show("server start", {"wall_s": round(time.monotonic() - start, 2)})
+        ports = [place.rpartition(":")[2] for place in (server.address, server.http)]
+        for clients in ("1", "4"):
+            load = [PROGRAMS / "akin_load", *ports, "bench", task.input, clients]
+            figures = subprocess.run(load, check=True, stdout=subprocess.PIPE).stdout
+            for line in figures.splitlines():
+                task.show("single calls", json.loads(line))
 
 
 def run_akin(task):
@@ -96,9 +44,6 @@ def run_akin(task):
         cost = {name: statistics.median(run[name] for run in runs) for name in runs[0]}
         rate = {"lookups_per_cpu_s": round(inputs / max(cost["cpu_s"], 0.01))}
         task.show(f"stored, {threads} thread(s)", cost | rate | task.accuracy())
-    several = timed(*lookup, "--threads", 1, "--max-matches", 5, "--min-confidence", 0)
-    one = statistics.median(runs[0]["cpu_s"] for runs in rounds)
-    task.show("stored, five answers", several | {"times_one": round(several["cpu_s"] / one, 1)})
     load_test(task)
     typing = subprocess.run(
         [PROGRAMS / "akin_typing", task.folder], check=True, stdout=subprocess.PIPE
@@ -133,6 +78,9 @@ def main():
     parser.add_argument("tasks", nargs="*", type=Path, help="task folders; default: invented ones")
     parser.add_argument("--rows", type=int, default=1_000_000, help="of each invented table")
     parser.add_argument("--peers", metavar="PYTHON", help="run SimString, and this Python's Splink")
+    parser.add_argument(
+        "--features", action="store_true", help="also each option, format and interface"
+    )
     parser.add_argument("--no-engine", action="store_true", help="skip Google Benchmark")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
@@ -140,6 +88,10 @@ def main():
         for folder in args.tasks or invent(args.rows, scratch):
             task = Task(folder, scratch)
             run_akin(task)
+            if args.features:
+                subprocess.run([HERE / "features.py", folder], check=True)
+            if args.features and task.kind == "lookup":
+                subprocess.run([HERE / "entities.py", folder], check=True)
             if args.peers:
                 run_peers(task, args.peers)
     if not args.no_engine:

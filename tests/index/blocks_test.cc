@@ -26,7 +26,7 @@ std::vector<Pair> PairsOf(const Index& table, int threads = 1) {
   const TokenIndex& index = table.tokens();
   std::vector<Pair> pairs;
   EXPECT_TRUE(PairByBlocks(index, FuzzyColumnsOf(table.definition()),
-                           {0, static_cast<RecordId>(index.record_count())}, /*by_text=*/false,
+                           {0, static_cast<RecordId>(index.record_count())}, NeighbourSearch(),
                            {threads}, pairs)
                   .ok());
   SortDistinct(pairs);
