@@ -23,6 +23,7 @@ class DecisionListing final : public Listing {
     AKIN_RETURN_IF_ERROR(
         client.entities().ListDecisions(request, [&](const auto& part) -> absl::Status {
           if (!is_open()) {
+            definition_ = part.definition();
             AKIN_RETURN_IF_ERROR(Open({{kKeyColumn},
                                        {kOtherKeyColumn},
                                        {kDecisionColumn},
@@ -43,11 +44,13 @@ class DecisionListing final : public Listing {
     const std::string time = absl::FormatTime(
         "%Y-%m-%dT%H:%M:%SZ", absl::FromUnixSeconds(decision.time()), absl::UTCTimeZone());
     const bool is_lookup = decision.key().empty();
-    const std::string input = is_lookup ? InputText(decision.input()) : "";
+    const std::string input = is_lookup ? InputText(decision.input(), definition_) : "";
     return Write(std::vector<std::string_view>{is_lookup ? kNull : decision.key(),
                                                decision.other_key(), type, decision.who(), time,
                                                is_lookup ? input : kNull});
   }
+
+  v1::Definition definition_;
 };
 
 }  // namespace

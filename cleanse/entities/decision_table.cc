@@ -1,16 +1,15 @@
 #include "cleanse/entities/decision_table.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
-#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_join.h"
 #include "base/names.h"
 #include "base/status.h"
 #include "client/client.h"
-#include "google/protobuf/struct.pb.h"
-#include "google/protobuf/util/json_util.h"
+#include "nlohmann/json.hpp"
 #include "proto/fields.h"
 #include "table/core/output_file.h"
 #include "table/open.h"
@@ -30,15 +29,19 @@ absl::StatusOr<v1::Decision::Type> ParseDecision(std::string_view cell) {
                  Suggestion(kWords, cell));
 }
 
-absl::StatusOr<v1::Row> ParseInput(std::string_view cell) {
-  google::protobuf::ListValue list;
-  if (!google::protobuf::util::JsonStringToMessage(std::string(cell), &list).ok() ||
-      list.values().empty() ||
-      !std::ranges::all_of(list.values(), &google::protobuf::Value::has_string_value)) {
+absl::StatusOr<v1::Row> ParseInput(std::string_view cell, const std::vector<std::string>& columns) {
+  const auto values = nlohmann::json::parse(cell, nullptr, /*allow_exceptions=*/false);
+  if (!values.is_object() ||
+      !std::all_of(values.begin(), values.end(), std::mem_fn(&nlohmann::json::is_string))) {
     return Invalid("{} is not as akin wrote it. Take the row from the queue again.", kInputColumn);
   }
+  const auto is_given = [&](const std::string& column) { return values.contains(column); };
+  if (values.size() != columns.size() || !std::ranges::all_of(columns, is_given)) {
+    return Invalid("{} is of other columns than the index now compares: {}. Look it up again.",
+                   kInputColumn, absl::StrJoin(columns, ", "));
+  }
   v1::Row input;
-  for (const google::protobuf::Value& value : list.values()) input.add_values(value.string_value());
+  for (const std::string& column : columns) input.add_values(values[column].get<std::string>());
   return input;
 }
 
@@ -87,12 +90,11 @@ std::unique_ptr<TableReader> OpenOldDecisions(const std::string& table) {
 
 }  // namespace
 
-std::string InputText(const v1::Row& input) {
-  google::protobuf::ListValue list;
-  for (const std::string& value : input.values()) list.add_values()->set_string_value(value);
-  std::string text;
-  std::ignore = google::protobuf::util::MessageToJsonString(list, &text);  // Any list will do.
-  return text;
+std::string InputText(const v1::Row& input, const v1::Definition& index) {
+  nlohmann::json values = nlohmann::json::object();
+  for (int i = 0; i < std::min(input.values_size(), index.columns_size()); ++i)
+    values[index.columns(i).name()] = input.values(i);
+  return values.dump();
 }
 
 absl::StatusOr<DecisionReader> DecisionReader::For(const TableReader& table,
@@ -116,6 +118,7 @@ absl::StatusOr<DecisionReader> DecisionReader::For(const TableReader& table,
     if (!on.empty()) return Invalid("--on is for a lookup's output, and not for the review queue.");
     AKIN_ASSIGN_OR_RETURN(reader.key_, table.Find(kKeyColumn));
     reader.input_ = FindName(header, kInputColumn);
+    for (const v1::Column& column : index.columns()) reader.compared_.push_back(column.name());
     return reader;
   }
   std::vector<std::string> map = on;
@@ -155,7 +158,7 @@ absl::StatusOr<v1::Decision> DecisionReader::Read(Cells row) const {
   } else if (!row[*key_].empty()) {
     decision.mutable_key()->assign(row[*key_]);
   } else if (input_ && !row[*input_].empty()) {
-    AKIN_ASSIGN_OR_RETURN(*decision.mutable_input(), ParseInput(row[*input_]));
+    AKIN_ASSIGN_OR_RETURN(*decision.mutable_input(), ParseInput(row[*input_], compared_));
   } else {
     return Invalid("{} is blank. Give the key of a row there, or keep the queue's column {}.",
                    kKeyColumn, kInputColumn);

@@ -25,9 +25,10 @@ inline constexpr const char* kWhoColumn = "_Who";
 // Where _Key is blank: the input of a lookup.
 inline constexpr const char* kInputColumn = "_Input";
 
-// A JSON array of the values. In a cell of its own, a spreadsheet could take one for a number or a
-// date, and the decision would then be about an input that never comes.
-std::string InputText(const v1::Row& input);
+// A JSON object of the values, by the names of the index's columns, whose order a rebuild can
+// change. In a cell of its own, a spreadsheet could take a value for a number or a date, and the
+// decision would then be about an input that never comes.
+std::string InputText(const v1::Row& input, const v1::Definition& index);
 
 // Turns the rows of one table into decisions.
 class DecisionReader {
@@ -46,6 +47,7 @@ class DecisionReader {
   size_t other_key_ = 0;
   std::optional<size_t> who_;
   std::optional<size_t> input_;
+  std::vector<std::string> compared_;
   // A lookup's output has `inputs_` in its place.
   std::optional<size_t> key_;
   std::vector<InputColumn> inputs_;

@@ -68,6 +68,7 @@ class QuestionListing final : public Listing {
 
   absl::Status OpenQueue(const v1::Definition& index) {
     const std::vector<std::string> header(index.header().begin(), index.header().end());
+    definition_ = index;
     width_ = header.size();
     std::vector<std::string> compared_names;
     for (const v1::Column& column : index.columns()) {
@@ -107,12 +108,13 @@ class QuestionListing final : public Listing {
     for (const size_t i : shown_) cells.insert(cells.end(), {row[i], other[i]});
     const std::string settles = std::to_string(question.settles());
     const std::string reasons = absl::StrJoin(question.reasons(), "; ");
-    const std::string exact_input = is_lookup ? InputText(question.input()) : "";
+    const std::string exact_input = is_lookup ? InputText(question.input(), definition_) : "";
     cells.insert(cells.end(), {ScoreText(question.confidence()), settles, reasons,
                                QuestionText(question.type()), is_lookup ? exact_input : kNull});
     return Write(cells);
   }
 
+  v1::Definition definition_;
   Flags options_;
   std::vector<ColumnExpression> compared_;
   // The number of the index's columns, and the positions of those that stand side by side.

@@ -59,7 +59,7 @@ enum class Part : uint8_t {
   // A word that only helps a search find its row, such as an acronym. It is never compared.
   kSearchTerm,
 
-  // No word is labelled with these. They are only what a finding is about.
+  // These are what a finding is about. Only kSize also labels words.
   kAddress,
   kModel,
   kSize,

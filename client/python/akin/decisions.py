@@ -20,22 +20,27 @@ _TYPES = {
 _SIMILARITY = "_Similarity_"
 
 
-def input_text(values: Row) -> str | None:
+def input_text(values: Row, index: Definition) -> str | None:
     """A lookup's input as one cell, from which it can be had again exactly."""
-    return (
-        json.dumps(list(values.values), ensure_ascii=False, separators=(",", ":"))
-        if values.values
-        else None
-    )
+    named = {column.name: value for column, value in zip(index.columns, values.values)}
+    text = json.dumps(named, ensure_ascii=False, separators=(",", ":"), sort_keys=True)
+    return text if named else None
 
 
-def _parse_input(text: cells.Cell) -> list[str] | None:
+def _parse_input(text: str, index: Definition, place: str) -> list[str]:
     try:
-        values = json.loads(text or "")
+        named = json.loads(text)
     except ValueError:
-        return None
-    is_input = isinstance(values, list) and all(isinstance(value, str) for value in values)
-    return values if is_input else None
+        named = None
+    if not isinstance(named, dict) or not all(isinstance(value, str) for value in named.values()):
+        raise Error(f"{place}: _Input is not as akin wrote it. Take the row from the queue again.")
+    compared = [column.name for column in index.columns]
+    if set(named) != set(compared):
+        raise Error(
+            f"{place}: _Input is of other columns than the index now compares: "
+            f"{', '.join(compared)}. Look it up again."
+        )
+    return [named[name] for name in compared]
 
 
 def _implied_on(header: Sequence[str], index: Definition) -> list[tuple[str, str]]:
@@ -67,13 +72,13 @@ def read(table: Table, index: Definition, on: On | None) -> dict[int, Decision]:
     is_queue = names.find(table.header, "_Other_key") is not None
     answer = "_Other_key" if is_queue else f"ref_{index.key}"
     others = table.texts(table.find(answer))
-    inputs: Sequence[Sequence[str] | None]
+    inputs: Sequence[tuple[str, ...] | cells.Cell]
     if not is_queue:
         keys: list[cells.Cell] = [None] * table.length
         inputs = _lookup_inputs(table, index, on)
     elif on is None:
         keys = table.texts(table.find("_Key"))
-        inputs = [text and _parse_input(text) or None for text in optional("_Input")]
+        inputs = optional("_Input")
     else:
         raise Error("on: it is for a lookup's result, and not for the review queue.")
 
@@ -90,10 +95,13 @@ def read(table: Table, index: Definition, on: On | None) -> dict[int, Decision]:
             raise Error(f"{place}: {answer} is blank. Give a row's key, or no decision.")
         if not key and not values:
             raise Error(f"{place}: _Key is blank. Give a row's key, or keep the queue's _Input.")
+        given = (
+            _parse_input(values, index, place) if not key and isinstance(values, str) else values
+        )
         found[number] = Decision(
             type=_TYPES[word],
             key=key,
-            input=None if key else Row(values=values),
+            input=None if key else Row(values=given),
             other_key=other,
             who=who,
         )

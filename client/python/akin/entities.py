@@ -87,7 +87,8 @@ class Entities:
     def decisions(self, name: str, *, into: type = list) -> Any:
         """The decisions that stand, the oldest first."""
         request = api.ListDecisionsRequest(name=name)
-        replies = self._connection.ask(api.ListDecisionsResponse, [request])
+        replies = list(self._connection.ask(api.ListDecisionsResponse, [request]))
+        index = replies[0].definition
         made = [decision for reply in replies for decision in reply.decisions]
         columns = [
             Made("_Key", str, [one.key or None for one in made]),
@@ -95,7 +96,7 @@ class Entities:
             Made("_Decision", str, [word_of(api.Decision.Type, one.type) for one in made]),
             Made("_Who", str, [one.who for one in made]),
             Made("_Time", str, [_time_text(one.time) for one in made]),
-            Made("_Input", str, [decisions.input_text(one.input) for one in made]),
+            Made("_Input", str, [decisions.input_text(one.input, index) for one in made]),
         ]
         return new_table(into, columns)
 

@@ -53,5 +53,5 @@ def as_columns(index: Definition, asked: Sequence[Question]) -> list[Made]:
         Made("_Settles", int, [q.settles for q in asked]),
         Made("_Reasons", str, ["; ".join(q.reasons) for q in asked]),
         Made("_Question", str, [word_of(Question.Type, q.type) for q in asked]),
-        Made("_Input", str, [input_text(q.input) for q in asked]),
+        Made("_Input", str, [input_text(q.input, index) for q in asked]),
     ]

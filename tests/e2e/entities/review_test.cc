@@ -65,6 +65,16 @@ TEST_F(ReviewCommand, RefusesAnInputThatWasTamperedWith) {
   EXPECT_THAT(Refused("decide people queue.csv"), HasSubstr("queue.csv:2: _Input is not as"));
 }
 
+TEST_F(ReviewCommand, AnAnswerFollowsItsColumnsThroughARebuild) {
+  Here("review people -o queue.csv");
+  Answer(Read("queue.csv"), "same", "queue.csv");
+  Here("index rebuild people --on town,note");
+  EXPECT_THAT(Refused("decide people queue.csv"), HasSubstr("_Input is of other columns"));
+  Here("index rebuild people --on town,name");
+  Here("decide people queue.csv");
+  EXPECT_THAT(Here(lookup_), HasSubstr("004,match"));
+}
+
 TEST_F(ReviewCommand, ComesBackWholeFromLibreOffice) {
   Here("review people -o queue.xlsx");
   const Table queue = Read("queue.xlsx");
