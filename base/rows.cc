@@ -1,7 +1,5 @@
 #include "base/rows.h"
 
-#include <algorithm>
-
 #include "base/null.h"
 
 namespace akin {
@@ -19,7 +17,7 @@ std::string_view TakeCell(std::string_view& packed) {
       break;
   }
   if (tag == 0) return kNull;
-  const std::string_view cell(packed.data(), std::min(tag - 1, packed.size()));
+  const std::string_view cell = packed.substr(0, tag - 1);
   packed.remove_prefix(cell.size());
   return cell;
 }
