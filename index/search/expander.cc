@@ -63,8 +63,10 @@ void Expander::FindSameStart(const Spelling& word) {
 // There are only ten digits, so trying every slip is cheaper than storing them.
 void Expander::FindNumberTypos(Text number) {
   const auto edit = [&](size_t at, size_t removed, Text added) {
-    variant_.clear();
-    FindExactly(variant_.append(number, 0, at).append(added).append(number, at + removed));
+    variant_.resize(number.size() - removed + added.size());
+    const auto next = std::ranges::copy(number.substr(0, at), variant_.begin()).out;
+    std::ranges::copy(number.substr(at + removed), std::ranges::copy(added, next).out);
+    FindExactly(variant_);
   };
   for (size_t at = 0; at <= number.size(); ++at) {
     for (char16_t digit = u'0'; digit <= u'9'; ++digit) {
