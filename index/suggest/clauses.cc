@@ -212,6 +212,15 @@ void ClauseFinder::WalkWithTypos(Prefix prefix, size_t at, size_t word_end, int 
   }
 }
 
+Clause& ClauseFinder::AddClause(size_t end, Cost cost) {
+  Clause& clause = clauses_.emplace_back();
+  clause.begin = static_cast<uint32_t>(begin_);
+  clause.end = static_cast<uint32_t>(end);
+  clause.leniency = leniency_;
+  clause.cost = cost;
+  return clause;
+}
+
 // Of the words from the one at `begin_` to `end_word`. Most of the text must be left.
 void ClauseFinder::AddOmission(size_t end_word) {
   const size_t end = text_.starts[end_word];
@@ -222,10 +231,7 @@ void ClauseFinder::AddOmission(size_t end_word) {
     const bool is_short = IsDigit(word[0]) || word.size() == 1 || CountSyllables(word) == 1;
     total += is_short ? cost::kOmittedShortWord : cost::kOmittedWord;
   }
-  clauses_.push_back({.begin = static_cast<uint32_t>(begin_),
-                      .end = static_cast<uint32_t>(end),
-                      .leniency = leniency_,
-                      .cost = total});
+  AddClause(end, total);
 }
 
 void ClauseFinder::AddPrefix(size_t end, Cost cost, Prefix prefix) {
@@ -244,14 +250,10 @@ void ClauseFinder::AddTerms(size_t end, Cost cost, Clause::Terms terms) {
   while (i < clauses_.size() && (clauses_[i].end != end || clauses_[i].cost != cost)) ++i;
   if (i == clauses_.size()) {
     const bool goes_on = end == text_.keys.size() && !text_.is_finished;
-    clauses_.push_back(
-        {.begin = static_cast<uint32_t>(begin_),
-         .end = static_cast<uint32_t>(end),
-         .leniency = leniency_,
-         .cost = cost,
-         .cost_of_longer = goes_on ? cost::kWordGoesOn : cost::kWordCutShort,
-         // Koreans skip words as well as spaces. In other scripts, that would match by chance.
-         .must_follow = boundaries_[begin_] != Boundary::kWord && !IsKorean(text_.keys[begin_])});
+    Clause& added = AddClause(end, cost);
+    added.cost_of_longer = goes_on ? cost::kWordGoesOn : cost::kWordCutShort;
+    // Koreans skip words as well as spaces. In other scripts, that would match by chance.
+    added.must_follow = boundaries_[begin_] != Boundary::kWord && !IsKorean(text_.keys[begin_]);
   }
   Clause& clause = clauses_[i];
   const auto covers = [&](const Clause::Terms& other) {

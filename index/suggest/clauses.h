@@ -73,6 +73,7 @@ class ClauseFinder {
   void FindAliases();
   void FindTypos();
   void WalkWithTypos(Prefix prefix, size_t at, size_t word_end, int made, int allowed);
+  Clause& AddClause(size_t end, Cost cost);
   void AddOmission(size_t end_word);
 
   void AddPrefix(size_t end, Cost cost, Prefix prefix);
