@@ -52,7 +52,8 @@ void Align(benchmark::State& state, Shape shape) {
   for ([[maybe_unused]] auto _ : state) {
     input.Read(task.inputs[i], 1).IgnoreError();
     row.Read(rows[i], 1).IgnoreError();
-    benchmark::DoNotOptimize(aligner.Align(input.tokenized(), row.tokenized()).similarity);
+    double similarity = aligner.Align(input.tokenized(), row.tokenized()).similarity;
+    benchmark::DoNotOptimize(similarity);
     i = (i + 1) % task.inputs.size();
   }
 }
