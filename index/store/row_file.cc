@@ -176,9 +176,8 @@ absl::Status RowFile::CheckStructure() {
   AKIN_RETURN_IF_ERROR(database_.Prepare(kSelectChanges).status());
   AKIN_ASSIGN_OR_RETURN(
       Statement select,
-      database_.Prepare(
-          "SELECT *, (SELECT count(*) FROM changes) "
-          "FROM pragma_integrity_check(1), pragma_application_id, pragma_user_version"));
+      database_.Prepare("SELECT *, (SELECT count(*) FROM changes) "
+                        "FROM pragma_integrity_check, pragma_application_id, pragma_user_version"));
   AKIN_RETURN_IF_ERROR(select.Step().status());
   if (select.Bytes(0) == "ok" && select.Integer(1) == kApplicationId &&
       select.Integer(2) == format_ && select.Integer(3) == manifest_.pending()) {
