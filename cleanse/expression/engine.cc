@@ -71,6 +71,9 @@ absl::StatusOr<Statement> Engine::Check(const std::string& query, const Columns&
   const std::string problem = sqlite3_errmsg(database_.handle());
   absl::string_view name = problem;
   if (absl::ConsumePrefix(&name, "no such column: ")) {
+    if (absl::ConsumeSuffix(&name, "\" - should this be a string literal in single-quotes?")) {
+      name.remove_prefix(1);
+    }
     return Invalid("{} Text goes in single quotes, within the double ones of YAML.",
                    std::string(columns.Lacks(std::string(name)).message()));
   }

@@ -216,7 +216,10 @@ TEST_F(Sqlite, IsNotMistakenForText) {
   Sql("CREATE TABLE t (a)");
   EXPECT_THAT(Write(folder_.Path("가.db"), {{"a"}}), Fails(kInvalidArgument, "Write sqlite:"));
   EXPECT_THAT(Read(folder_.Path("가.db#t")), Fails(kInvalidArgument, "Write sqlite:"));
-  EXPECT_THAT(Read(At(R"((SELECT "b" FROM t))")), Fails(kInvalidArgument, "no such column: b"));
+  // The words are SQLite's, and differ between its versions.
+  EXPECT_THAT(Read(At(R"((SELECT "b" FROM t))")),
+              testing::AnyOf(Fails(kInvalidArgument, "no such column: b"),
+                             Fails(kInvalidArgument, R"(no such column: "b")")));
 }
 
 TEST_F(Sqlite, LosesNoDigitAndPassesNoBadText) {
