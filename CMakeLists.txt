@@ -20,8 +20,12 @@ include_directories(${PROJECT_SOURCE_DIR})
 find_package(absl CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
-find_package(Protobuf REQUIRED)
 find_package(Threads REQUIRED)
+# gRPC is first, since it may load Protobuf's own package, which fails after CMake's FindProtobuf.
+if(AKIN_SERVICE)
+  find_package(gRPC CONFIG REQUIRED)
+endif()
+find_package(Protobuf REQUIRED)
 
 include(cmake/embed.cmake)
 include(cmake/folder.cmake)
@@ -31,10 +35,6 @@ function(add_folders)
     add_subdirectory(${folder})
   endforeach()
 endfunction()
-
-if(AKIN_SERVICE)
-  find_package(gRPC CONFIG REQUIRED)
-endif()
 
 add_folders(base proto)
 

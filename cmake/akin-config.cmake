@@ -4,7 +4,7 @@ find_dependency(absl CONFIG)
 find_dependency(fmt CONFIG)
 find_dependency(ICU COMPONENTS uc)
 find_dependency(Threads)
-find_dependency(Protobuf)
 find_dependency(gRPC CONFIG)
+find_dependency(Protobuf)
 
 include(${CMAKE_CURRENT_LIST_DIR}/akin-targets.cmake)
