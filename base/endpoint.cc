@@ -4,7 +4,7 @@
 
 #include <charconv>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin {
 

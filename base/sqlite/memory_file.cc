@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <new>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin::sqlite {
 namespace {

@@ -6,7 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin::cleanse::dimension {
 

@@ -10,7 +10,7 @@
 #include "base/status.h"
 #include "cleanse/expression/call.h"
 #include "cleanse/expression/functions.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "table/core/grid.h"
 
 namespace akin::cleanse {

@@ -7,7 +7,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "cleanse/expression/call.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "table/core/grid.h"
 
 namespace akin::cleanse {

@@ -9,7 +9,7 @@
 #include "absl/strings/match.h"
 #include "absl/strings/str_join.h"
 #include "cleanse/expression/tokens.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin::cleanse {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "cleanse/report/text.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin::cleanse {
 namespace {

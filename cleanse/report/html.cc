@@ -1,6 +1,6 @@
 #include "cleanse/report/html.h"
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin::cleanse {
 namespace {

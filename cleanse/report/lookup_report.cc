@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "cleanse/report/text.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin::cleanse {
 namespace {

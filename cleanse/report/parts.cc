@@ -8,7 +8,7 @@
 
 #include "base/names.h"
 #include "cleanse/report/text.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin::cleanse {
 namespace {

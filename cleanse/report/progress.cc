@@ -9,7 +9,7 @@
 #include <tuple>
 
 #include "cleanse/report/text.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin::cleanse {
 namespace {

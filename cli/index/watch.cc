@@ -8,7 +8,7 @@
 #include "absl/strings/strip.h"
 #include "cleanse/report/text.h"
 #include "cli/common/command.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin::cli {
 namespace {

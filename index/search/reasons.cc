@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "absl/container/flat_hash_set.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "matcher/text/lexicon.h"
 
 namespace akin {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "absl/container/flat_hash_map.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin {
 namespace {

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "base/null.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin::jsonl {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "absl/time/civil_time.h"
 #include "absl/time/time.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "table/xlsx/format_token.h"
 
 namespace akin::xlsx {

@@ -7,7 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin::xlsx {
 namespace {

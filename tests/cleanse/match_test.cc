@@ -1,4 +1,4 @@
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/cleanse/job_test.h"
 
 namespace akin {

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/cleanse/job_test.h"
 
 namespace akin {

@@ -2,7 +2,7 @@
 
 #include <csignal>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "nlohmann/json.hpp"
 #include "tests/cleanse/job_test.h"
 #include "tests/table/sql/postgres_server.h"

@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/cleanse/job_test.h"
 
 namespace akin {

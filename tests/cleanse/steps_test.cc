@@ -1,5 +1,5 @@
 #include "absl/strings/str_replace.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/cleanse/job_test.h"
 
 namespace akin {

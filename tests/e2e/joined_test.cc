@@ -1,6 +1,6 @@
 // Compared columns that are made of several: "first+last" and "name|alias".
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/e2e/process.h"
 
 namespace akin {

@@ -11,7 +11,7 @@
 #include <csignal>
 #include <thread>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/e2e/process.h"
 
 namespace akin {

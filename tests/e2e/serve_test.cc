@@ -1,6 +1,6 @@
 #include <csignal>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/e2e/process.h"
 
 namespace akin {

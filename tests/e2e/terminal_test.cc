@@ -10,7 +10,7 @@
 #include <csignal>
 
 #include "cleanse/report/progress.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/e2e/process.h"
 
 namespace akin {

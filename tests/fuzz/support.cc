@@ -7,7 +7,7 @@
 #include <fstream>
 #include <sstream>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin::fuzz {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cstdlib>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "table/open.h"
 #include "table/stream/input_stream.h"
 #include "tests/support.h"

@@ -5,7 +5,7 @@
 
 #include <map>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "table/open.h"
 #include "table/xlsx/number_format.h"
 #include "tests/support.h"

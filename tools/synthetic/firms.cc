@@ -5,7 +5,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tools/synthetic/addresses.h"
 #include "tools/synthetic/generator.h"
 

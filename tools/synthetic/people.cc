@@ -7,7 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_replace.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tools/synthetic/addresses.h"
 #include "tools/synthetic/generator.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "absl/strings/str_replace.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tools/synthetic/generator.h"
 
 namespace akin {

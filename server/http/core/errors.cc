@@ -1,6 +1,6 @@
 #include "server/http/core/errors.h"
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "server/http/core/text.h"
 
 namespace akin::http {

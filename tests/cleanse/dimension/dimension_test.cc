@@ -6,7 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "base/null.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "table/sql/connection.h"
 #include "tests/cleanse/job_test.h"
 #include "tests/table/sql/postgres_server.h"

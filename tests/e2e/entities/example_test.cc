@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/e2e/entities/fixture.h"
 
 namespace akin {

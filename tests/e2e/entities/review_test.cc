@@ -1,6 +1,6 @@
 #include <cstdlib>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/e2e/entities/fixture.h"
 
 namespace akin {

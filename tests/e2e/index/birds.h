@@ -6,7 +6,7 @@
 #include <sstream>
 #include <string>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/e2e/process.h"
 
 namespace akin {

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "absl/strings/str_split.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/e2e/process.h"
 
 namespace akin {

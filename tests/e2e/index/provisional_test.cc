@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/e2e/process.h"
 
 namespace akin {

@@ -6,7 +6,7 @@
 #include <cstdlib>
 
 #include "absl/strings/str_split.h"
-#include "fmt/core.h"
+#include "fmt/format.h"
 
 namespace akin {
 namespace {

@@ -3,7 +3,7 @@
 #include <future>
 #include <thread>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/e2e/serve/fixture.h"
 
 namespace akin {

@@ -7,7 +7,7 @@
 #include <set>
 #include <string_view>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "tests/e2e/serve/fixture.h"
 
 namespace akin {

@@ -1,6 +1,6 @@
 #include <chrono>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "grpcpp/generic/generic_stub.h"
 #include "grpcpp/grpcpp.h"
 #include "tests/e2e/serve/fixture.h"

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "index/store/definition/definition_json.h"
 #include "tests/index/store/firms.h"
 

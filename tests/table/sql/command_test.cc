@@ -1,4 +1,4 @@
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "table/open.h"
 #include "table/sql/connection.h"
 #include "tests/e2e/process.h"

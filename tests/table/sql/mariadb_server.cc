@@ -7,7 +7,7 @@
 #include <stdexcept>
 #include <thread>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "table/sql/connection.h"
 #include "tests/table/sql/spawn.h"
 

@@ -11,7 +11,7 @@
 #include <utility>
 #include <vector>
 
-#include "fmt/core.h"
+#include "fmt/format.h"
 #include "table/sql/connection.h"
 #include "tests/table/sql/spawn.h"
 
