@@ -63,14 +63,16 @@ SearchLimits SecondLimits(size_t clauses, float unique_rarity) {
 }
 
 // For the rows that come next after the likely ones.
-SearchLimits RunnerUpLimits(size_t wanted) {
+SearchLimits RunnerUpLimits(size_t wanted, bool is_large) {
+  if (!is_large) wanted *= 2;
   const size_t candidates = wanted + wanted / 2 + 2;
   return {.candidates = candidates,
           .margin = std::numeric_limits<float>::infinity(),
           .postings = kMostPostings,
           .visits = 8 * candidates,
           .postings_for_rivals = 400 * candidates,
-          .merged_postings = 40 * candidates};
+          .merged_postings = 40 * candidates,
+          .rough_rivals = is_large};
 }
 
 // A row that passes a high threshold has most of the input's words, so it earns much.
@@ -426,7 +428,7 @@ const std::vector<ScoredCandidate>& Searcher::JudgeMore(size_t wanted,
   if (!options.threshold && options.column_thresholds.empty()) {
     const bool looks_far = !is_large() || finder_.weights().size() <= kFewWords;
     finder_.Expand(looks_far ? Expansion::kFar : Expansion::kNear);
-    JudgeFurther(finder_.Find(RunnerUpLimits(is_large() ? wanted : 2 * wanted)));
+    JudgeFurther(finder_.Find(RunnerUpLimits(wanted, is_large())));
     if (scored_.size() >= std::max<size_t>(wanted, 2)) return scored_;
   }
   finder_.Expand(Expansion::kFar);
