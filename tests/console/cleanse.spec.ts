@@ -110,13 +110,12 @@ test("a file in code page 949 is mended and looked up in an index, in Korean", a
 
 test("duplicates are found by keyboard alone", async ({ page, server }) => {
   await server.startConsole();
+  // Early, since the browser takes a moment to start catching the dialog, and a key is quicker.
+  const chooser = page.waitForEvent("filechooser");
   await page.goto(server.url);
   await tabTo(page, page.locator("input[type=file]"));
-  const [chooser] = await Promise.all([
-    page.waitForEvent("filechooser"),
-    page.keyboard.press("Space"),
-  ]);
-  await chooser.setFiles(server.file("customers.csv", CUSTOMERS));
+  await page.keyboard.press("Space");
+  await (await chooser).setFiles(server.file("customers.csv", CUSTOMERS));
   await tabTo(page, page.getByRole("radio", { name: /second file/ }));
   await page.keyboard.press("ArrowRight");
   await tabTo(page, button(page, "Find duplicates in 9 rows"));
