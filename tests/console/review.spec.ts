@@ -57,6 +57,7 @@ test("one key answers, skips and undoes", async ({ page, server }) => {
   expect(await decisions(server)).toEqual([]);
   await page.keyboard.press("u");
   await expect(asked).toHaveText(first, { useInnerText: true });
+  await expect(page.locator(".question")).toHaveAttribute("aria-busy", "false");
 
   await button(page, "한국어").click();
   await expect(page.locator(".reasons")).toContainText("건물 번호가 한쪽에만 있습니다");

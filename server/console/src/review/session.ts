@@ -1,7 +1,7 @@
 // One reviewer's way through the queue of an index: what was skipped, and what can be undone.
 
 import { useMutation, type UseQueryResult } from "@tanstack/react-query";
-import { refreshIndexes } from "../api/cache";
+import { queryClient, refreshIndexes } from "../api/cache";
 import { codeOf } from "../api/request";
 import { decide, useQueue } from "../api/service";
 import type { Decision, Question, Queue } from "../api/types";
@@ -96,12 +96,15 @@ export function useReviewSession(index: string): ReviewSession {
   }
 
   // One answer can settle other questions, so the next is taken from the queue as it is afterwards.
+  const mutationKey = ["review", index];
   const step = useMutation({
+    mutationKey,
     mutationFn: ({ work }: { name: Answer | "undo"; work: () => Promise<void> }) => work(),
     onSettled: (_data, _error, { name }) => (name === "skip" ? undefined : refreshIndexes()),
   });
   const take = (name: Answer | "undo", work: () => Promise<void>): void => {
-    if (!step.isPending) step.mutate({ name, work });
+    // `step.isPending` lags, and would drop a key that is pressed as the next question appears.
+    if (queryClient.isMutating({ mutationKey }) === 0) step.mutate({ name, work });
   };
   const latest = steps.at(-1);
 
