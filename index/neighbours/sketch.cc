@@ -78,8 +78,8 @@ void RecordReader::ChooseReadings(const QueryTerms& query, std::span<const Rank>
   for (const QueryTerms::Entry& entry : query.entries) {
     const bool follows = !readings_.empty() && readings_.back().clause == entry.clause;
     const uint32_t place = follows ? readings_.back().place + 1 : 0;
-    // A word that only this record has is of use if another record's word may stand for it. This
-    // one then stands for that too, and so the query has terms that the record lacks.
+    // A word that only this record has leads to no block, unless it has a synonym or a near
+    // spelling in another record. The query then has terms that this record lacks.
     if (!has_others && index_.vocabulary()[entry.term].records == 1) continue;
     const Rank rank = ranks[entry.term];
     if (place < kMostForOneClause && std::ranges::count(readings_, rank, &Reading::rank) == 0) {
@@ -102,16 +102,16 @@ float RecordReader::KnownWeight() const {
   return known;
 }
 
-// By their text, all words count in full.
+// When grouping by text, common words count as much as rare ones.
 Fingerprint RecordReader::FingerprintOf(const QueryTerms& query, bool by_text) const {
-  // With more, unrelated records would share too many.
+  // With more bits set, unrelated records would share too many.
   constexpr float kMostBits = 160;
   // The words of a huge group weigh next to nothing, and are still all that its members share.
   constexpr float kFewestKnownBits = 16;
   const float room = kMostBits / std::accumulate(weights_.begin(), weights_.end(), 1e-6F);
   const bool is_in_full = by_text && room >= 1;
   const float wanted = std::max(1.0F, kFewestKnownBits / std::max(KnownWeight(), 0.01F));
-  // A short record has only so many pairs, whatever their weight.
+  // A short record has too few pairs to pass kMostBits by much, so its scale needs no cap.
   const float scale =
       weights_.size() <= kLongestName && room >= 1 ? wanted : std::min(wanted, room);
   Fingerprint fingerprint;
@@ -138,12 +138,13 @@ Fingerprint RecordReader::FingerprintOf(const QueryTerms& query, bool by_text) c
 
 Sketch RecordReader::SketchOf(RecordId record, Expansion farthest, bool by_text,
                               std::span<const Rank> ranks) {
-  // In a large table one typo is made several times. By their text, even real words are neighbours.
+  // A word that so few records have may be a typo, since a large table has each typo several
+  // times. When grouping by text, even real words that are spelt alike must meet.
   const size_t doubtful = by_text ? 64 : 1 + std::min<size_t>(index_.record_count() / 100'000, 7);
   Load(record, doubtful);
   for (const TermId term : terms_) PrefetchLine(&ranks[term]);
   const float known = KnownWeight();
-  // Then a duplicate shares enough words that are spelt the same, and slips need not be guessed at.
+  // With this many known words, a duplicate shares some exactly, so typos need not be expanded.
   const bool is_rich = !by_text && known >= 2 * index_.unique_rarity();
   const Expansion expansion = is_rich ? Expansion::kNone : farthest;
   const QueryTerms& query = query_builder_.Find(tokenized_, terms_, weights_, expansion);

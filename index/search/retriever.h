@@ -69,7 +69,8 @@ class Retriever {
   // What `record` earns from the query of the last Find(), less for its own other words.
   float Score(RecordId record);
 
-  // What a record can still earn from unread lists, by which of `bits` its signature has.
+  // What a record can still earn from some unread lists: `if_so` where its signature, masked by
+  // `bits`, equals `expected`.
   struct SignatureTest {
     Signature bits = 0;
     Signature expected = 0;

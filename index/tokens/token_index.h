@@ -141,7 +141,7 @@ class TokenIndex {
     PrefetchSpellings(record_after(1));
   }
 
-  // The same for the first row of a record, after which the row's bytes are a fourth miss away.
+  // These start, in turn, the three cache misses that lead to the first row of a record.
   void PrefetchMembers(RecordId record) const { PrefetchLine(&members_.starts[record]); }
   void PrefetchRowNumbers(RecordId record) const { PrefetchLine(members_[record].data()); }
   void PrefetchRowPlace(RecordId record) const {
